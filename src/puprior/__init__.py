@@ -1,0 +1,54 @@
+"""What share of the unlabeled rows is positive, which rows, and how good is a model on them?
+
+The names in ``__all__`` are the whole public interface. They load on first use, so that the
+command's help and the workflow's planning never wait for the numerical stack.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from puprior import metrics
+    from puprior.classifiers.forest import PUExtraTrees
+    from puprior.classifiers.network import PUNetwork
+    from puprior.classifiers.posterior import PosteriorClassifier
+    from puprior.estimators.api import distance_curve, estimate_prior, estimate_prior_from_scores
+    from puprior.estimators.registry import METHODS
+    from puprior.report.plots import plot
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "METHODS",
+    "PUExtraTrees",
+    "PUNetwork",
+    "PosteriorClassifier",
+    "distance_curve",
+    "estimate_prior",
+    "estimate_prior_from_scores",
+    "metrics",
+    "plot",
+]
+
+_HOMES = {
+    "METHODS": "estimators.registry",
+    "PUExtraTrees": "classifiers.forest",
+    "PUNetwork": "classifiers.network",
+    "PosteriorClassifier": "classifiers.posterior",
+    "distance_curve": "estimators.api",
+    "estimate_prior": "estimators.api",
+    "estimate_prior_from_scores": "estimators.api",
+    "plot": "report.plots",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "metrics":
+        return import_module("puprior.metrics")
+    if name in _HOMES:
+        return getattr(import_module(f"puprior.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'puprior' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Input checks, conversions between priors, and the plumbing that every layer uses."""

@@ -1,0 +1,35 @@
+"""Array types, and the preparation of feature matrices that several methods share."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Matrix: TypeAlias = Any
+"""A two-dimensional float32 or float64 array, or a SciPy CSR matrix."""
+
+
+def fill_missing(X: Matrix) -> Matrix:
+    """Replace NaN by its column's median, or by 0 in a sparse matrix or an empty column."""
+    if not np.isnan(X.data if sparse.issparse(X) else X).any():
+        return X
+    X = X.copy()
+    if sparse.issparse(X):
+        X.data[np.isnan(X.data)] = 0
+        return X
+    for column in X.T:
+        missing = np.isnan(column)
+        if missing.any():
+            column[missing] = 0 if missing.all() else np.median(column[~missing])
+    return X
+
+
+def zscore(X: Floats) -> Floats:
+    """Centre and scale the columns of a dense matrix; constant columns become 0."""
+    varies = np.ptp(X, axis=0) > 0
+    scale = np.where(varies, X.std(axis=0, dtype=np.float64), np.inf)
+    return (X - X.mean(axis=0, dtype=np.float64)) / scale

@@ -1,0 +1,24 @@
+"""What the library raises and warns with."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The caller's data or settings cannot be used; the message says why and what to do."""
+
+
+class NotApplicable(InputError):
+    """A method cannot work on this kind of input; the message names one that can."""
+
+
+class EstimateWarning(UserWarning):
+    """There is an answer, and a reason to doubt it."""
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name outside ``choices``, with the closest one and the whole list."""
+    valid = list(choices)
+    close = get_close_matches(str(name), valid, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return InputError(f"Unknown {what} {name!r}.{hint} Valid choices: {', '.join(valid) or 'none'}.")

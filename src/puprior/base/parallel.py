@@ -1,0 +1,48 @@
+"""Threads and progress bars.
+
+Kernels release the GIL and run as separate tasks with their own seeds. So results do not depend
+on the number of threads, and callers may fork or start threads of their own.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
+from typing import TypeVar
+
+from joblib import cpu_count
+from tqdm import tqdm
+
+from puprior.base.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Read ``n_jobs`` as scikit-learn does: None is 1, -1 every core, -2 all but one."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}.")
+    return n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+
+
+def progress(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterator[Item]:
+    """Iterate, with a bar on standard error if that is a terminal and the work takes a second."""
+    hidden = None if label else True
+    return iter(tqdm(items, desc=label, total=total, disable=hidden, delay=1, leave=False))
+
+
+def thread_map(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    n_jobs: int | None,
+    label: str | None = None,
+) -> list[Result]:
+    """Apply ``function`` to every item, in order; a ``label`` turns the progress bar on."""
+    tasks = list(items)
+    threads = min(thread_count(n_jobs), len(tasks))
+    if threads <= 1:
+        return list(progress(map(function, tasks), label, len(tasks)))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(progress(pool.map(function, tasks), label, len(tasks)))

@@ -1,0 +1,1 @@
+"""Classifiers that learn from positive and unlabeled rows."""

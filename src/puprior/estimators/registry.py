@@ -1,0 +1,76 @@
+"""The one list of methods, read by the API, the command, the workflow and the tables.
+
+A method is a function ``(sample, *, option=default, ...) -> Finding`` in a module of this package.
+Nothing numerical is imported until one runs.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from puprior.base.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from puprior.estimators.types import Finding
+
+
+class Reads(Enum):
+    """A method's input."""
+
+    SCORE = "the selected transform's score"
+    ALL_SCORES = "every transform's score"
+    FEATURES = "the features, with missing values filled"
+    ANYTHING = "the features as they are (a matrix), or a score (a vector)"
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    reads: Reads
+    module: str
+    function: str = "estimate"
+
+    def load(self) -> Callable[..., "Finding"]:
+        return getattr(import_module(f"puprior.estimators.{self.module}"), self.function)
+
+
+REGISTRY = {
+    "auto": Method("auto", Reads.ANYTHING, "auto"),
+    "distcurve": Method("DistCurve", Reads.SCORE, "distcurve"),
+    "distcurve_multi": Method("DistCurve multi", Reads.ALL_SCORES, "distcurve", "estimate_multi"),
+    "distcurve_raw": Method("DistCurve raw", Reads.FEATURES, "distcurve", "estimate_raw"),
+    "elkan_noto": Method("Elkan-Noto", Reads.SCORE, "elkan_noto"),
+    "alphamax": Method("AlphaMax", Reads.SCORE, "alphamax"),
+    "km1": Method("KM1", Reads.FEATURES, "km", "estimate_km1"),
+    "km2": Method("KM2", Reads.FEATURES, "km", "estimate_km2"),
+    "tice": Method("TIcE", Reads.FEATURES, "tice"),
+    "pe_dr": Method("PE-DR", Reads.FEATURES, "pe_dr"),
+    "pen_l1": Method("Penalised L1", Reads.FEATURES, "pen_l1"),
+    "bbe": Method("BBE", Reads.SCORE, "bbe"),
+    "dedpul": Method("DEDPUL", Reads.SCORE, "dedpul"),
+}
+
+METHODS = tuple(REGISTRY)
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    return REGISTRY[name]
+
+
+def check_options(name: str, options: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Return ``options`` if each is a keyword-only argument of the method."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise InputError(f"options must be a dict of {name}'s settings, not {options!r}.")
+    parameters = inspect.signature(find_method(name).load()).parameters.values()
+    valid = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+    for key in options:
+        if key not in valid:
+            raise unknown(f"option of {name}", key, valid)
+    return dict(options)

@@ -1,0 +1,1 @@
+"""Plots and the HTML report for a user's own data."""

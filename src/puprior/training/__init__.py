@@ -1,0 +1,1 @@
+"""Simulated training data, and the networks that learn from it."""
