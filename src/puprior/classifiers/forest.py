@@ -1,0 +1,185 @@
+"""PU Extra Trees: a forest that minimises a PU estimate of the classification risk."""
+
+import math
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+
+from puprior.base.arrays import Floats, Mask, Matrix
+from puprior.base.checks import check_count, check_seed
+from puprior.base.errors import InputError
+from puprior.base.parallel import thread_count, thread_map
+from puprior.base.seeds import derive_seed
+from puprior.classifiers.base import PUClassifier, check_choice, resolve_prior, two_columns
+from puprior.classifiers.trees.columns import arrange
+from puprior.classifiers.trees.fitted import join, vote_share
+from puprior.classifiers.trees.grow import NODE, Rules, grow_tree
+
+RISKS = ("nnpu", "upu", "pn")
+LOSSES = ("quadratic", "logistic")
+
+
+class PUExtraTrees(PUClassifier):
+    """Extremely randomised trees, learned from positive and unlabeled rows.
+
+    The labeled rows and the prior tell how much of a node's unlabeled weight is positive. Each
+    node takes, of a few random splits, the one that most lowers the risk so estimated, and the
+    trees vote. Values are compared as float32. Missing values go to whichever side lowers the risk
+    more; sparse matrices stay sparse; a DataFrame's categories, dates and text are encoded.
+
+    Parameters
+    ----------
+    prior : float or "auto", default="auto"
+        Share of positives among the unlabeled rows; "auto" calls :func:`puprior.estimate_prior`.
+        With ``risk="pn"`` it is the weight of the positive class, and "auto" its share of the rows.
+    n_estimators : int, default=100
+        Number of trees. Each sees every row.
+    risk : {"nnpu", "upu", "pn"}, default="nnpu"
+        The non-negative risk estimator; the unbiased one, which overfits; or the supervised risk,
+        which takes the rows that are not labeled 1 to be negative.
+    loss : {"quadratic", "logistic"}, default="quadratic"
+        The PU counterparts of Gini impurity and of entropy.
+    max_features : {"sqrt", "log2"}, int, float or None, default="sqrt"
+        Features tried at a node, among those not constant in it: a rule, a number or a share of
+        the columns (rounded up), or None for all.
+    n_thresholds : int, default=1
+        Random thresholds tried per feature.
+    max_depth : int or None, default=None
+        Greatest depth of a leaf; the root has depth 0.
+    min_samples_split : int, default=2
+        Fewest rows in a node that is split. The authors' ``min_samples_leaf`` is this minus 1.
+    min_samples_leaf : int, default=1
+        Fewest rows in a leaf, as in scikit-learn.
+    random_state : int, NumPy generator or None, default=0
+        Seeds the trees and the estimate of the prior.
+    n_jobs : int or None, default=-1
+        Threads; -1 is every core. Results do not depend on it.
+
+    Attributes
+    ----------
+    prior_ : float
+        The prior that was used.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Risk reduction of the splits on each feature, averaged over trees and not rescaled. It can
+        be slightly negative. uPU's reductions are often infinite, so its splits are measured with
+        the non-negative risk.
+    normalized_importances_ : ndarray of shape (n_features_in_,)
+        The same with each reduction divided by its node's weight, so small nodes count as much as
+        the root.
+    trees_ : Trees
+        The nodes, as a named tuple of flat arrays.
+    classes_, n_features_in_, feature_names_in_
+        As in scikit-learn. The classes are always 0 and 1.
+
+    References
+    ----------
+    Wilton, Koay, Ko, Xu and Ye, "Positive-Unlabeled Learning using Random Forests via Recursive
+    Greedy Risk Minimization", NeurIPS 2022.
+    """
+
+    def __init__(
+        self,
+        prior: float | str = "auto",
+        *,
+        n_estimators: int = 100,
+        risk: str = "nnpu",
+        loss: str = "quadratic",
+        max_features: str | float | None = "sqrt",
+        n_thresholds: int = 1,
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        random_state: Any = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.prior = prior
+        self.n_estimators = n_estimators
+        self.risk = risk
+        self.loss = loss
+        self.max_features = max_features
+        self.n_thresholds = n_thresholds
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
+        X, labeled = self._read_training(X, y)
+        n_trees = check_count(self.n_estimators, "n_estimators")
+        seed, threads = check_seed(self.random_state), thread_count(self.n_jobs)
+        rules = self._rules(*X.shape)
+        prior = self._prior(X, labeled, seed)
+
+        # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
+        # with exactly half or all of its weight positive is not decided by rounding.
+        n_p, n_u = int(labeled.sum()), int((~labeled).sum())
+        rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
+        columns = arrange(X, labeled)
+
+        def grow(tree: int) -> np.ndarray:
+            nodes = np.empty(2 * len(labeled), NODE)
+            rng = np.random.default_rng(derive_seed(seed, "tree", tree))
+            return nodes[: grow_tree(columns, rules, rng, nodes)].copy()
+
+        trees = thread_map(grow, range(n_trees), threads, "Growing trees")
+        reduction, normalized = np.zeros((2, X.shape[1]))
+        for nodes in trees:
+            splits = nodes[nodes["feature"] >= 0]
+            np.add.at(reduction, splits["feature"], splits["gain"] / (n_p * n_u))
+            np.add.at(normalized, splits["feature"], splits["gain"] / splits["weight"])
+        self.feature_importances_ = self._per_input_column(reduction / n_trees)
+        self.normalized_importances_ = self._per_input_column(normalized / n_trees)
+        self.trees_, self.prior_ = join(trees), prior
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The shares of the trees that vote 0 and 1. They rank rows, but are not calibrated."""
+        X = self._read(X)
+        return two_columns(vote_share(self.trees_, X, self.n_jobs))
+
+    def _rules(self, n_rows: int, n_features: int) -> Rules:
+        """The checked settings, still without weights: a mistake should not wait for the prior."""
+        risk = check_choice(self.risk, "risk", RISKS)
+        depth = n_rows if self.max_depth is None else check_count(self.max_depth, "max_depth")
+        return Rules(
+            w_p=math.nan,
+            w_u=math.nan,
+            supervised=risk == "pn",
+            non_negative=risk != "upu",
+            logistic=check_choice(self.loss, "loss", LOSSES) == "logistic",
+            max_features=_feature_count(self.max_features, n_features),
+            n_thresholds=check_count(self.n_thresholds, "n_thresholds"),
+            max_depth=depth,
+            min_samples_split=check_count(self.min_samples_split, "min_samples_split", least=2),
+            min_samples_leaf=check_count(self.min_samples_leaf, "min_samples_leaf"),
+        )
+
+    def _prior(self, X: Matrix, labeled: Mask, seed: int) -> float:
+        if self.risk == "pn" and isinstance(self.prior, str) and self.prior == "auto":
+            return float(labeled.mean())
+        return resolve_prior(self.prior, X, labeled, seed, self.n_jobs)
+
+    def _per_input_column(self, importances: Floats) -> Floats:
+        """Add up the columns that one category or text column was encoded as."""
+        if self._encoder is None:
+            return importances
+        position = {name: i for i, name in enumerate(self._input_columns)}
+        sources = [position[name] for name in self._encoder.sources]
+        return np.bincount(sources, importances, self.n_features_in_)
+
+
+def _feature_count(max_features: Any, n_features: int) -> int:
+    by_rule = {None: n_features, "sqrt": math.sqrt(n_features), "log2": math.log2(n_features)}
+    if isinstance(max_features, str | None) and max_features in by_rule:
+        return max(1, math.ceil(by_rule[max_features]))
+    if isinstance(max_features, Integral):
+        return min(check_count(max_features, "max_features"), n_features)
+    if isinstance(max_features, Real) and 0 < float(max_features) <= 1:
+        return max(1, math.ceil(round(float(max_features) * n_features, 9)))
+    raise InputError(
+        "max_features must be 'sqrt', 'log2', None, a number of features or a share in (0, 1], "
+        f"not {max_features!r}."
+    )

@@ -1,0 +1,102 @@
+"""A fitted forest as flat arrays, and its vote on new rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.parallel import thread_map
+
+_TASK_ROWS = 4096
+_TASK_VALUES = 2**20  # most values that a thread holds as a dense float32 block
+_BATCH = 256  # rows that descend a tree together
+
+
+class Trees(NamedTuple):
+    """The nodes of all trees, end to end. Every array but ``roots`` has one entry per node.
+
+    Attributes
+    ----------
+    roots
+        Each tree's first node.
+    feature, threshold
+        A row goes left if ``x[feature] <= threshold``. Leaves have feature -1.
+    left
+        The left child, which comes after its parent; the right child is the next node.
+    missing_left
+        Whether a row goes left if ``x[feature]`` is NaN.
+    vote
+        Whether the node's estimated share of positives is over one half.
+    """
+
+    roots: NDArray[np.int32]
+    feature: NDArray[np.int32]
+    threshold: NDArray[np.float32]
+    left: NDArray[np.int32]
+    missing_left: Mask
+    vote: Mask
+
+
+def join(trees: Sequence[np.ndarray]) -> Trees:
+    """Put the builder's node records, one array per tree, end to end."""
+    sizes = [len(nodes) for nodes in trees]
+    roots = np.cumsum([0, *sizes[:-1]], dtype=np.int32)
+    joined = Trees(roots, *(np.concatenate([t[name] for t in trees]) for name in Trees._fields[1:]))
+    np.add(joined.left, np.repeat(roots, sizes), out=joined.left, where=joined.feature >= 0)
+    return joined
+
+
+def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
+    """The share of the trees that call each row of ``X`` positive."""
+    if sparse.issparse(X):
+        # Only the columns that the trees ask about are unpacked, for a few rows at a time.
+        used = np.unique(trees.feature[trees.feature >= 0])
+        renumbered = np.full(X.shape[1] + 1, -1, np.int32)
+        renumbered[used] = np.arange(len(used))
+        X, trees = X[:, used].astype(np.float32), trees._replace(feature=renumbered[trees.feature])
+    step = int(np.clip(_TASK_VALUES // max(X.shape[1], 1), 16, _TASK_ROWS))
+
+    def count(start: int) -> Ints:
+        block = X[start : start + step]
+        with np.errstate(over="ignore"):
+            block = np.require(block.toarray() if sparse.issparse(X) else block, np.float32, "CW")
+        return _count_votes(trees, block)
+
+    votes = thread_map(count, range(0, X.shape[0], step), n_jobs)
+    return np.concatenate(votes) / len(trees.roots)
+
+
+@njit(cache=True, nogil=True)
+def _count_votes(trees: Trees, X: Floats) -> Ints:
+    # One row's descent is a chain of loads and unpredictable branches. A batch of rows that takes
+    # each step together, without branching, lets the processor overlap them.
+    votes = np.zeros(len(X), np.int32)
+    rows, nodes = np.empty(_BATCH, np.uint32), np.empty(_BATCH, np.uint32)
+    for start in range(0, len(X), _BATCH):
+        for root in trees.roots:
+            active = min(_BATCH, len(X) - start)
+            for i in range(active):
+                rows[i], nodes[i] = start + i, root
+            if trees.feature[root] < 0:
+                for i in range(active):
+                    votes[rows[i]] += trees.vote[root]
+                continue
+            while active:
+                kept = np.uint32(0)
+                for i in range(active):
+                    row, node = rows[i], nodes[i]
+                    value = X[row, np.uint32(trees.feature[node])]
+                    right = value > trees.threshold[node]
+                    if np.isnan(value):
+                        right = not trees.missing_left[node]
+                    child = np.uint32(trees.left[node] + right)
+                    leaf = trees.feature[child] < 0
+                    votes[row] += leaf & trees.vote[child]
+                    rows[kept], nodes[kept] = row, child
+                    kept = np.uint32(kept + (not leaf))
+                active = kept
+    return votes

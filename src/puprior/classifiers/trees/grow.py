@@ -1,0 +1,241 @@
+"""Growing one tree by recursive greedy risk minimisation (Wilton et al., NeurIPS 2022).
+
+A node is a range of one array of row numbers. That range stays sorted, so its labeled rows come
+first and a column is always read forwards. The kernels share this file because Numba's cache does
+not notice an edit to a function in another one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from puprior.base.arrays import Floats, Ints
+from puprior.classifiers.trees.columns import MISSING, Columns
+
+_MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
+_LARGEST = np.finfo(np.float32).max
+
+NODE = np.dtype(
+    [
+        ("feature", np.int32),
+        ("threshold", np.float32),
+        ("left", np.int32),
+        ("missing_left", np.bool_),
+        ("vote", np.bool_),
+        ("gain", np.float64),
+        ("weight", np.float64),
+    ],
+    align=True,
+)
+
+
+class Rules(NamedTuple):
+    """How to grow a tree. ``w_p`` and ``w_u`` weigh one labeled and one unlabeled row."""
+
+    w_p: float
+    w_u: float
+    supervised: bool
+    non_negative: bool
+    logistic: bool
+    max_features: int
+    n_thresholds: int
+    max_depth: int
+    min_samples_split: int
+    min_samples_leaf: int
+
+
+@njit(cache=True, nogil=True)
+def node_risk(positive: float, total: float, logistic: bool, non_negative: bool) -> float:
+    """Least risk of a constant output, in a node of weight ``total`` with ``positive`` positives."""
+    negative = total - positive
+    if positive == 0 or negative == 0 or (negative < 0 and non_negative):
+        return 0.0
+    if total == 0 or (negative < 0 and logistic):
+        return -np.inf
+    if logistic:
+        return -positive * np.log(positive / total) - negative * np.log(negative / total)
+    return 4 * positive * negative / total
+
+
+@njit(cache=True, nogil=True)
+def _weight(rules: Rules, m_p: int, m_u: int) -> float:
+    return m_u * rules.w_u + (m_p * rules.w_p if rules.supervised else 0.0)
+
+
+@njit(cache=True, nogil=True)
+def _risk(rules: Rules, m_p: int, m_u: int) -> float:
+    return node_risk(m_p * rules.w_p, _weight(rules, m_p, m_u), rules.logistic, rules.non_negative)
+
+
+# There is no NaN here, and saying so lets the compiler vectorise the minimum and maximum.
+@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+def _extremes(values: Floats, n: int, above: float, below: float) -> tuple[float, float]:
+    """The least of ``values[:n]`` over ``above``, and the greatest under ``below``."""
+    least, greatest = MISSING, -MISSING
+    for i in range(n):
+        over = values[i] if values[i] > above else MISSING
+        under = values[i] if values[i] < below else -MISSING
+        least = over if over < least else least
+        greatest = under if under > greatest else greatest
+    return least, greatest
+
+
+@njit(cache=True, nogil=True)
+def _count(values: Floats, k_p: int, k: int, threshold: float) -> tuple[int, int]:
+    """How many of ``values[:k_p]``, and of ``values[k_p:k]``, are at most ``threshold``."""
+    labeled = everything = np.int32(0)
+    for i in range(k_p):
+        labeled = np.int32(labeled + (values[i] <= threshold))
+    for i in range(k):
+        everything = np.int32(everything + (values[i] <= threshold))
+    return labeled, everything - labeled
+
+
+@njit(cache=True, nogil=True)
+def _read_dense(columns: Columns, feature: int, rows: Ints, values: Floats) -> None:
+    slot = columns.slot[feature]
+    if columns.coded[feature]:
+        for i in range(len(rows)):
+            values[i] = columns.levels[slot, columns.codes[slot, rows[i]]]
+    else:
+        for i in range(len(rows)):
+            values[i] = columns.floats[slot, rows[i]]
+
+
+@njit(cache=True, nogil=True)
+def _best_split(
+    columns: Columns,
+    rules: Rules,
+    rng: np.random.Generator,
+    rows: Ints,
+    m_p: int,
+    place: Ints,
+    features: Ints,
+    n_constant: int,
+    values: Floats,
+) -> tuple[int, float, bool, int, int, int]:
+    """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
+
+    ``features[:n_constant]`` are known to be constant here, and those found so join them.
+    ``place`` gives each row's position in the tree's row array; ``values`` is scratch space.
+    Returns the feature (-1 if there is none), the threshold, whether missing values go left, the
+    labeled and unlabeled rows that go left, and the new ``n_constant``.
+    """
+    m, start = len(rows), place[rows[0]]
+    m_u = m - m_p
+    best, least_risk = (-1, np.float32(0), False, 0, 0), np.inf
+    undrawn = len(features)
+    while undrawn > n_constant and len(features) - undrawn < rules.max_features:
+        drawn = n_constant + int(rng.random() * (undrawn - n_constant))
+        feature = features[drawn]
+
+        # values[:k] are the node's stored values, k_p of them labeled; the other rows hold zero.
+        k_p, k = m_p, m
+        if columns.is_sparse:
+            k_p = k = 0
+            for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
+                row = columns.indices[entry]
+                inside = (start <= place[row]) & (place[row] < start + m)
+                values[k] = columns.data[entry]
+                k += inside
+                k_p += inside & (row < columns.n_labeled)
+            values[k] = 0
+        else:
+            _read_dense(columns, feature, rows, values)
+        n_values = min(k + 1, m)
+        low, high = _extremes(values, n_values, -MISSING, MISSING)
+        missing_p = missing_u = 0
+        if columns.has_missing:
+            present_p, present_u = _count(values, k_p, k, _LARGEST)
+            missing_p, missing_u = k_p - present_p, k - k_p - present_u
+        missing = missing_p + missing_u
+
+        if missing == m or (low == high and missing == 0):
+            features[drawn], features[n_constant] = features[n_constant], feature
+            n_constant += 1
+            continue
+        undrawn -= 1
+        features[drawn], features[undrawn] = features[undrawn], feature
+
+        first, last = np.float64(low), np.float64(high)
+        if low < high:
+            second, second_last = _extremes(values, n_values, low, high)
+            first += _MARGIN * (second - first)
+            last -= _MARGIN * (last - second_last)
+        for _ in range(rules.n_thresholds):
+            threshold = np.float32(first + rng.random() * (last - first))
+            if threshold >= high:  # rounded up between neighbouring floats
+                threshold = low
+            left_p, left_u = _count(values, k_p, k, threshold)
+            if threshold >= 0:
+                left_p, left_u = left_p + m_p - k_p, left_u + m_u - (k - k_p)
+            for side in range(2 if missing else 1):
+                p, u = left_p + side * missing_p, left_u + side * missing_u
+                if min(p + u, m - p - u) < rules.min_samples_leaf:
+                    continue
+                risk = _risk(rules, p, u)
+                risk += _risk(rules, m_p - p, m_u - u)
+                if risk < least_risk:
+                    # With no missing value to learn from, later ones follow most of the rows.
+                    missing_left = side == 1 if missing else 2 * (p + u) > m
+                    best, least_risk = (feature, threshold, missing_left, p, u), risk
+    return (*best, n_constant)
+
+
+@njit(cache=True, nogil=True)
+def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: np.ndarray) -> int:
+    """Write a tree into ``nodes`` (``2 * n_rows`` records of type ``NODE``); return its size."""
+    n = columns.n_rows
+    rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
+    features, values = np.empty(columns.n_features, np.int64), np.empty(n + 1, np.float32)
+    for i in range(n):
+        rows[i] = place[i] = i
+    for i in range(len(features)):
+        features[i] = i
+
+    size = 1
+    pending = [(0, 0, columns.n_labeled, n - columns.n_labeled, 0, 0)]
+    while pending:
+        index, start, m_p, m_u, depth, n_constant = pending.pop()
+        node, m = nodes[index], m_p + m_u
+        node.feature, node.threshold, node.left, node.missing_left, node.gain = -1, 0, -1, False, 0
+        node.weight = _weight(rules, m_p, m_u)
+        node.vote = 2 * m_p * rules.w_p > node.weight
+        risk = _risk(rules, m_p, m_u)
+        pure = risk <= 0 if rules.non_negative else m_p == 0 or risk == -np.inf
+        if pure or depth >= rules.max_depth or m < rules.min_samples_split:
+            continue
+        held = rows[start : start + m]
+        feature, threshold, missing_left, p, u, n_constant = _best_split(
+            columns, rules, rng, held, m_p, place, features, n_constant, values
+        )
+        if feature < 0:
+            continue
+        node.feature, node.threshold, node.left = feature, threshold, size
+        node.missing_left = missing_left
+        # Always the non-negative risk, since uPU's own reduction is often infinite.
+        children = max(_risk(rules, p, u), 0.0) + max(_risk(rules, m_p - p, m_u - u), 0.0)
+        node.gain = max(risk, 0.0) - children
+
+        if columns.is_sparse:
+            for i in range(m):
+                values[i] = 0
+            for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
+                i = np.int64(place[columns.indices[entry]]) - start
+                if 0 <= i < m:
+                    values[i] = columns.data[entry]
+        else:
+            _read_dense(columns, feature, held, values)
+        left, right = 0, p + u
+        for i in range(m):
+            goes_left = (values[i] <= threshold) | (missing_left & (values[i] == MISSING))
+            spare[left if goes_left else right] = held[i]
+            left, right = left + goes_left, right + 1 - goes_left
+        for i in range(m):
+            held[i], place[spare[i]] = spare[i], start + i
+
+        pending.append((size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant))
+        pending.append((size, start, p, u, depth + 1, n_constant))
+        size += 2
+    return size
