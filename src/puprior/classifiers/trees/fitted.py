@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 
 _TASK_ROWS = 4096
@@ -48,6 +49,22 @@ def join(trees: Sequence[np.ndarray]) -> Trees:
     joined = Trees(roots, *(np.concatenate([t[name] for t in trees]) for name in Trees._fields[1:]))
     np.add(joined.left, np.repeat(roots, sizes), out=joined.left, where=joined.feature >= 0)
     return joined
+
+
+def check_trees(trees: Trees, n_features: int) -> None:
+    """Refuse arrays, such as those of a damaged file, that would send a descent astray."""
+    types = (np.int32, np.int32, np.float32, np.int32, np.bool_, np.bool_)
+    size = trees.feature.size
+    sound = [array.dtype for array in trees] == list(types) and trees.roots.ndim == 1
+    if sound and trees.roots.size and all(array.shape == (size,) for array in trees[1:]):
+        splits = np.flatnonzero(trees.feature >= 0)
+        if (
+            ((trees.roots >= 0) & (trees.roots < size)).all()
+            and ((trees.feature >= -1) & (trees.feature < n_features)).all()
+            and ((trees.left[splits] > splits) & (trees.left[splits] < size - 1)).all()
+        ):
+            return
+    raise InputError(f"These arrays are not a forest on {n_features} features. Fit it again.")
 
 
 def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
