@@ -1,0 +1,1 @@
+"""From rows to out-of-sample scores for labeled against unlabeled."""

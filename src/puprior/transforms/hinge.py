@@ -1,0 +1,163 @@
+"""The hinge-loss SVM's dual problem, by coordinate descent (Hsieh et al., ICML 2008)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Matrix
+
+TOLERANCE = 0.01
+"""Largest violation of the optimality conditions, in units of the margin."""
+MOST_SWEEPS = 300
+"""Limit on the work, in passes over all rows."""
+
+_DENSE, _SPARSE, _KERNEL = range(3)
+
+
+class Design(NamedTuple):
+    """Rows in one layout for the solver, which keeps the sum of coefficient times row.
+
+    For features that sum is the weight vector. For a kernel matrix it is the decision values.
+    """
+
+    layout: int
+    width: int
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    diagonal: Floats
+    """The kernel of every row with itself."""
+
+
+def feature_design(X: Matrix) -> Design:
+    """For the kernel x . y of dense or CSR rows."""
+    if not sparse.issparse(X):
+        return _dense_design(_DENSE, X, np.einsum("ij,ij->i", X, X))
+    diagonal = np.asarray(X.multiply(X).sum(axis=1), np.float64).ravel()
+    data, indices = X.data.astype(np.float32), X.indices.astype(np.uint32)
+    return Design(_SPARSE, X.shape[1], data, indices, X.indptr.astype(np.int64), diagonal)
+
+
+def kernel_design(kernel: Floats) -> Design:
+    return _dense_design(_KERNEL, kernel, kernel.diagonal())
+
+
+def _dense_design(layout: int, rows: Floats, diagonal: Floats) -> Design:
+    n_rows, width = rows.shape
+    data = np.ascontiguousarray(rows, np.float32).ravel()
+    indptr = np.arange(n_rows + 1, dtype=np.int64) * width
+    return Design(layout, width, data, np.empty(0, np.uint32), indptr, diagonal.astype(np.float64))
+
+
+def solve(design: Design, signs: Floats, costs: Floats, seed: int) -> tuple[Floats, Floats, float]:
+    """Minimise ``|w|^2 / 2 + sum(costs * max(0, 1 - signs * (w . x + bias)))``.
+
+    A row that costs 0 is left out. The bias is not penalised: the dual's equality constraint is
+    met by the method of multipliers, and the bias is its multiplier.
+
+    Returns
+    -------
+    coefficients : shape (n_rows,)
+        The signed dual variables.
+    combination : shape (width,)
+        The sum of coefficient times row of the design.
+    bias
+    """
+    coefficients, combination = np.zeros(len(signs)), np.zeros(design.width, np.float32)
+    rows = np.flatnonzero(costs)
+    # The constraint's penalty acts as one more feature, so it gets the size of a typical row.
+    stiffness = STIFF / costs[rows].min()
+    bias, work = _descend(
+        design, rows, signs, costs, stiffness, TOLERANCE, seed, coefficients, combination
+    )
+    WORK.append(work / len(rows))
+    return coefficients, combination, bias
+
+
+STIFF = 0.1
+WORK = []
+
+
+@njit(cache=True, nogil=True)
+def _descend(
+    design: Design,
+    rows: Ints,
+    signs: Floats,
+    costs: Floats,
+    stiffness: float,
+    tolerance: float,
+    seed: int,
+    coefficients: Floats,
+    combination: Floats,
+) -> float:
+    multiplier, imbalance = 0.0, 0.0
+    n_active, slack, work = len(rows), np.inf, 0
+    while work < MOST_SWEEPS * len(rows):
+        complete = n_active == len(rows)
+        work += n_active + 1
+        for i in range(n_active - 1, 0, -1):
+            seed = (seed * 1664525 + 1013904223) & 0xFFFFFFFF
+            j = seed * (i + 1) >> 32
+            rows[i], rows[j] = rows[j], rows[i]
+
+        worst, kept = 0.0, 0
+        for i in range(n_active):
+            row = rows[i]
+            sign, cost = signs[row], costs[row]
+            dual = sign * coefficients[row]
+            value = _read(design, row, combination) + multiplier + stiffness * imbalance
+            gradient = sign * value - 1
+            if (dual == 0 and gradient > 0) or (dual == cost and gradient < 0):
+                if abs(gradient) > slack:
+                    continue  # Firmly at a bound: set aside until the others have converged.
+            else:
+                worst = max(worst, abs(gradient))
+                moved = min(max(dual - gradient / (design.diagonal[row] + stiffness), 0.0), cost)
+                coefficients[row] = sign * moved
+                imbalance += sign * (moved - dual)
+                _add(design, row, np.float32(sign * (moved - dual)), combination)
+            rows[i], rows[kept] = rows[kept], row
+            kept += 1
+
+        multiplier += stiffness * imbalance
+        worst = max(worst, abs(stiffness * imbalance))
+        if worst > tolerance:
+            n_active, slack = kept, worst
+        elif complete:
+            break
+        else:
+            n_active, slack = len(rows), 10 * tolerance
+    return multiplier, work
+
+
+# Sums may be reordered here, or the loop would not use vector instructions.
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+def _read(design: Design, row: int, combination: Floats) -> float:
+    """The decision value of a row, less the bias."""
+    if design.layout == _KERNEL:
+        return combination[row]
+    start, stop = design.indptr[row], design.indptr[row + 1]
+    values, total = design.data[start:stop], np.float32(0)
+    if design.layout == _DENSE:
+        for k in range(len(values)):
+            total += values[k] * combination[k]
+    else:
+        columns = design.indices[start:stop]
+        for k in range(len(values)):
+            total += values[k] * combination[columns[k]]
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _add(design: Design, row: int, step: float, combination: Floats) -> None:
+    start, stop = design.indptr[row], design.indptr[row + 1]
+    values = design.data[start:stop]
+    if design.layout == _SPARSE:
+        columns = design.indices[start:stop]
+        for k in range(len(values)):
+            combination[columns[k]] += step * values[k]
+    else:
+        for k in range(len(values)):
+            combination[k] += step * values[k]

@@ -1,0 +1,188 @@
+"""The six univariate transforms of Zeiberg, Jain and Radivojac (2020).
+
+Each gives every row an out-of-sample estimate of Pr(labeled | x).
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from puprior.base.arrays import Floats, Mask, Matrix, zscore
+from puprior.base.checks import check_count
+from puprior.base.errors import InputError, NotApplicable, unknown
+from puprior.base.seeds import derive_seed
+from puprior.transforms.bagged_networks import network_scores
+from puprior.transforms.bagged_trees import tree_scores
+from puprior.transforms.holdout import draw_pool
+from puprior.transforms.svm import svm_scores
+
+TRANSFORMS = ("svm_linear", "net_1", "net_5", "net_25", "svm_quadratic", "trees")
+"""Simplest first: the order in which selection meets them."""
+
+# A sparse matrix within both limits is a table (one-hot columns, say) and is made dense.
+NARROW_COLUMNS = 500
+NARROW_CELLS = 100_000_000
+
+# Most rows to train on. The quadratic SVM may hold a square matrix of that side.
+MOST_ROWS = 50_000
+MOST_QUADRATIC_ROWS = 12_000
+
+_HIDDEN_UNITS = {"net_1": 1, "net_5": 5, "net_25": 25}
+_COLUMNS_AT_ONCE = 16
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """How much work the transforms do. The defaults are the paper's.
+
+    Attributes
+    ----------
+    networks
+        Members of each of the three ensembles of networks.
+    trees
+        Members of the ensemble of trees.
+    folds
+        Cross-validation folds of the two SVMs.
+    resamples
+        Bootstrap samples of each comparison during selection.
+    device
+        Where the networks train: "cpu", "cuda", "cuda:N", or "auto" for a GPU if torch sees one.
+    """
+
+    networks: int = 100
+    trees: int = 1000
+    folds: int = 10
+    resamples: int = 1000
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        # With one member or one fold, no model could both learn from a row and leave it out.
+        for name in ("networks", "trees", "folds"):
+            check_count(getattr(self, name), name, least=2)
+        check_count(self.resamples, "resamples")
+        if not (
+            isinstance(self.device, str) and re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)
+        ):
+            raise InputError(
+                f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {self.device!r}."
+            )
+
+
+PAPER_SIZES = Sizes()
+
+
+def applicable(X: Matrix) -> tuple[str, ...]:
+    """The transforms that apply to ``X``: all six, or on wide sparse input the linear SVM."""
+    return TRANSFORMS[:1] if _stays_sparse(X) else TRANSFORMS
+
+
+def score_all(
+    X: Matrix, labeled: Mask, *, sizes: Sizes = PAPER_SIZES, seed: int = 0, n_jobs: int = 1
+) -> dict[str, Floats]:
+    """Score the rows with every transform that applies.
+
+    Parameters
+    ----------
+    X : array or CSR matrix of shape (n_rows, n_features)
+        Finite values.
+    labeled : shape (n_rows,)
+        True for the labeled positives.
+
+    Returns
+    -------
+    dict
+        By name, simplest first: each row's Pr(labeled | x) from models that never saw its label.
+    """
+    return _score(applicable(X), X, labeled, sizes, seed, n_jobs)
+
+
+def score_one(
+    name: str,
+    X: Matrix,
+    labeled: Mask,
+    *,
+    sizes: Sizes = PAPER_SIZES,
+    seed: int = 0,
+    n_jobs: int = 1,
+) -> Floats:
+    """The entry ``name`` of :func:`score_all`, without the work for the others."""
+    if name not in TRANSFORMS:
+        raise unknown("transform", name, TRANSFORMS)
+    if name not in applicable(X):
+        raise NotApplicable(
+            f"The transform {name!r} needs dense rows, and this sparse matrix of {X.shape[0]:,} x "
+            f"{X.shape[1]:,} is too large to be made dense. Use 'svm_linear'."
+        )
+    return _score([name], X, labeled, sizes, seed, n_jobs)[name]
+
+
+def _score(
+    names: Sequence[str], X: Matrix, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
+) -> dict[str, Floats]:
+    if min(labeled.sum(), (~labeled).sum()) < 2:
+        raise NotApplicable(
+            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows, not "
+            f"{labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method that reads "
+            "the features, such as 'distcurve_raw'."
+        )
+    features = _Features(X)
+    if features.constant:
+        return {name: np.full(len(labeled), labeled.mean()) for name in names}
+    # BLAS threads would change the order of sums, and so the scores.
+    with threadpool_limits(1, "blas"):
+        return {name: _transform(name, features, labeled, sizes, seed, n_jobs) for name in names}
+
+
+class _Features:
+    """The columns that vary, as given and z-scored. Wide sparse input stays as it is."""
+
+    def __init__(self, X: Matrix) -> None:
+        if _stays_sparse(X):
+            self.raw = X
+            self.constant = (X.max(axis=0) != X.min(axis=0)).nnz == 0
+        else:
+            X = X.toarray() if sparse.issparse(X) else X
+            varies = X.max(axis=0) > X.min(axis=0)
+            self.raw = X if varies.all() else X[:, varies]
+            self.constant = not varies.any()
+
+    @cached_property
+    def scaled(self) -> Matrix:
+        if sparse.issparse(self.raw):
+            return self.raw
+        scaled = np.empty(self.raw.shape, np.float32)
+        for start in range(0, scaled.shape[1], _COLUMNS_AT_ONCE):
+            columns = slice(start, start + _COLUMNS_AT_ONCE)
+            block = np.ascontiguousarray(self.raw[:, columns], np.float64)
+            # Squares of very large or very small values would leave the range of a float.
+            scaled[:, columns] = zscore(block / np.abs(block).max(axis=0))
+        return scaled
+
+
+def _transform(
+    name: str, features: _Features, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
+) -> Floats:
+    rng = np.random.default_rng(derive_seed(seed, "transform", name))
+    most_rows = {"svm_linear": len(labeled), "svm_quadratic": MOST_QUADRATIC_ROWS}
+    pool = draw_pool(labeled, most_rows.get(name, MOST_ROWS), rng)
+    if name == "trees":
+        scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
+    elif name in _HIDDEN_UNITS:
+        hidden = _HIDDEN_UNITS[name]
+        scores = network_scores(
+            features.scaled, pool, hidden, sizes.networks, sizes.device, rng, n_jobs
+        )
+    else:
+        degree = 1 if name == "svm_linear" else 2
+        scores = svm_scores(features.scaled, pool, degree, sizes.folds, rng, n_jobs)
+    return pool.rescale(scores)
+
+
+def _stays_sparse(X: Matrix) -> bool:
+    n_rows, n_columns = X.shape
+    return sparse.issparse(X) and (n_columns > NARROW_COLUMNS or n_rows * n_columns > NARROW_CELLS)
