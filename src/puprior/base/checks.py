@@ -64,7 +64,9 @@ def check_matrix(X: Any) -> Matrix:
     if X.ndim == 1:
         X = X[:, None]
     if X.ndim != 2 or 0 in X.shape:
-        raise InputError(f"X has shape {X.shape}. Pass one row per example, one column per feature.")
+        raise InputError(
+            f"X has shape {X.shape}. Pass one row per example, one column per feature."
+        )
     if np.isinf(X.data if sparse.issparse(X) else X).any():
         raise InputError("X holds infinite values. Replace them with finite numbers, or with NaN.")
     if sparse.issparse(X) and not X.has_canonical_format:

@@ -21,4 +21,6 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     close = get_close_matches(str(name), valid, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    return InputError(f"Unknown {what} {name!r}.{hint} Valid choices: {', '.join(valid) or 'none'}.")
+    return InputError(
+        f"Unknown {what} {name!r}.{hint} Valid choices: {', '.join(valid) or 'none'}."
+    )

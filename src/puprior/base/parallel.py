@@ -23,7 +23,9 @@ def thread_count(n_jobs: int | None) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}.")
+        raise InputError(
+            f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}."
+        )
     return n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
 
 

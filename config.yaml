@@ -1,0 +1,98 @@
+# The protocol of Zeiberg et al. (2020) and Wilton et al. (2022).
+#
+# A preset (workflow/presets/) is read after this file and overrides it, edits included.
+# --config and --configfile override both. Put a target before --config, which swallows later words.
+
+preset: paper  # paper (this file as it is), demo, smoke or release
+# Folder name for tables and figures. With null it is "default", or a name derived from the
+# overrides, so that a run on a subset never overwrites the full tables.
+run_name: null
+seed: 0
+
+# --- Data ---------------------------------------------------------------------------------------
+# Names from data/catalogue.yaml. "paper" stands for the 40 sets of the paper's Table 2.
+datasets: [paper]
+mirror: null  # a folder with one subfolder per data set; PUPRIOR_MIRROR does the same
+offline: false  # true forbids downloads; so does PUPRIOR_OFFLINE=1
+strict: false  # true makes an unavailable data set fatal
+
+# --- Splits -------------------------------------------------------------------------------------
+repeats: 50
+# Repeats per job; the last size goes on for ever. Whole blocks are computed and the tables use the
+# first `repeats`, so raising `repeats` reuses all finished work. Changing this list does not.
+blocks: [1, 2, 2, 5, 10]
+splits:
+  labeled: 1000
+  labeled_if_few: 100  # where a set has at most `labeled` positives
+  max_unlabeled: 10000
+
+# --- Methods ------------------------------------------------------------------------------------
+transforms:
+  networks: 100  # members of each of the three bagged ensembles
+  trees: 1000
+  folds: 10
+  resamples: 1000  # of the paired bootstrap that selects a transform
+  device: auto
+
+# Names from puprior.METHODS or from `variants`.
+methods:
+  - auto
+  - distcurve
+  - distcurve_multi
+  - distcurve_raw
+  - distcurve_raw_cityblock
+  - distcurve_raw_yang1
+  - distcurve_raw_yang2
+  - elkan_noto
+  - alphamax
+  - km1
+  - km2
+  - tice
+  - pe_dr
+  - pen_l1
+  - bbe
+  - dedpul
+
+# A method's own settings, for example elkan_noto: {variant: e3}.
+options: {}
+
+# Further columns for the tables: a method with other options, or DistCurve with the small network.
+variants:
+  distcurve_raw_cityblock:
+    {method: distcurve_raw, title: DistCurve raw cityblock, options: {metric: cityblock}}
+  distcurve_raw_yang1: {method: distcurve_raw, title: DistCurve raw Yang 1, options: {metric: yang1}}
+  distcurve_raw_yang2: {method: distcurve_raw, title: DistCurve raw Yang 2, options: {metric: yang2}}
+  distcurve_small: {method: distcurve, title: DistCurve small net, network: small}
+  distcurve_raw_small: {method: distcurve_raw, title: DistCurve raw small net, network: small}
+
+time_limit: 3600  # seconds for one method on one split; past it, the run is recorded as failed
+
+# The same methods at chosen priors, by resampling. An empty list of data sets turns it off.
+sweep:
+  datasets: [adult, casp, covertype, landsat, mushroom, newsgroups, pendigit, spambase, waveform, wine]
+  alphas: [0.01, 0.05, 0.25, 0.5, 0.75, 0.95]
+  repeats: 5
+  methods: [auto, distcurve, elkan_noto, alphamax, km2, bbe, dedpul]
+
+# --- DistCurve's network ------------------------------------------------------------------------
+network: trained  # or shipped: the weights in the package, which skips simulation and training
+
+simulation:
+  pairs_per_bin: 1000  # density pairs in each of 100 bins of overlap
+  priors_per_pair: 10
+  n_labeled: [100, 5000]  # sample sizes are uniform between these ends
+  n_unlabeled: [1000, 10000]
+  shards: 32
+
+training:
+  large: {hidden: [2048, 1024, 512], dropout: 0.5}
+  small: {hidden: [32, 32, 32], dropout: 0}
+  schedule:
+    epochs: 100
+    batch_size: 1024  # the paper's is 32, which is several times slower
+    learning_rate: 0.001
+    patience: 10
+    anneal: false  # true lowers the rate to 0 by the last epoch; better for few epochs
+  validation_share: 0.2
+  device: auto  # a GPU when there is one; or cpu, cuda
+  threads: 16

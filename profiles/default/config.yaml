@@ -1,0 +1,6 @@
+# Applies to every run. Keep resources out of it: they would win over a cluster profile's.
+rerun-incomplete: true
+keep-going: true
+show-failed-logs: true
+# The default scheduler solves an integer program for every batch of jobs.
+scheduler: greedy

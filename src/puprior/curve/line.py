@@ -1,0 +1,66 @@
+"""The exact distance curve of one-dimensional scores, in O(n log n) time and O(n) memory."""
+
+import numpy as np
+from numba import njit
+
+from puprior.base.arrays import Floats, Ints
+from puprior.base.parallel import thread_count
+from puprior.curve.draws import draw_positives, mean_of_runs
+
+WORKSPACE_BYTES = 300_000_000
+"""Fewer runs go side by side when together they would need more than this."""
+_BYTES_PER_STEP = 24
+
+
+def line_curve(
+    positives: Floats, unlabeled: Floats, repeats: int = 10, seed: int = 0, n_jobs: int | None = 1
+) -> Floats:
+    """Mean distance at each step of Algorithm 1, with distance ``abs(p - u)``.
+
+    Of two equally near unlabeled scores, the lower is removed.
+    """
+    positives = np.ascontiguousarray(positives, dtype=np.float64)
+    line = np.concatenate(([-np.inf], unlabeled, [np.inf]))
+    line.sort()
+    slots = np.searchsorted(line, positives).astype(np.uint32)
+
+    def run(index: int) -> Floats:
+        draws = draw_positives(seed, index, len(positives), len(unlabeled))
+        return _remove_nearest(positives, slots, line, draws)
+
+    affordable = max(1, WORKSPACE_BYTES // (_BYTES_PER_STEP * len(line)))
+    return mean_of_runs(run, repeats, min(thread_count(n_jobs), affordable))
+
+
+@njit(cache=True, nogil=True)
+def _remove_nearest(positives: Floats, slots: Ints, line: Floats, draws: Ints) -> Floats:
+    """One run. ``line`` is sorted between two infinite ends; ``line[slots[i]] >= positives[i]``.
+
+    The remaining points form a doubly linked list. A removed point forwards to its right, so one
+    path-halving search gives the right neighbour, and the list gives the left one for free.
+    Unsigned indices spare the checks for negative ones.
+    """
+    slots = slots.copy()
+    forward = np.empty(len(line), np.uint32)
+    before, after = np.empty_like(forward), np.empty_like(forward)
+    for point in range(len(line)):
+        forward[point], before[point], after[point] = point, point - 1, point + 1
+
+    distances = np.empty(len(draws))
+    for step in range(len(draws)):
+        drawn = draws[step]
+        # Two blind hops nearly always arrive, and cost less than a mispredicted loop.
+        right = forward[forward[slots[drawn]]]
+        while forward[right] != right:
+            forward[right] = forward[forward[right]]
+            right = forward[right]
+        forward[slots[drawn]] = right
+        slots[drawn] = right
+        left = before[right]
+
+        below, above = positives[drawn] - line[left], line[right] - positives[drawn]
+        nearest = left if below <= above else right
+        distances[step] = min(below, above)
+        previous, following = before[nearest], after[nearest]
+        forward[nearest], after[previous], before[following] = following, following, previous
+    return distances

@@ -1,0 +1,85 @@
+"""Checking the workflow's configuration before any job starts."""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from puprior.base.errors import InputError, unknown
+
+Config = dict[str, Any]
+
+# Keys that say where to work or where data comes from, and leave the tables' meaning alone.
+_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict"}
+
+
+def preset_file(name: object, folder: Path) -> Path:
+    check_names("preset", [name], sorted(file.stem for file in folder.glob("*.yaml")))
+    return folder / f"{name}.yaml"
+
+
+def check_config(config: Config, schemas: Path) -> Config:
+    """Return ``config`` with its values in their schema's types, or raise at the first mistake.
+
+    ``config.schema.yaml`` describes the top level; any other ``NAME.schema.yaml``, section NAME.
+    """
+    sections = {
+        file.name.removesuffix(".schema.yaml"): yaml.safe_load(file.read_bytes())
+        for file in sorted(schemas.glob("*.schema.yaml"))
+    }
+    schema = sections.pop("config")
+    schema["properties"] |= sections
+    config = _coerce(config, schema, "config")
+    if error := best_match(Draft202012Validator(schema).iter_errors(config)):
+        key = ".".join(map(str, error.absolute_path))
+        raise InputError(f"Config key {key!r}: {error.message}. See config.yaml for what it takes.")
+    return config
+
+
+def check_names(what: str, names: Iterable[object], choices: Iterable[str]) -> None:
+    valid = list(choices)
+    for name in names:
+        if name not in valid:
+            raise unknown(what, name, valid)
+
+
+def default_run_name(overrides: Mapping[str, Any]) -> str:
+    """ "default" for a preset as it is; otherwise a name of its own, to spare the full tables."""
+    changes = {key: value for key, value in overrides.items() if key not in _NEUTRAL_KEYS}
+    digest = sha256(json.dumps(changes, sort_keys=True, default=str).encode()).hexdigest()
+    return f"custom-{digest[:8]}" if changes else "default"
+
+
+def _coerce(value: Any, schema: Config, where: str) -> Any:
+    """Parse the strings that nested ``--config`` values arrive as, and name unknown keys."""
+    kind = schema.get("type", [])
+    if isinstance(value, str) and "string" not in kind and value not in schema.get("enum", ()):
+        value = _parse(value)
+    if kind == "array" and not isinstance(value, list):
+        value = [value]
+    if isinstance(value, list):
+        return [_coerce(item, schema.get("items", {}), where) for item in value]
+    if isinstance(value, dict):
+        known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
+        if others is False:
+            check_names(f"key of {where}", value, known)
+        return {
+            key: _coerce(item, known.get(key, others), f"{where}.{key}")
+            for key, item in value.items()
+        }
+    return value
+
+
+def _parse(text: str) -> Any:
+    # JSON first: YAML 1.1 reads 1e-3 as a string.
+    for parser in (json.loads, yaml.safe_load):
+        try:
+            return parser(text)
+        except (ValueError, yaml.YAMLError):
+            continue
+    return text

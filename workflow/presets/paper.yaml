@@ -1,0 +1,2 @@
+# config.yaml as it is.
+preset: paper

@@ -1,0 +1,36 @@
+"""Paths and helpers that the rule files share."""
+
+from puprior.base.seeds import derive_seed
+from puprior.study.code import fingerprint, module_files
+
+RUN = config["run_name"] or default_run_name(OVERRIDES)
+RESULTS = f"results/{config['preset']}"
+LOGS = f"{RESULTS}/logs"
+BENCHMARKS = f"{RESULTS}/benchmarks"
+TABLES = f"{RESULTS}/tables/{RUN}"
+FIGURES = f"figures/{config['preset']}/{RUN}"
+ENVIRONMENT = str(ROOT / "envs/puprior.yaml")
+
+
+def code(script):
+    """A parameter that changes when the script does, or any library code that it imports."""
+    return fingerprint(ROOT / "scripts" / script)
+
+
+def growing(amount):
+    """A resource that doubles with each retry."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def figure(name, caption, category):
+    """The outputs `pdf` and `png` of a figure; `caption` names a file in workflow/report/."""
+    caption = str(ROOT / "workflow/report" / f"{caption}.rst")
+    png = report(f"{FIGURES}/{name}.png", caption=caption, category=category)
+    return {"pdf": f"{FIGURES}/{name}.pdf", "png": png}
+
+
+def table(name, caption, category):
+    """The outputs `csv`, `md` and `tex` of a table."""
+    caption = str(ROOT / "workflow/report" / f"{caption}.rst")
+    csv = report(f"{TABLES}/{name}.csv", caption=caption, category=category)
+    return {"csv": csv, "md": f"{TABLES}/{name}.md", "tex": f"{TABLES}/{name}.tex"}

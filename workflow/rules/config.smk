@@ -1,0 +1,31 @@
+"""Reads config.yaml, then the preset, then the command line; checks the result."""
+
+import os
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+
+# Jobs run this checkout's library, whose source the rules fingerprint, in any environment.
+sys.path.insert(0, str(ROOT / "src"))
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
+)
+
+from puprior.base.errors import InputError
+from puprior.study.config import check_config, check_names, default_run_name, preset_file
+
+OVERRIDES = dict(config)
+
+
+configfile: ROOT / "config.yaml"
+
+
+try:
+
+    configfile: preset_file(config["preset"], ROOT / "workflow/presets")
+
+    config.update(check_config(config, ROOT / "workflow/schemas"))
+except InputError as error:
+    sys.exit(f"Error: {error}")

@@ -1,0 +1,90 @@
+"""DistCurve's network: density pairs, simulated curves in shards, training."""
+
+SHARDS = expand(f"{RESULTS}/curves/{{shard}}.npz", shard=range(config["simulation"]["shards"]))
+NETWORK = f"{RESULTS}/network/{{size}}.npz"
+
+
+rule density_pairs:
+    output:
+        f"{RESULTS}/curves/pairs.npy",
+    log:
+        f"{LOGS}/density_pairs.log",
+    benchmark:
+        f"{BENCHMARKS}/density_pairs.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(10),
+    params:
+        pairs_per_bin=config["simulation"]["pairs_per_bin"],
+        seed=derive_seed(config["seed"], "density_pairs"),
+        code=code("density_pairs.py"),
+    script:
+        "../../scripts/density_pairs.py"
+
+
+rule simulate_shard:
+    input:
+        rules.density_pairs.output[0],
+    output:
+        f"{RESULTS}/curves/{{shard}}.npz",
+    log:
+        f"{LOGS}/simulate_shard/{{shard}}.log",
+    benchmark:
+        f"{BENCHMARKS}/simulate_shard/{{shard}}.tsv"
+    wildcard_constraints:
+        shard=r"\d+",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(15),
+    params:
+        simulation=config["simulation"],
+        seed=derive_seed(config["seed"], "simulate"),
+        code=code("simulate_shard.py"),
+    script:
+        "../../scripts/simulate_shard.py"
+
+
+rule train_network:
+    input:
+        SHARDS,
+    output:
+        weights=NETWORK,
+        record=f"{RESULTS}/network/{{size}}.json",
+    log:
+        f"{LOGS}/train_network/{{size}}.log",
+    benchmark:
+        f"{BENCHMARKS}/train_network/{{size}}.tsv"
+    wildcard_constraints:
+        size="large|small",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: config["training"]["threads"]
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(720),
+    params:
+        network=lambda wildcards: config["training"][wildcards.size],
+        schedule=config["training"]["schedule"],
+        validation_share=config["training"]["validation_share"],
+        device=config["training"]["device"],
+        seed=config["seed"],
+        code=code("train_network.py"),
+    script:
+        "../../scripts/train_network.py"
+
+
+rule simulate:
+    input:
+        SHARDS,
+
+
+rule train:
+    input:
+        NETWORK.format(size="large"),
