@@ -1,0 +1,126 @@
+"""Files found by name inside archives, however these are nested and compressed.
+
+Everything is read in memory and nothing is extracted, so no member's name or link can touch the
+disk.
+"""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from unlzw3 import unlzw
+
+from puprior.base.errors import InputError
+
+MAX_DEPTH = 4
+
+_DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.decompress,
+    ".xz": lzma.decompress,
+    ".bz2": bz2.decompress,
+    ".Z": unlzw,
+}
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+Lazy = tuple[str, Callable[[], bytes]]
+
+
+class Member(NamedTuple):
+    """A file's content, and as many of the last parts of its path as its pattern has."""
+
+    name: str
+    content: bytes
+
+
+def plain_name(name: str) -> str:
+    """``name`` as it would be after decompression."""
+    if name.endswith(".tgz"):
+        return name.removesuffix(".tgz") + ".tar"
+    return next((name.removesuffix(end) for end in _DECOMPRESS if name.endswith(end)), name)
+
+
+def is_archive(name: str) -> bool:
+    return plain_name(name).endswith((".zip", ".tar"))
+
+
+def matched_part(path: str, pattern: str) -> str | None:
+    """The end of ``path``, if it matches the shell-style ``pattern`` folder by folder."""
+    wanted = pattern.split("/")
+    tail = path.split("/")[-len(wanted) :]
+    if len(tail) < len(wanted) or tail[-1].startswith("."):
+        return None
+    return "/".join(tail) if all(map(fnmatchcase, tail, wanted)) else None
+
+
+def find_members(paths: Iterable[Path], patterns: Iterable[str]) -> dict[str, list[Member]]:
+    """The files that match each pattern, decompressed and sorted by name.
+
+    A name counts once, so an archive may lie beside its extracted content.
+    """
+    found: dict[str, dict[str, bytes]] = {pattern: {} for pattern in patterns}
+    for path in paths:
+        try:
+            for name, read in _leaves(path.as_posix(), path.read_bytes, MAX_DEPTH):
+                for pattern, members in found.items():
+                    if (part := matched_part(name, pattern)) and part not in members:
+                        members[part] = read()
+        except _DAMAGE as error:
+            raise InputError(f"{path.name} is damaged or unreadable ({error}).") from error
+    return {pattern: sorted(map(Member._make, found[pattern].items())) for pattern in found}
+
+
+def _leaves(name: str, read: Callable[[], bytes], depth: int) -> Iterator[Lazy]:
+    """The plain files in ``name``, each with a function that reads it until the next is taken."""
+    if "__MACOSX/" in name:
+        return
+    plain = plain_name(name)
+    suffix = ".gz" if name.endswith(".tgz") else name[len(plain) :]
+
+    def content() -> bytes:
+        return _DECOMPRESS[suffix](read()) if suffix else read()
+
+    if not is_archive(plain):
+        yield plain, content
+        return
+    if depth == 0:
+        raise ValueError(f"archives are nested more than {MAX_DEPTH} deep")
+    unpack = _zip_members if plain.endswith(".zip") else _tar_members
+    for inner, read_inner in unpack(io.BytesIO(content())):
+        yield from _leaves(inner, read_inner, depth - 1)
+
+
+def _zip_members(stream: io.BytesIO) -> Iterator[Lazy]:
+    with zipfile.ZipFile(stream) as archive:
+        for info in archive.infolist():
+            if not info.is_dir():
+                yield info.filename, partial(archive.read, info)
+
+
+def _tar_members(stream: io.BytesIO) -> Iterator[Lazy]:
+    with tarfile.open(fileobj=stream) as archive:
+        for info in archive:
+            if info.isfile() and (member := archive.extractfile(info)):
+                yield info.name, partial(_read_whole, member)
+
+
+def _read_whole(stream: io.IOBase) -> bytes:
+    stream.seek(0)
+    return stream.read()

@@ -1,0 +1,83 @@
+"""Downloads that reach the cache only when they are whole and hold the expected data."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pooch
+import requests
+
+from puprior.study.datasets import Unavailable
+from puprior.study.datasets.binarize import binarize
+from puprior.study.datasets.catalogue import Address, Entry
+from puprior.study.datasets.sources import Source
+
+TIMEOUT = 60.0
+"""Seconds that a server may stay silent."""
+PAUSES = (2.0, 10.0, 30.0)
+"""Seconds before each further attempt."""
+
+
+def download(entry: Entry, cache: Path) -> None:
+    """Fetch all of ``entry``'s files into its folder of ``cache``, unless they are there.
+
+    Raises `Unavailable` on any fault, and the cache is then as it was.
+    """
+    folder = cache / entry.name
+    if all(_is_intact(folder / address.name, address) for address in entry.urls):
+        return
+    cache.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=f".{entry.name}-", dir=cache) as scratch:
+        paths = tuple(Path(scratch, address.name) for address in entry.urls)
+        for address, path in zip(entry.urls, paths, strict=True):
+            _fetch(address, path)
+        # Most addresses have no known checksum. A wrong file that stayed in the cache would never
+        # be fetched again, so read it in full first.
+        binarize(Source("upstream", paths, entry.forms))
+        folder.mkdir(exist_ok=True)
+        for path in paths:
+            path.replace(folder / path.name)
+
+
+def _fetch(address: Address, path: Path) -> None:
+    downloader: Callable[..., object] = pooch.HTTPDownloader(
+        progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT
+    )
+    for pause in (*PAUSES, None):
+        try:
+            downloader(address.url, path, None)
+            break
+        except requests.RequestException as error:
+            if pause is None or not _may_pass(error):
+                raise Unavailable(f"{address.url} {_fault(error)}.") from error
+            time.sleep(pause)
+    with path.open("rb") as stream:
+        start = stream.read(1024).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if start.startswith((b"<!doctype html", b"<html")):
+        raise Unavailable(f"{address.url} sent a web page in place of the file.")
+    if not _is_intact(path, address):
+        raise Unavailable(f"{address.url} sent a file whose checksum is not {address.checksum}.")
+
+
+def _is_intact(path: Path, address: Address) -> bool:
+    if not path.is_file() or address.checksum is None:
+        return path.is_file()
+    algorithm, _, digest = address.checksum.lower().rpartition(":")
+    return pooch.file_hash(str(path), algorithm or "sha256") == digest
+
+
+def _may_pass(error: requests.RequestException) -> bool:
+    """Whether waiting might help; it does not for a file that is gone or forbidden."""
+    response = error.response
+    return response is None or response.status_code >= 500 or response.status_code in (408, 429)
+
+
+def _fault(error: requests.RequestException) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "broke off the transfer"
+    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+        return f"was silent for {TIMEOUT:g} seconds"
+    return f"could not be reached ({type(error).__name__})"

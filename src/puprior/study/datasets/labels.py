@@ -1,0 +1,62 @@
+"""The label rule: which rows are kept, and which of them are positive."""
+
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Mask
+from puprior.base.errors import InputError
+from puprior.study.datasets.catalogue import Recipe
+
+
+def apply_rule(raw: Any, recipe: Recipe) -> tuple[Mask, Mask]:
+    """Masks of the rows to keep and of the positive rows, both over all rows."""
+    labels = pd.Series(raw)
+    if (missing := labels.isna().to_numpy()).any():
+        raise InputError(
+            f"{missing.sum():,} rows have no label, the first being row {missing.argmax() + 1}. "
+            "Remove them, or check `label`."
+        )
+    if isinstance(recipe.positive, dict):
+        positive = _beyond_mean(labels, recipe.positive)
+    else:
+        positive = _among(labels, recipe.positive)
+    negative = ~positive if recipe.negative is None else _among(labels, recipe.negative) & ~positive
+    if not (positive.any() and negative.any()):
+        seen = ", ".join(repr(_spelling(label)) for label in labels.unique()[:10])
+        raise InputError(
+            f"The rule leaves no {'negative' if positive.any() else 'positive'} row. "
+            f"Check `label` and `positive`: the labels include {seen}."
+        )
+    return positive | negative, positive
+
+
+def _beyond_mean(labels: pd.Series, rule: dict[str, float]) -> Mask:
+    if not pd.api.types.is_numeric_dtype(labels):
+        raise InputError(f"The rule {rule} needs a numeric label. Check `label` and `options`.")
+    ((side, margin),) = rule.items()
+    excess = labels - labels.mean() if side == "above_mean" else labels.mean() - labels
+    return (excess > margin * labels.std()).to_numpy()
+
+
+def _among(labels: pd.Series, wanted: list[Any]) -> Mask:
+    """Which labels equal a wanted value, or match it as a shell-style pattern."""
+    codes, levels = pd.factorize(labels)
+    patterns = [_spelling(value) for value in wanted]
+    hits = [
+        level in patterns or any(fnmatchcase(level, pattern) for pattern in patterns)
+        for level in map(_spelling, levels)
+    ]
+    return np.array(hits, dtype=bool)[codes]
+
+
+def _spelling(label: Any) -> str:
+    """One spelling for 1, 1.0 and "1 "."""
+    text = str(label).strip()
+    with suppress(ValueError):
+        if float(text).is_integer():
+            return str(int(float(text)))
+    return text

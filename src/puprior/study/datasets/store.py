@@ -1,0 +1,92 @@
+"""A binarized data set as one ``.npz`` file, or in its place the reason why there is none."""
+
+import json
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from puprior.base.arrays import Mask, Matrix
+from puprior.base.files import atomic
+from puprior.study.datasets import Unavailable
+
+File = str | PathLike[str]
+
+
+class Dataset(NamedTuple):
+    """Fully labeled rows.
+
+    Attributes
+    ----------
+    X : array or CSR matrix of shape (n, d)
+        Finite features. A dense matrix is float32 where that loses nothing, or else float64.
+    y : boolean array of shape (n,)
+        The true class.
+    names : tuple of d strings, or None
+    test : boolean array of shape (n,), or None
+        The official test rows.
+    """
+
+    X: Matrix
+    y: Mask
+    names: tuple[str, ...] | None = None
+    test: Mask | None = None
+
+
+def save_dataset(path: File, dataset: Dataset, record: dict[str, Any] | None = None) -> None:
+    """Write ``dataset``, with a ``record`` of its origin that `load_record` gives back."""
+    X = dataset.X
+    arrays: dict[str, Any] = {"y": dataset.y}
+    if sparse.issparse(X):
+        X = X.tocsr()
+        arrays |= {"data": X.data, "indices": X.indices, "indptr": X.indptr, "shape": X.shape}
+    else:
+        arrays["X"] = _narrowest(X)
+    if dataset.names is not None:
+        arrays["names"] = np.array(dataset.names, dtype=str)
+    if dataset.test is not None:
+        arrays["test"] = dataset.test
+    _write(path, record or {}, arrays)
+
+
+def save_unavailable(path: File, reason: str) -> None:
+    """Write a file for which `load_dataset` raises ``Unavailable(reason)``."""
+    _write(path, {"unavailable": reason}, {})
+
+
+def load_record(path: File) -> dict[str, Any]:
+    """Source, input checksums and counts of a stored set, or ``{"unavailable": reason}``."""
+    with np.load(path) as stored:
+        return json.loads(stored["record"].item())
+
+
+def load_dataset(path: File) -> Dataset:
+    """Read a stored set, or raise `Unavailable` with the reason that was stored instead."""
+    if reason := load_record(path).get("unavailable"):
+        raise Unavailable(reason)
+    with np.load(path) as stored:
+        if "X" in stored:
+            X = stored["X"]
+            X = X.astype(np.result_type(X.dtype, np.float32), copy=False)
+        else:
+            parts = stored["data"], stored["indices"], stored["indptr"]
+            X = sparse.csr_matrix(parts, shape=tuple(stored["shape"]))
+        names = tuple(stored["names"].tolist()) if "names" in stored else None
+        return Dataset(X, stored["y"], names, stored.get("test"))
+
+
+def _narrowest(X: Matrix) -> Matrix:
+    # Every job loads its whole set. Narrow types shrink the large ones as far as compression
+    # would, and cost no time to read.
+    for dtype in (np.uint8, np.int16, np.float32):
+        with np.errstate(invalid="ignore", over="ignore"):
+            narrow = X.astype(dtype, order="C")
+        if np.array_equal(narrow, X):
+            return narrow
+    return np.ascontiguousarray(X, dtype=np.float64)
+
+
+def _write(path: File, record: dict[str, Any], arrays: dict[str, Any]) -> None:
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        np.savez(stream, record=json.dumps(record), **arrays)
