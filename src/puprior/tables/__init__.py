@@ -1,0 +1,1 @@
+"""Users' files: from bytes to cells (``reading``), and from cells to a matrix (``encoding``)."""

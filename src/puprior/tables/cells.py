@@ -1,0 +1,114 @@
+"""What all cells and column names share: stray spaces, letter case and spellings of "missing"."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from puprior.base.errors import EstimateWarning, InputError, unknown
+
+TEXT = pd.StringDtype("pyarrow")
+
+MISSING = (
+    *("", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", ".", "\\n", "missing"),
+    *("na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil"),
+    *("#n/a", "#na", "#nv", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"),
+)
+YES = ("1", "yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "verdadero")
+NO = ("0", "no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso")
+
+_SHOWN_CHARACTERS = 40
+
+
+def as_given(column: pd.Series) -> pd.Series:
+    """Every cell as text, unchanged if it was text; absent cells stay absent."""
+    if column.dtype == TEXT:
+        return column
+    if isinstance(column.dtype, pd.StringDtype):
+        return column.astype(TEXT)
+    return column.astype(object).map(_spell, na_action="ignore").astype(TEXT)
+
+
+def tidy(column: pd.Series) -> pd.Series:
+    """Lower-case text without stray spaces or look-alike characters; missing values become NA."""
+    cells = as_given(column)
+    if cells.str.contains(r"[^!-~]").any():
+        cells = cells.str.normalize("NFKC").str.replace(r"[\x00-\x20]+", " ", regex=True)
+        cells = cells.str.replace("[\u200b\u200e\u200f\ufeff]", "", regex=True).str.strip()
+    cells = cells.str.lower()
+    return cells.mask(cells.isin(MISSING))
+
+
+def levels(column: pd.Series) -> pd.Series:
+    """Cells as names of categories, with "" for missing.
+
+    A spreadsheet turns 007 into 7, and a data frame turns 7 into 7.0: all three are one level.
+    """
+    codes, distinct = pd.factorize(as_given(column), use_na_sentinel=False)
+    cells = tidy(pd.Series(distinct)).str.replace(r"^(-?)0*(\d+)(?:[.,]0)?$", r"\1\2", regex=True)
+    cells = cells.str.replace(r"([a-z])\.$", r"\1", regex=True).fillna("")
+    return cells.replace({"true": "yes", "false": "no"}).take(codes).set_axis(column.index)
+
+
+def matching(cells: pd.Series, pattern: str) -> Any:
+    """Mask of the cells that match the whole of ``pattern``."""
+    return cells.str.contains(f"^(?:{pattern})$", na=False).to_numpy(bool)
+
+
+def fold(name: object) -> str:
+    """A column's name without what people vary: case, spaces and underscores."""
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", str(name))).strip().casefold()
+
+
+def match_column(name: str, names: Iterable[str]) -> str | None:
+    """The one of ``names`` that is meant by ``name``, if any."""
+    if name in names:
+        return name
+    wanted = fold(name)
+    alike = [other for other in names if fold(other) == wanted]
+    if len(alike) > 1:
+        raise InputError(f"{name!r} could mean the columns {quote_all(alike)}. Rename one of them.")
+    return alike[0] if alike else None
+
+
+def find_column(name: str, names: Iterable[str]) -> str:
+    """As :func:`match_column`, for a column that must be there."""
+    found = match_column(str(name), names)
+    if found is None:
+        # The list in the message stays short for a table of thousands of columns.
+        closest = sorted(names, key=lambda other: fold(other)[:2] != fold(name)[:2])[:40]
+        raise unknown("column", name, closest)
+    return found
+
+
+def quote(value: object) -> str:
+    """A cell for a message: short, and with control characters spelled out."""
+    text = str(value)
+    return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")
+
+
+def quote_all(values: Iterable[object], most: int = 6) -> str:
+    listed = list(values)
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(map(quote, listed[:most])) + more
+
+
+def first_cell(column: pd.Series, mask: Any) -> str:
+    """The first cell under ``mask`` and its place, such as "'abc' (line 7)"."""
+    at = int(mask.argmax())
+    return f"{quote(column.iloc[at])} ({column.index.name or 'row'} {column.index[at]})"
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, EstimateWarning, stacklevel=3)
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return str(value)

@@ -1,0 +1,101 @@
+"""Dates as people write them, read as days since 1970. Times with a zone are moved to UTC."""
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Floats
+from puprior.tables.cells import matching, tidy
+from puprior.tables.notation import DAY_FIRST, MONTH_FIRST, Reading
+from puprior.tables.numbers import CLOCK, clock_hours, read_numbers
+
+_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?([-+]\d\d)(?::?(\d\d))?)?"
+_STAMP = rf"^(.*?)(?:(?:t|,? | at )({CLOCK}){_ZONE})?$"
+_WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? "
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+
+# Every separator has become a space by the time that these are tried.
+_CLEAR = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d", "%b %Y", "%Y %m")
+_FORMATS = {DAY_FIRST: ("%d %m %Y", "%d %m %y"), MONTH_FIRST: ("%m %d %Y", "%m %d %y")}
+_SHAPES = (
+    r"\d{4}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d{4}-\d\d|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}"
+    rf"|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d|[\d ./-]*(?:{_MONTHS})[a-z]*[\d ,./-]+"
+)
+
+_SERIAL_OF_1970 = 25_569
+_SERIALS = (10_000, 80_000)  # 1927 to 2119
+_COMPACT = (19_000_101, 21_991_231)
+
+
+def read_dates(column: pd.Series) -> Reading:
+    """Read every cell as a date, with the day first and with the month first."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype.kind == "M":
+        days = _days(pd.to_datetime(column, utc=True).dt.tz_localize(None))
+        return Reading(column, {DAY_FIRST: days, MONTH_FIRST: days}, ~np.isnan(days))
+    cells = tidy(column)
+    # There are far fewer distinct days and times of day than rows.
+    day_codes, days_written = pd.factorize(_group(cells, 1), use_na_sentinel=False)
+    time = _time_of_day(cells)
+    options = {name: days[day_codes] + time for name, days in _calendar(days_written).items()}
+    return Reading(column, options, cells.notna().to_numpy())
+
+
+def read_dates_or_serials(column: pd.Series) -> Reading:
+    """For a column known to hold dates: also read a spreadsheet's 45296, and 20240105."""
+    dates = read_dates(column)
+    if not dates.unreadable.any():
+        return dates
+    numbers = pd.Series(read_numbers(column).values)
+    compact = numbers.where(numbers.between(*_COMPACT)).round().astype("Int64").astype("string")
+    days = np.where(
+        numbers.between(*_SERIALS),
+        np.round((numbers - _SERIAL_OF_1970) * 86_400) / 86_400,
+        _days(pd.to_datetime(compact, format="%Y%m%d", errors="coerce")),
+    )
+    options = {name: np.where(dates.unreadable, days, v) for name, v in dates.options.items()}
+    return Reading(column, options, dates.filled)
+
+
+def _calendar(written: pd.Index) -> dict[str, Floats]:
+    cells = pd.Series(written).str.replace(_WEEKDAY, "", regex=True)
+    cells = cells.str.replace(r"(\d)(?:st|nd|rd|th)\b", r"\1", regex=True)
+    cells = cells.where(matching(cells, _SHAPES))
+    dotted = matching(cells, r"\d\d?\..*")
+    cells = cells.str.replace(f"({_MONTHS})[a-z]*", r" \1 ", regex=True)
+    cells = cells.str.replace("[-/., ]+", " ", regex=True).str.strip()
+    options = {name: _parse(cells, _CLEAR + formats) for name, formats in _FORMATS.items()}
+    # Nobody writes the month first with dots.
+    options[MONTH_FIRST][dotted] = options[DAY_FIRST][dotted]
+    return options
+
+
+def _parse(cells: pd.Series, formats: tuple[str, ...]) -> Floats:
+    days = np.full(len(cells), np.nan)
+    for layout in formats:
+        left = np.isnan(days) & cells.notna().to_numpy()
+        if left.any():
+            days[left] = _days(pd.to_datetime(cells[left], format=layout, errors="coerce"))
+    return days
+
+
+def _time_of_day(cells: pd.Series) -> Floats:
+    """The part of a day to add to each date, in whole seconds."""
+    if not cells.str.contains(":", regex=False).any():
+        return np.zeros(len(cells))
+    codes, clocks = pd.factorize(_group(cells, 2), use_na_sentinel=False)
+    hours = np.nan_to_num(clock_hours(pd.Series(clocks)))[codes]
+    if matching(cells, r".*:.*[-+]\d.*").any():
+        zone = _group(cells, 3)
+        whole, minutes = (np.nan_to_num(read_numbers(c).values) for c in (zone, _group(cells, 4)))
+        hours -= whole + np.where(matching(zone, "-.*"), -minutes, minutes) / 60
+    return np.round(hours * 3600) / 86_400
+
+
+def _group(cells: pd.Series, number: int) -> pd.Series:
+    return cells.str.replace(_STAMP, f"\\{number}", regex=True)
+
+
+def _days(stamps: pd.Series) -> Floats:
+    seconds = stamps.to_numpy("datetime64[s]")
+    return np.where(np.isnat(seconds), np.nan, seconds.astype(np.int64) / 86_400)
