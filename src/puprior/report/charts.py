@@ -1,0 +1,137 @@
+"""The charts of ``plot`` and of the report. Each draws on the axes that it is given."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from puprior.base.arrays import Floats, Mask
+from puprior.estimators.types import Estimate
+from puprior.report.wording import percent
+
+# From Okabe and Ito's palette, which stays distinct under colour blindness.
+BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
+MOST_POINTS = 400
+BINS = 30
+
+
+def draw_share(ax: Axes, estimate: Estimate) -> None:
+    """The estimate on the scale from none to all, with its interval and bound."""
+    ax.barh(0, 1, height=0.5, color=LIGHT)
+    ax.barh(0, estimate.alpha, height=0.5, color=ORANGE, label="estimate")
+    level = f"{100 * estimate.level:g}%"
+    if estimate.interval is not None:
+        low, high = estimate.interval
+        label = f"{level} interval: {percent(low)} to {percent(high)}"
+        ax.plot([low, high], [0, 0], "|-", color="black", markersize=9, label=label, clip_on=False)
+    if estimate.upper_bound is not None:
+        label = f"{level} upper bound: {percent(estimate.upper_bound)}"
+        ax.plot(
+            [estimate.upper_bound] * 2, [-0.4, 0.4], ":", color="black", label=label, clip_on=False
+        )
+    ax.set(xlim=(0, 1), ylim=(-0.45, 1.1), yticks=[])
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.spines[["left", "top", "right"]].set_visible(False)
+    ax.legend(loc="upper left", ncols=3, frameon=False, borderaxespad=0, borderpad=0)
+
+
+def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
+    # Means over runs of steps: single steps are noisy, and there may be millions.
+    runs = min(len(curve), MOST_POINTS // 2)
+    starts = np.arange(runs) * len(curve) // runs
+    lengths = np.diff(np.r_[starts, len(curve)])
+    removed = (starts + lengths / 2) / len(curve)
+    ax.plot(removed, np.add.reduceat(curve, starts) / lengths, color=BLUE)
+    label = f"estimate: {percent(estimate.alpha)}"
+    ax.axvline(estimate.alpha, color=ORANGE, label=label, clip_on=False)
+    if estimate.interval is not None:
+        label = f"{100 * estimate.level:g}% interval"
+        ax.axvspan(*estimate.interval, color=ORANGE, alpha=0.15, linewidth=0, label=label)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    _finish(ax, "Share of unlabeled rows taken away", "Distance to the nearest one left")
+
+
+def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> None:
+    """Both histograms, and the part of the unlabeled one that hidden positives account for."""
+    # A few wild scores would squeeze all others into one bar, so the end bars take them in.
+    low, high = np.quantile(scores[~labeled], 0.002), np.quantile(scores[labeled], 0.998)
+    low, high = min(low, np.median(scores[labeled])), max(high, np.quantile(scores, 0.99))
+    edges = np.linspace(*ax.xaxis.get_major_locator().nonsingular(low, high), BINS + 1)
+    known, unknown = (
+        np.histogram(np.clip(v, edges[0], edges[-1]), edges)[0] / len(v)
+        for v in (scores[labeled], scores[~labeled])
+    )
+    ax.stairs(known, edges, color=BLUE, linewidth=1.6, zorder=3, label="known positives")
+    ax.stairs(unknown, edges, fill=True, color=LIGHT, label="unlabeled rows")
+    if estimate.purity == 1:
+        hidden = np.minimum(estimate.alpha * known, unknown)
+        ax.stairs(hidden, edges, fill=True, color=ORANGE, label="hidden positives")
+    # On a linear axis, rare hidden positives would be thinner than a line.
+    ax.set_yscale("function", functions=(lambda y: np.sqrt(np.abs(y)), np.square))
+    ax.set_yticks([0, 0.01, 0.05, 0.1, 0.25, 0.5, 1])
+    ax.set_ylim(0, 1.08 * max(known.max(), unknown.max()))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _finish(ax, "Score (higher is more like the known positives)", "Share of group (root scale)")
+
+
+def draw_roc(ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, Floats]) -> None:
+    """Each curve is (false positive rates, true positive rates)."""
+    _draw_pair(ax, corrected, plain)
+    ax.plot([0, 1], [0, 1], ":", color=GREY, label="random order")
+    _finish(ax, "Negatives flagged by mistake", "Positives found")
+
+
+def draw_precision_recall(
+    ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, Floats], alpha: float
+) -> None:
+    """Each curve is (recalls, precisions)."""
+    _draw_pair(ax, corrected, plain)
+    ax.axhline(alpha, linestyle=":", color=GREY, label="random order")
+    _finish(ax, "Positives found (recall)", "Flagged rows that are positive")
+
+
+def draw_finds(ax: Axes, finds: Floats) -> None:
+    """``finds[k]`` is the number of positives expected among the top k unlabeled rows."""
+    rows = len(finds) - 1
+    # When positives are rare, everything of interest happens in the first few rows.
+    shown = min(rows, max(10, 2 * int(np.searchsorted(finds, 0.9 * finds[-1]))))
+    checked = np.unique(np.linspace(0, shown, MOST_POINTS).astype(int))
+    ax.plot(checked, finds[checked], color=BLUE, linewidth=2, label="ranked order")
+    ax.plot([0, shown], [0, finds[-1] * shown / rows], ":", color=GREY, label="random order")
+    ax.axhline(finds[-1], color=ORANGE, linewidth=1, label="all hidden")
+    ax.set(xlim=(0, shown), ylim=(0, max(1.05 * finds[-1], 1)))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    _finish(ax, "Rows checked, from the top", "Positives expected")
+
+
+def _draw_pair(ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, Floats]) -> None:
+    ax.plot(*_thin(*corrected), color=BLUE, linewidth=2, label="corrected", zorder=3, clip_on=False)
+    ax.plot(*_thin(*plain), "--", color=GREY, linewidth=1.2, label="uncorrected")
+    ax.set(xlim=(0, 1), ylim=(0, 1.02))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Keep the points at which a curve in the unit square enters a new cell of a fine grid."""
+    cells = np.round(np.c_[x, y] * MOST_POINTS)
+    keep = np.r_[True, np.diff(cells, axis=0).any(axis=1)]
+    return x[keep], y[keep]
+
+
+def _finish(ax: Axes, xlabel: str, ylabel: str) -> None:
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.spines[["top", "right"]].set_visible(False)
+    # Above the axes, where no data can lie under it.
+    ax.legend(
+        loc="lower center",
+        bbox_to_anchor=(0.44, 1),
+        ncols=3,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1,
+        handlelength=1.4,
+        handletextpad=0.5,
+    )

@@ -1,0 +1,124 @@
+"""Which of the user's columns tell the known positives from the other rows.
+
+It is a forest's permutation importance on held-out rows, so a column of noise earns nothing
+however many values it has. All features that come from one column are shuffled together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.model_selection import StratifiedKFold
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.ranks import auc_pu
+
+FOLDS = 3
+MOST_LABELED, MOST_UNLABELED = 1500, 4500
+MOST_FEATURES = 200  # that the forest sees
+MOST_SHUFFLED = 20
+MOST_SHOWN = 10
+STANDARD_ERRORS = 2.5  # that a column's usefulness must exceed
+LEAST_LEAN = 0.05  # distance of a feature's AUC from one half that is worth a remark
+
+
+class Feature(NamedTuple):
+    """A useful column. ``sign`` is a remark on its most telling part, named by ``detail``."""
+
+    column: str
+    usefulness: float
+    detail: str
+    sign: str
+
+
+def useful_features(
+    X: Matrix,
+    labeled: Mask,
+    sources: Sequence[str] | None = None,
+    names: Sequence[str] | None = None,
+) -> list[Feature]:
+    """The columns whose shuffling clearly narrows the gap between the two groups' mean scores."""
+    if min(labeled.sum(), (~labeled).sum()) < 2 * FOLDS:
+        return []
+    rng = np.random.default_rng(0)
+    rows = np.r_[
+        rng.permutation(np.flatnonzero(labeled))[:MOST_LABELED],
+        rng.permutation(np.flatnonzero(~labeled))[:MOST_UNLABELED],
+    ]
+    X, labeled = X[rows], labeled[rows]
+    sources = sources or names or [f"column {i + 1}" for i in range(X.shape[1])]
+    columns, owner = np.unique(np.array(sources, dtype=object), return_inverse=True)
+
+    falls: dict[int, Floats] = defaultdict(lambda: np.zeros(len(rows)))
+    for train, test in StratifiedKFold(FOLDS).split(rows, labeled):
+        for column, fall in _score_falls(X[train], labeled[train], X[test], owner, rng):
+            falls[column][test] = fall
+
+    found = []
+    for column, fall in falls.items():
+        known, others = fall[labeled], fall[~labeled]
+        usefulness = float(known.mean() - others.mean())
+        error = np.sqrt(known.var(ddof=1) / len(known) + others.var(ddof=1) / len(others))
+        if usefulness > STANDARD_ERRORS * error:
+            parts = np.flatnonzero(owner == column)
+            part = parts[np.argmax(_leanings(X[:, parts], labeled))]
+            detail = names[part] if names and names[part] != columns[column] else ""
+            sign = _remark(_dense(X[:, [part]])[:, 0], labeled) if detail or len(parts) == 1 else ""
+            found.append(Feature(columns[column], usefulness, detail, sign))
+    return sorted(found, key=lambda feature: -feature.usefulness)[:MOST_SHOWN]
+
+
+def _score_falls(
+    train: Matrix, labeled: Mask, test: Matrix, owner: Ints, rng: np.random.Generator
+) -> Iterator[tuple[int, Floats]]:
+    """For each promising column, how far each test row's score falls when it is shuffled."""
+    kept = np.argsort(-np.abs(_leanings(train, labeled)), kind="stable")[:MOST_FEATURES]
+    train, test, owner = _dense(train[:, kept]), _dense(test[:, kept]), owner[kept]
+    forest = ExtraTreesClassifier(
+        30, min_samples_leaf=5, max_features=0.4, class_weight="balanced", random_state=0
+    ).fit(train, labeled)
+    scores = forest.predict_proba(test)[:, 1]
+    promise = np.bincount(owner, forest.feature_importances_)
+    for column in np.argsort(-promise, kind="stable")[:MOST_SHUFFLED]:
+        shuffled = np.where(owner == column, test[rng.permutation(len(test))], test)
+        yield int(column), scores - forest.predict_proba(shuffled)[:, 1]
+
+
+def _leanings(X: Matrix, labeled: Mask) -> Floats:
+    """Each feature's difference of the groups' means, in standard deviations; NaN counts as 0."""
+    X = sparse.csr_array(X, dtype=np.float64, copy=True)
+    X.data = _within_float32(np.nan_to_num(X.data))
+    spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
+    gap = X[labeled].mean(axis=0) - X[~labeled].mean(axis=0)
+    return np.divide(gap, spread, out=np.zeros_like(gap), where=spread > 0)
+
+
+def _remark(values: Floats, labeled: Mask) -> str:
+    missing = np.isnan(values)
+    lean = (
+        auc_pu(values[~missing], labeled[~missing]) - 0.5 if len(set(labeled[~missing])) > 1 else 0
+    )
+    if abs(auc_pu(missing * 1.0, labeled) - 0.5) > abs(lean):
+        return _shares("missing", missing, labeled)
+    if np.isin(values[~missing], (0, 1)).all() or (values == 0).mean() > 0.8:
+        return _shares("found", (values != 0) & ~missing, labeled)
+    if abs(lean) < LEAST_LEAN:
+        return "no simple trend"
+    return f"tends to be {'higher' if lean > 0 else 'lower'} for known positives"
+
+
+def _shares(state: str, rows: Mask, labeled: Mask) -> str:
+    known, others = rows[labeled].mean(), rows[~labeled].mean()
+    return f"{state} in {known:.0%} of known positives and {others:.0%} of other rows"
+
+
+def _dense(X: Matrix) -> Floats:
+    return _within_float32(X.toarray() if sparse.issparse(X) else X)
+
+
+def _within_float32(values: Floats) -> Floats:
+    """scikit-learn's trees refuse what float32 cannot hold, and they add values up."""
+    return np.clip(values, -1e30, 1e30)

@@ -1,0 +1,76 @@
+"""``puprior.plot``: one picture of any method's result."""
+
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from puprior.base.errors import InputError
+from puprior.estimators.registry import find_method
+from puprior.estimators.types import Estimate
+from puprior.report import charts
+from puprior.report.wording import count, percent
+
+
+class NotebookFigure(Figure):
+    """A figure that a notebook can show although pyplot knows nothing of it."""
+
+    def _repr_png_(self) -> bytes:
+        image = BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def plot(estimate: Estimate, figure: Figure | None = None) -> Figure:
+    """Draw an estimate, with its distance curve and its scores if the method has them.
+
+    Parameters
+    ----------
+    estimate
+        The result of ``estimate_prior`` or ``estimate_prior_from_scores``.
+    figure
+        An empty figure to draw on. Pass ``pyplot.figure()`` to get a window from
+        ``pyplot.show()``; by default no display is needed and pyplot is left alone.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        It shows as the last line of a notebook cell, and ``savefig`` writes it to a file.
+    """
+    if not isinstance(estimate, Estimate):
+        raise InputError(
+            f"plot takes the result of estimate_prior, not a {type(estimate).__name__}."
+        )
+    panels = _panels(estimate)
+    if figure is None:
+        figure = NotebookFigure(figsize=(9, 5 if panels else 1.5))
+    figure.set_layout_engine("constrained")
+    heights = [1, 3.6] if panels else [1]
+    grid = figure.add_gridspec(len(heights), max(len(panels), 1), height_ratios=heights)
+    top = figure.add_subplot(grid[0, :])
+    charts.draw_share(top, estimate)
+    top.set_title(_headline(estimate), loc="left")
+    for column, draw in enumerate(panels):
+        draw(figure.add_subplot(grid[1, column]))
+    return figure
+
+
+def _panels(estimate: Estimate) -> list[Callable[[Axes], None]]:
+    panels: list[Callable[[Axes], None]] = []
+    if estimate.curve is not None:
+        panels.append(partial(charts.draw_distance_curve, curve=estimate.curve, estimate=estimate))
+    if estimate.scores is not None and estimate.labeled is not None:
+        scored = {"scores": estimate.scores, "labeled": estimate.labeled}
+        panels.append(partial(charts.draw_scores, **scored, estimate=estimate))
+    return panels
+
+
+def _headline(estimate: Estimate) -> str:
+    hidden, rows = count(estimate.alpha * estimate.n_unlabeled), count(estimate.n_unlabeled)
+    doubt = "; see .warnings" if estimate.warnings else ""
+    return (
+        f"{percent(estimate.alpha)} of the unlabeled rows are positive: about {hidden} of {rows} "
+        f"({find_method(estimate.method).title}{doubt})"
+    )
