@@ -7,4 +7,5 @@ min_version("9.10")
 
 include: "workflow/rules/config.smk"
 include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
 include: "workflow/rules/network.smk"

@@ -25,7 +25,7 @@ def load(name: str) -> Dataset:
     try:
         source = locate(entry, CACHE / "raw", mirror_folder(), is_offline())
         if source.kind == "upstream":
-            download(entry, CACHE / "raw")
+            download(entry.urls, entry.forms, CACHE / "raw" / name, offline=is_offline())
         inputs = [(path, path.stat().st_mtime_ns) for path in source.paths]
         key = hashlib.sha256(repr((source.forms, inputs)).encode()).hexdigest()[:12]
         path = CACHE / f"{name}-{key}.npz"

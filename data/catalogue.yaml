@@ -6,6 +6,7 @@
 
 abalone:
   title: Abalone
+  in_paper: true
   rule: Female; the rings stay a feature
   rule_by: lab
   files: [abalone.data]
@@ -23,6 +24,7 @@ abalone:
 
 activity_s1:
   title: Activity S1
+  in_paper: true
   rule: Sitting on the bed
   rule_by: lab
   files: [d1p*]
@@ -37,6 +39,7 @@ activity_s1:
 
 activity_s2:
   title: Activity S2
+  in_paper: true
   rule: Sitting on the bed
   rule_by: lab
   files: [d2p*]
@@ -51,6 +54,7 @@ activity_s2:
 
 adult:
   title: Adult
+  in_paper: true
   rule: Income above 50K
   rule_by: ours
   files: [adult.data, adult.test]
@@ -65,6 +69,7 @@ adult:
 
 airfoil:
   title: Airfoil
+  in_paper: true
   rule: Sound level above its mean
   rule_by: paper
   files: [airfoil_self_noise.dat]
@@ -81,6 +86,7 @@ airfoil:
 
 anuran:
   title: Anuran
+  in_paper: true
   rule: The species Ameerega trivittata
   rule_by: lab
   files: [Frogs_MFCCs.csv]
@@ -95,6 +101,7 @@ anuran:
 
 bank:
   title: Bank
+  in_paper: true
   rule: Subscribed; the first 45,000 rows, and 13 columns of our choice
   rule_by: ours
   files: [bank-full.csv]
@@ -110,6 +117,7 @@ bank:
 
 casp:
   title: CASP
+  in_paper: true
   rule: RMSD more than 1.2 standard deviations above its mean
   rule_by: lab
   files: [CASP.csv]
@@ -126,6 +134,7 @@ casp:
 
 concrete:
   title: Concrete
+  in_paper: true
   rule: Strength above its mean
   rule_by: paper
   files: [Concrete_Data.xls]
@@ -142,6 +151,7 @@ concrete:
 
 covertype:
   title: Covertype
+  in_paper: true
   rule: Lodgepole pine (class 2)
   rule_by: ours
   files: [covtype.data]
@@ -155,6 +165,7 @@ covertype:
 
 epileptic:
   title: Epileptic
+  in_paper: true
   rule: Seizure (class 1)
   rule_by: ours
   files: ['*.csv']
@@ -169,6 +180,7 @@ epileptic:
 
 gas:
   title: Gas
+  in_paper: true
   rule: Gas 1 against gas 5; other gases and the last feature are dropped
   rule_by: authors
   files: ['batch[1-6].dat', batch7.dat, batch8.dat, batch9.dat, batch10.dat]
@@ -189,6 +201,7 @@ gas:
 
 h1b:
   title: H1B
+  in_paper: true
   rule: As labeled in the file
   rule_by: lab
   files: [h1b.mat]
@@ -203,6 +216,7 @@ h1b:
 
 housing:
   title: Housing
+  in_paper: true
   rule: Value above its mean
   rule_by: paper
   files: [housing.data]
@@ -216,6 +230,7 @@ housing:
 
 landsat:
   title: Landsat
+  in_paper: true
   rule: Very damp grey soil (class 7)
   rule_by: ours
   files: [sat.trn, sat.tst]
@@ -233,6 +248,7 @@ landsat:
 
 molbio:
   title: Molbio
+  in_paper: true
   rule: Intron-exon boundary (IE)
   rule_by: lab
   files: [splice.data]
@@ -251,6 +267,7 @@ molbio:
 
 mushroom:
   title: Mushroom
+  in_paper: true
   rule: Poisonous
   rule_by: lab
   files: [agaricus-lepiota.data]
@@ -265,6 +282,7 @@ mushroom:
 
 pageblock:
   title: Pageblock
+  in_paper: true
   rule: Not text (classes 2 to 5)
   rule_by: ours
   files: [page-blocks.data]
@@ -284,6 +302,7 @@ pageblock:
 
 parkinsons:
   title: Parkinsons
+  in_paper: true
   rule: PPE more than one standard deviation below its mean
   rule_by: lab
   files: [parkinsons_updrs.data]
@@ -298,6 +317,7 @@ parkinsons:
 
 pendigit:
   title: Pendigit
+  in_paper: true
   rule: Digits 0, 1 and 2
   rule_by: ours
   files: [pendigits.tra, pendigits.tes]
@@ -311,6 +331,7 @@ pendigit:
 
 pima:
   title: Pima
+  in_paper: true
   rule: Diabetic
   rule_by: ours
   files: [pima-indians-diabetes.data]
@@ -327,6 +348,7 @@ pima:
 
 shuttle:
   title: Shuttle
+  in_paper: true
   rule: Class 4
   rule_by: ours
   files: [shuttle.trn, shuttle.tst]
@@ -340,6 +362,7 @@ shuttle:
 
 smartphone:
   title: Smartphone
+  in_paper: true
   rule: Walking (activity 1)
   rule_by: ours
   files: [X_train.txt, y_train.txt, X_test.txt, y_test.txt]
@@ -353,6 +376,7 @@ smartphone:
 
 spambase:
   title: Spambase
+  in_paper: true
   rule: Spam
   rule_by: ours
   files: [spambase.data]
@@ -366,6 +390,7 @@ spambase:
 
 thyroid:
   title: Thyroid
+  in_paper: true
   rule: Class 2
   rule_by: lab
   files: [ann-train.data, ann-test.data]
@@ -379,6 +404,7 @@ thyroid:
 
 transfusion:
   title: Transfusion
+  in_paper: true
   rule: Donated
   rule_by: ours
   files: [transfusion.data]
@@ -391,6 +417,7 @@ transfusion:
 
 waveform:
   title: Waveform
+  in_paper: true
   rule: Class 0
   rule_by: ours
   files: [waveform.data]
@@ -404,6 +431,7 @@ waveform:
 
 waveform_noise:
   title: Waveform (n)
+  in_paper: true
   rule: Class 0
   rule_by: ours
   files: [waveform-+noise.data]
@@ -417,6 +445,7 @@ waveform_noise:
 
 wilt:
   title: Wilt
+  in_paper: true
   rule: Diseased; the first row of each file is dropped
   rule_by: lab
   files: [training.csv, testing.csv]
@@ -433,6 +462,7 @@ wilt:
 
 wine:
   title: Wine
+  in_paper: true
   rule: Quality above its mean; colour is not a feature
   rule_by: paper
   files: [winequality-red.csv, winequality-white.csv]
@@ -454,6 +484,7 @@ wine:
 bbc:
   title: BBC
   group: text
+  in_paper: true
   rule: Politics
   rule_by: ours
   files: [bbc.mtx, bbc.classes]
@@ -470,6 +501,7 @@ bbc:
 farm:
   title: Farm
   group: text
+  in_paper: true
   rule: Accepted advertisement
   rule_by: ours
   files: [farm-ads-vect]
@@ -486,6 +518,7 @@ farm:
 inauthentic:
   title: Inauthentic
   group: text
+  in_paper: true
   rule: Label 1 in the supplied file, whose features are taken as they are
   rule_by: ours
   files: [inauthentic.mat]
@@ -500,6 +533,7 @@ inauthentic:
 lifesci:
   title: LifeSci
   group: text
+  in_paper: true
   rule: Label 1 in the supplied file, whose features are taken as they are
   rule_by: ours
   files: [lifesci.mat]
@@ -514,6 +548,7 @@ lifesci:
 movie:
   title: Movie
   group: text
+  in_paper: true
   rule: Favourable review
   rule_by: ours
   files: [txt_sentoken/*/*.txt]
@@ -531,6 +566,7 @@ movie:
 nips:
   title: NIPS
   group: text
+  in_paper: true
   rule: Published in 2012 or later
   rule_by: ours
   files: [NIPS_1987-2015.csv]
@@ -546,6 +582,7 @@ nips:
 newsgroups:
   title: Newsgroups
   group: text
+  in_paper: true
   rule: The five comp groups; the vocabulary is that of the training part
   rule_by: ours
   files: [20news-bydate-train/*/*, 20news-bydate-test/*/*]
@@ -564,6 +601,7 @@ newsgroups:
 reuters:
   title: Reuters
   group: text
+  in_paper: true
   rule: Stories filed under people only, against organisations only or exchanges only
   rule_by: ours
   files: [reut2-*.sgm]
@@ -582,6 +620,7 @@ reuters:
 ttc3600:
   title: TTC3600
   group: text
+  in_paper: true
   rule: Economy and politics
   rule_by: ours
   files: [TTC-3600_Orj/*/*.txt]
@@ -591,12 +630,15 @@ ttc3600:
   positive: [ekonomi, siyaset]
   counts: {rows: 3600, columns: 5692, positives: 1200}
   differs: The first five letters of each word stand in for the authors' Zemberek stems.
+  urls:
+    - https://raw.githubusercontent.com/denopas/TTC-3600/4f1b38f5b9b2e27df1955a49bf1f90ba3677615f/TTC-3600_Orj.rar
   credit: Kılınç et al. 2017
   terms: No licence known
 
 webkb:
   title: Webkb
   group: text
+  in_paper: true
   rule: Student pages; the training file alone
   rule_by: ours
   files: [webkb-train-stemmed.txt]

@@ -8,6 +8,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import tarfile
 import zipfile
 import zlib
@@ -58,7 +59,7 @@ def plain_name(name: str) -> str:
 
 
 def is_archive(name: str) -> bool:
-    return plain_name(name).endswith((".zip", ".tar"))
+    return plain_name(name).endswith(tuple(_UNPACK))
 
 
 def matched_part(path: str, pattern: str) -> str | None:
@@ -73,22 +74,26 @@ def matched_part(path: str, pattern: str) -> str | None:
 def find_members(paths: Iterable[Path], patterns: Iterable[str]) -> dict[str, list[Member]]:
     """The files that match each pattern, decompressed and sorted by name.
 
-    A name counts once, so an archive may lie beside its extracted content.
+    Equal copies count once, so an archive may lie beside its extracted content.
     """
     found: dict[str, dict[str, bytes]] = {pattern: {} for pattern in patterns}
     for path in paths:
         try:
             for name, read in _leaves(path.as_posix(), path.read_bytes, MAX_DEPTH):
-                for pattern, members in found.items():
-                    if (part := matched_part(name, pattern)) and part not in members:
-                        members[part] = read()
+                parts = {pattern: matched_part(name, pattern) for pattern in found}
+                content = read() if any(parts.values()) else b""
+                for pattern, part in parts.items():
+                    if part and found[pattern].setdefault(part, content) != content:
+                        raise InputError(f"It has two different files named {part}. Keep one.")
+        except InputError:
+            raise
         except _DAMAGE as error:
             raise InputError(f"{path.name} is damaged or unreadable ({error}).") from error
     return {pattern: sorted(map(Member._make, found[pattern].items())) for pattern in found}
 
 
 def _leaves(name: str, read: Callable[[], bytes], depth: int) -> Iterator[Lazy]:
-    """The plain files in ``name``, each with a function that reads it until the next is taken."""
+    """The plain files in ``name``, each with a function to call at most once, before the next."""
     if "__MACOSX/" in name:
         return
     plain = plain_name(name)
@@ -102,7 +107,7 @@ def _leaves(name: str, read: Callable[[], bytes], depth: int) -> Iterator[Lazy]:
         return
     if depth == 0:
         raise ValueError(f"archives are nested more than {MAX_DEPTH} deep")
-    unpack = _zip_members if plain.endswith(".zip") else _tar_members
+    unpack = _UNPACK[plain[plain.rindex(".") :]]
     for inner, read_inner in unpack(io.BytesIO(content())):
         yield from _leaves(inner, read_inner, depth - 1)
 
@@ -118,9 +123,26 @@ def _tar_members(stream: io.BytesIO) -> Iterator[Lazy]:
     with tarfile.open(fileobj=stream) as archive:
         for info in archive:
             if info.isfile() and (member := archive.extractfile(info)):
-                yield info.name, partial(_read_whole, member)
+                yield info.name, member.read
 
 
-def _read_whole(stream: io.IOBase) -> bytes:
-    stream.seek(0)
-    return stream.read()
+def _rar_members(stream: io.BytesIO) -> Iterator[Lazy]:
+    try:
+        import libarchive
+    except (ImportError, OSError, AttributeError, TypeError) as error:
+        # The binding fails in any of these ways where the system lacks the library.
+        raise RuntimeError("RAR needs the system's libarchive; or unpack it by hand") from error
+    try:
+        with libarchive.memory_reader(stream.getvalue()) as archive:
+            files = {
+                os.fsdecode(item.pathname): b"".join(item.get_blocks())
+                for item in archive
+                if item.isfile
+            }
+    except libarchive.ArchiveError as error:
+        raise ValueError(error.msg) from error
+    for name in files:
+        yield name, partial(files.__getitem__, name)
+
+
+_UNPACK = {".zip": _zip_members, ".tar": _tar_members, ".rar": _rar_members}

@@ -1,6 +1,7 @@
 """The catalogue of data sets, ``data/catalogue.yaml``, read and checked."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -36,8 +37,15 @@ _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("label", "text"), (str, int)),
     "positive": (list, dict),
     "test_rows": (int,),
+    "in_paper": (bool,),
 }
-_WORDS = {str: "text", int: "a whole number", list: "a list", dict: "a mapping"}
+_WORDS = {
+    str: "text",
+    int: "a whole number",
+    list: "a list",
+    dict: "a mapping",
+    bool: "true or false",
+}
 
 
 @dataclass(frozen=True)
@@ -82,6 +90,7 @@ class Entry:
     package: Recipe | None = None
     urls: tuple[Address, ...] = ()
     group: str = "tabular"
+    in_paper: bool = False
     rule: str = ""
     rule_by: str = ""
     credit: str = ""
@@ -115,10 +124,23 @@ def read_catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
     return entries
 
 
+def expand_names(names: Iterable[str], catalogue: dict[str, Entry]) -> list[str]:
+    """Check ``names`` and drop repeats. "paper" stands for the sets of the paper's Table 2."""
+    paper = [name for name, entry in catalogue.items() if entry.in_paper]
+    expanded = []
+    for name in names:
+        if name != "paper" and name not in catalogue:
+            raise unknown("data set", name, ["paper", *catalogue])
+        expanded += paper if name == "paper" else [name]
+    return list(dict.fromkeys(expanded))
+
+
 def make_entry(name: str, settings: dict[str, Any]) -> Entry:
     """Check the settings of one entry, as the catalogue spells them."""
     if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
         raise InputError("A name is a lower-case letter, then letters, digits or underscores.")
+    if name == "paper":
+        raise InputError("The config uses this name for the sets of the paper. Choose another.")
     _check_keys(settings, list(_TYPES))
     if settings.get("group", GROUPS[0]) not in GROUPS:
         raise unknown("group", settings["group"], GROUPS)

@@ -1,7 +1,6 @@
 """Downloads that reach the cache only when they are whole and hold the expected data."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +9,7 @@ import requests
 
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
-from puprior.study.datasets.catalogue import Address, Entry
+from puprior.study.datasets.catalogue import Address, Recipe
 from puprior.study.datasets.sources import Source
 
 TIMEOUT = 60.0
@@ -19,31 +18,32 @@ PAUSES = (2.0, 10.0, 30.0)
 """Seconds before each further attempt."""
 
 
-def download(entry: Entry, cache: Path) -> None:
-    """Fetch all of ``entry``'s files into its folder of ``cache``, unless they are there.
+def download(
+    urls: tuple[Address, ...], forms: tuple[Recipe, ...], folder: Path, *, offline: bool
+) -> None:
+    """Fetch all the files of a set into ``folder``, unless they are there.
 
-    Raises `Unavailable` on any fault, and the cache is then as it was.
+    Raises `Unavailable` on any fault, and the folder is then as it was.
     """
-    folder = cache / entry.name
-    if all(_is_intact(folder / address.name, address) for address in entry.urls):
+    if all(_is_intact(folder / address.name, address) for address in urls):
         return
-    cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=f".{entry.name}-", dir=cache) as scratch:
-        paths = tuple(Path(scratch, address.name) for address in entry.urls)
-        for address, path in zip(entry.urls, paths, strict=True):
+    if offline:
+        raise Unavailable(f"The files in {folder} are missing or damaged, and downloads are off.")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        paths = tuple(Path(scratch, address.name) for address in urls)
+        for address, path in zip(urls, paths, strict=True):
             _fetch(address, path)
         # Most addresses have no known checksum. A wrong file that stayed in the cache would never
         # be fetched again, so read it in full first.
-        binarize(Source("upstream", paths, entry.forms))
+        binarize(Source("upstream", paths, forms))
         folder.mkdir(exist_ok=True)
         for path in paths:
             path.replace(folder / path.name)
 
 
 def _fetch(address: Address, path: Path) -> None:
-    downloader: Callable[..., object] = pooch.HTTPDownloader(
-        progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT
-    )
+    downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)
     for pause in (*PAUSES, None):
         try:
             downloader(address.url, path, None)

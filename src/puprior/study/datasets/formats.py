@@ -26,7 +26,7 @@ class Raw(NamedTuple):
 
 def read_table(files: list[Member], recipe: Recipe) -> Raw:
     """Delimited text; the options are those of `pandas.read_csv`."""
-    options = {"skipinitialspace": True, "low_memory": False} | recipe.options
+    options = {"skipinitialspace": True, "low_memory": False, "index_col": False} | recipe.options
     frames = [pd.read_csv(BytesIO(file.content), **options) for file in files]
     return _split_table(frames, recipe)
 
@@ -147,7 +147,7 @@ def _split_table(frames: list[pd.DataFrame], recipe: Recipe) -> Raw:
     table = pd.concat(frames, ignore_index=True).dropna(how="all")
     if table.shape[1] < 2:
         raise InputError(
-            f"Only one column was found, {table.columns[0]!r}. Set `sep` or `skiprows` in `options`."
+            f"Its only column is {table.columns[0]!r}. Set `sep` or `skiprows` in `options`."
         )
     label = _column(table, recipe.label)
     if recipe.text is not None:
