@@ -200,6 +200,8 @@ def _address(item: Any) -> Address:
     address = Address(**{"name": PurePosixPath(unquote(parts.path)).name} | settings)
     if not re.fullmatch(r"[^./\\][^/\\]*", address.name):
         raise InputError(f"Give {address.url} a plain file name: {{url: ..., name: ...}}.")
+    if address.checksum and not re.fullmatch(r"(?i)[\da-f]{64}|md5:[\da-f]{32}", address.checksum):
+        raise InputError(f"A checksum is a SHA-256, or md5: and an MD5; got {address.checksum!r}.")
     return address
 
 
