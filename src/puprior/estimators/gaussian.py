@@ -1,0 +1,49 @@
+"""Distances and Gaussian kernels, for KM, PE-DR and penalised L1."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from puprior.base.arrays import Floats
+
+MEDIAN_PAIRS = 2000**2
+
+
+class Distances:
+    """Squared Euclidean distances between chosen rows of a dense matrix."""
+
+    def __init__(self, X: Floats) -> None:
+        self.X = X - np.median(X, axis=0)
+        self.norms = np.einsum("ij,ij->i", self.X, self.X)
+        self.far = self.norms > 1e6 * np.median(self.norms)
+
+    def squared(self, rows: object, columns: object) -> Floats:
+        """The block for two slices or index arrays."""
+        A, B = self.X[rows], self.X[columns]
+        squares = A @ (-2 * B).T
+        squares += self.norms[rows, None]
+        squares += self.norms[columns]
+        # Between two outliers, such as codes for a missing value, the products cancel to noise.
+        far_a, far_b = self.far[rows], self.far[columns]
+        if far_a.any() and far_b.any():
+            squares[np.ix_(far_a, far_b)] = cdist(A[far_a], B[far_b], "sqeuclidean")
+        return np.maximum(squares, 0, out=squares)
+
+    def median(self) -> float:
+        """Median distance over all pairs or, past 2,000 rows, over pairs that use every row."""
+        n = len(self.X)
+        order = np.random.default_rng(0).permutation(n)
+        groups = np.array_split(order, min(n, -(-(n**2) // MEDIAN_PAIRS)))
+        blocks = [self.squared(group, groups[i - 1]).ravel() for i, group in enumerate(groups)]
+        return median_distance(np.concatenate(blocks))
+
+
+def median_distance(squares: Floats) -> float:
+    """Root of the median; if most pairs coincide, of the median over those that do not."""
+    apart = squares[squares > 0]
+    return float(np.sqrt(np.median(squares) or (np.median(apart) if len(apart) else 1)))
+
+
+def gaussian(squares: Floats, width: float) -> Floats:
+    """The kernel's values. They stop at e^-40, because subnormal numbers are slow."""
+    exponent = squares * (-0.5 / float(width) ** 2)
+    return np.exp(np.maximum(exponent, -40, out=exponent), out=exponent)
