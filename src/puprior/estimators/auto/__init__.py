@@ -1,0 +1,43 @@
+"""The default estimator: blended scores, read by a network that predicts quantiles of alpha."""
+
+from os import PathLike
+
+import numpy as np
+
+from puprior.curve.line import line_curve
+from puprior.estimators.auto.bound import upper_bound
+from puprior.estimators.auto.doubts import feature_doubts, score_doubts
+from puprior.estimators.auto.profile import RECIPE, rank_profile
+from puprior.estimators.auto.quantiles import alpha_quantiles
+from puprior.estimators.network import SHIPPED, load_network
+from puprior.estimators.types import Finding, Sample
+from puprior.transforms.stack import stacked_scores
+
+
+def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> Finding:
+    """Estimate ``alpha`` from a feature matrix, or from the ranks of a score.
+
+    ``alpha`` is the median of the network's answer and the interval its central part.
+    ``weights`` names a file made by the workflow's rule ``train_auto``, to use for the shipped one.
+    """
+    network = load_network(SHIPPED / "auto.npz" if weights is None else weights, RECIPE)
+    labeled, from_features = sample.labeled, sample.values.ndim == 2
+    scores = sample.values
+    if from_features:
+        scores = stacked_scores(sample.values, labeled, sample.seed, sample.n_jobs)
+    positives, unlabeled = scores[labeled], scores[~labeled]
+
+    probabilities = (1 + np.array([0, -sample.level, sample.level, -0.9, 0.9])) / 2
+    profile = rank_profile(positives, unlabeled)
+    alpha, low, high, low_90, high_90 = alpha_quantiles(network, profile, probabilities).tolist()
+    doubts = score_doubts(scores, labeled, high_90 - low_90)
+    if from_features:
+        doubts += feature_doubts(sample)
+    return Finding(
+        alpha,
+        interval=(low, high),
+        upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
+        scores=scores,
+        curve=line_curve(positives, unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
+        warnings=tuple(doubts),
+    )

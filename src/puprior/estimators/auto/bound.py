@@ -1,0 +1,29 @@
+"""An upper confidence bound for alpha that holds however the classes overlap.
+
+Suppose that m positives hide among the unlabeled rows. They are exchangeable with the labeled
+ones, so how many of them outrank the k-th best labeled row follows a known law. At most as many do
+as there are unlabeled rows up there, and that rules out every m that is too large.
+"""
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from puprior.base.arrays import Floats
+
+DEPTHS = np.array([0.1, 0.3, 0.55, 0.8, 0.95, 1])
+"""Where to look, as shares of the labeled rows. They split the risk evenly."""
+
+
+def upper_bound(positives: Floats, unlabeled: Floats, level: float) -> float:
+    """A share that the positives among ``unlabeled`` exceed with chance ``1 - level`` at most."""
+    n_p, n_u = len(positives), len(unlabeled)
+    k = np.unique(np.ceil(DEPTHS * n_p).astype(int))
+    ahead = n_u - np.sort(unlabeled).searchsorted(np.sort(positives)[n_p - k])
+    risk = (1 - level) / len(k)
+    possible, ruled_out = ahead.min(), n_u + 1
+    while ruled_out - possible > 1:
+        hidden = (possible + ruled_out) // 2
+        # The chance that the best k + ahead of all positives include k labeled ones.
+        chance = hypergeom.sf(k - 1, n_p + hidden, n_p, k + np.minimum(ahead, hidden))
+        possible, ruled_out = (hidden, ruled_out) if chance.min() > risk else (possible, hidden)
+    return float(possible / n_u)

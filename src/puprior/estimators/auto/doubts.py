@@ -1,0 +1,125 @@
+"""Reasons to doubt an estimate, each with what to do about it."""
+
+import numpy as np
+from pandas.util import hash_array
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.ranks import auc_pu
+from puprior.estimators.types import Sample
+from puprior.transforms.stack.views import capped_rows
+
+FEW_ROWS = 30
+_BLOCK_CELLS = 2**21
+_SHOWN_COLUMNS = 3
+
+
+def score_doubts(scores: Floats, labeled: Mask, width: float) -> list[str]:
+    """What the scores and the sample sizes show; ``width`` is that of the 90 % interval."""
+    doubts = []
+    n_p, n_u, auc = labeled.sum(), (~labeled).sum(), auc_pu(scores, labeled)
+    if n_p < FEW_ROWS:
+        doubts.append(
+            f"Too few labeled positives ({n_p}) for a precise estimate. "
+            "Label more, 100 or over if you can, and until then quote the interval."
+        )
+    if n_u < FEW_ROWS:
+        doubts.append(
+            f"Too few unlabeled rows ({n_u}) for a precise estimate. "
+            "Add more from the same source, and until then quote the interval."
+        )
+    if auc < 0.5 - 4 * np.sqrt((1 / n_p + 1 / n_u) / 12):
+        doubts.append(
+            f"The labeled positives score lower than the unlabeled rows (AUC {auc:.2f}). If the "
+            "scores are yours, negate them; and check that the labels are not the wrong way round."
+        )
+    elif auc < 0.51 or (auc < 0.65 and width > 0.4):
+        doubts.append(
+            f"The labeled positives can hardly be told apart from the unlabeled rows (AUC "
+            f"{auc:.2f}). Either nearly all rows are positive or the features say little, so trust "
+            "only the upper bound. Add features that bear on the class, or label more positives."
+        )
+    if stands_apart(scores[:, None], labeled)[0]:
+        doubts.append(
+            "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
+            "is positive, or the labeled ones are not typical positives and the estimate is too "
+            "low. Check that both come from the same source, period and processing."
+        )
+    return doubts
+
+
+def feature_doubts(sample: Sample) -> list[str]:
+    """What the feature matrix shows."""
+    doubts = []
+    if copies := copied_rows(sample.values, sample.labeled):
+        doubts.append(
+            f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
+            "repeated values in these data explain. If they are the same records, remove them "
+            "from the unlabeled rows: they distort the estimate."
+        )
+    columns = telltale_columns(sample.values, sample.labeled, sample.seed)
+    if len(columns):
+        names = [repr(sample.names[j]) if sample.names else str(j) for j in columns]
+        others = len(names) - _SHOWN_COLUMNS
+        more = f" (and {others:,} more)" if others > 0 else ""
+        doubts.append(
+            f"Column {', '.join(names[:_SHOWN_COLUMNS])}{more} gives the label away: most labeled "
+            "positives have values there that next to no unlabeled row has. Drop any column that "
+            "records the labeling itself, such as an identifier or a date of confirmation."
+        )
+    return doubts
+
+
+def stands_apart(columns: Floats, labeled: Mask) -> Mask:
+    """Whether next to no unlabeled row reaches the labeled rows' median, for each column."""
+    n_p, n_u = labeled.sum(), (~labeled).sum()
+    if min(n_p, n_u) < FEW_ROWS / 2:
+        return np.zeros(columns.shape[1], bool)
+    median = np.partition(columns[labeled], n_p // 2, axis=0)[n_p // 2]
+    return (columns[~labeled] >= median).sum(axis=0) <= min(n_u / 2000, n_p / 200)
+
+
+def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
+    """Columns where the labeled rows stand apart: high, low, filled or missing."""
+    rows = capped_rows(labeled, np.random.default_rng(seed))
+    X, labeled = X[rows], labeled[rows]
+    suspects = np.arange(X.shape[1])
+    if sparse.issparse(X):
+        # A column that is mostly zero on both sides cannot qualify.
+        filled = [X[side].getnnz(axis=0) >= side.sum() // 2 for side in (labeled, ~labeled)]
+        suspects = np.flatnonzero(filled[0] | filled[1])
+    found = []
+    for block in np.array_split(suspects, 1 + len(suspects) * len(rows) // _BLOCK_CELLS):
+        values = X[:, block].toarray() if sparse.issparse(X) else X[:, block]
+        values = np.where(np.isnan(values), -np.inf, values)
+        found.append(block[stands_apart(values, labeled) | stands_apart(-values, labeled)])
+    return np.concatenate(found)
+
+
+def copied_rows(X: Matrix, labeled: Mask) -> int:
+    """Labeled rows with one twin among the unlabeled, or 0 if chance explains them.
+
+    Discrete data repeat rows on their own. But of the rows that occur just twice, chance puts at
+    most 2 sqrt(a b) pairs across the sides when it puts a and b within them (Cauchy-Schwarz).
+    """
+    _, kind, counts = np.unique(row_hashes(X), return_inverse=True, return_counts=True)
+    labeled_in_pair = np.bincount(kind[labeled], minlength=len(counts))[counts == 2]
+    within_unlabeled, across, within_labeled = np.bincount(labeled_in_pair, minlength=3)
+    # Adding 1.5 to each root allows for three standard deviations of noise.
+    by_chance = 2 * (np.sqrt(within_labeled) + 1.5) * (np.sqrt(within_unlabeled) + 1.5)
+    return int(across) if across > max(by_chance, labeled.sum() / 100) else 0
+
+
+def row_hashes(X: Matrix) -> Ints:
+    """64 bits a row, equal for equal rows."""
+    factors = hash_array(np.arange(1, X.shape[1] + 1)) | np.uint64(1)
+    step = max(1, _BLOCK_CELLS * X.shape[0] // max(1, X.size))
+    hashes = []
+    for start in range(0, X.shape[0], step):
+        block = X[start : start + step]
+        if sparse.issparse(block):
+            cells = (hash_array(block.data + 0.0), block.indices, block.indptr)
+            hashes.append(sparse.csr_matrix(cells, block.shape) @ factors)
+        else:
+            hashes.append(hash_array(block.ravel() + 0.0).reshape(block.shape) @ factors)
+    return np.concatenate(hashes)

@@ -1,0 +1,51 @@
+"""The rank profile: what the network sees of a set of scores.
+
+Walk down the ranking until a share t of the labeled rows is passed. If only positives lie on the
+way, a share ``alpha * t`` of the unlabeled rows is passed too; negatives add to that. The profile
+is this ratio at many depths t, so it is the same for any increasing map of the scores.
+"""
+
+import numpy as np
+
+from puprior.base.arrays import Floats
+
+RECIPE = "rank profile 1"
+DEPTHS = np.r_[0.01, 0.025, np.linspace(0.05, 0.9, 18), 0.925, 0.95, 0.97, 0.98, 0.99, 0.996, 1]
+MAX_LABELED, MAX_UNLABELED = 10_000, 30_000
+"""The largest simulated samples. Larger ones count as this large, which errs on the wide side."""
+
+_MAX_RATIO = 2
+_CAUTIONS = np.array([0.0, 0.5, 1.5, 4.0])
+
+
+def rank_profile(positives: Floats, unlabeled: Floats) -> Floats:
+    """The ratio at each of ``DEPTHS``, then the two sample sizes."""
+    n_p, n_u = len(positives), len(unlabeled)
+    depth = np.arange(n_p + 1) / (n_p + 1)
+    at = DEPTHS * depth[-1]
+    passed = np.interp(at, depth, np.r_[0, unlabeled_above(positives, unlabeled)]) / n_u
+    return np.r_[passed / at, min(n_p, MAX_LABELED), min(n_u, MAX_UNLABELED)]
+
+
+def unlabeled_above(positives: Floats, unlabeled: Floats) -> Floats:
+    """Unlabeled rows ahead of each positive, best first, expected when ties break at random."""
+    p, u = np.sort(positives), np.sort(unlabeled)
+    below, not_above = u.searchsorted(p, "left"), u.searchsorted(p, "right")
+    first, last = p.searchsorted(p, "left"), p.searchsorted(p, "right")
+    place_in_tie = (last - np.arange(len(p))) / (last - first + 1)
+    return (len(u) - not_above + (not_above - below) * place_in_tie)[::-1]
+
+
+def network_inputs(profiles: Floats) -> Floats:
+    """Spread profiles, one a row, into features of about unit size.
+
+    Square roots make the sampling noise alike at small and large ratios. The slopes between
+    depths and the cautious minima follow from the ratios, but a small network is slow to find them.
+    """
+    ratios, sizes = profiles[:, :-2], profiles[:, -2:]
+    slopes = np.diff(ratios * DEPTHS, axis=1) / np.diff(DEPTHS)
+    roots = np.sqrt(np.minimum(ratios, _MAX_RATIO))
+    noise = np.sqrt((roots**2 * (1 - DEPTHS) / sizes[:, :1] + 1 / sizes[:, 1:]) / DEPTHS)
+    minima = [(roots + caution * noise).min(axis=1, keepdims=True) for caution in _CAUTIONS]
+    shares = np.hstack([roots, np.sqrt(slopes.clip(0, _MAX_RATIO)), *minima])
+    return np.hstack([3 * (shares - 0.6), np.log(sizes / [300, 2000]) / 1.5]).astype(np.float32)

@@ -1,0 +1,71 @@
+"""Out-of-sample scores from a blend of linear, neural and tree models.
+
+The rows are dealt into folds. Each model is fitted to a capped sample of the other folds and
+scores one, at several strengths of regularisation. The blend takes the best strength of each.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.parallel import thread_map
+from puprior.base.seeds import derive_seed
+from puprior.transforms.stack.blend import blend
+from puprior.transforms.stack.boosting import boosted_trees
+from puprior.transforms.stack.forest import extra_trees
+from puprior.transforms.stack.linear import dense_linear, sparse_linear
+from puprior.transforms.stack.network import network
+from puprior.transforms.stack.views import Fold, Views, capped_rows, make_views
+
+FOLDS = 5
+
+Model = Callable[[Views, Fold, np.random.Generator], Floats]
+"""Returns log(density of positives / density of unlabeled rows), shape (strengths, test rows)."""
+
+
+def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None = 1) -> Floats:
+    """Pr(labeled | x) of every row, from models that were fitted without it.
+
+    ``X`` is dense or CSR and may hold NaN. A single row on either side gives constant scores.
+    """
+    if min(labeled.sum(), (~labeled).sum()) < 2:
+        return np.full(len(labeled), labeled.mean())
+    rng = np.random.default_rng(derive_seed(seed, "rows"))
+    folds = deal_folds(labeled, rng)
+    # One BLAS thread: sums, and so results, must not depend on the machine's cores.
+    with threadpool_limits(1):
+        views = make_views(X, labeled, rng)
+        models: list[Model] = [network, boosted_trees, extra_trees, dense_linear]
+        if views.wide is not None:
+            models.append(sparse_linear)
+        candidates = [cross_fit(model, views, folds, seed, n_jobs) for model in models]
+        return blend(candidates, labeled, capped_rows(labeled, rng))
+
+
+def deal_folds(labeled: Mask, rng: np.random.Generator) -> list[Fold]:
+    """Folds with equal shares of labeled rows."""
+    count = min(FOLDS, len(labeled))
+    order = rng.permutation(len(labeled))
+    order = order[np.argsort(labeled[order], kind="stable")]
+
+    def fold(test: Ints) -> Fold:
+        others = np.delete(np.arange(len(labeled)), test)
+        train = others[capped_rows(labeled[others], rng)]
+        return Fold(train, labeled[train], test)
+
+    return [fold(np.sort(order[start::count])) for start in range(count)]
+
+
+def cross_fit(
+    model: Model, views: Views, folds: list[Fold], seed: int, n_jobs: int | None
+) -> Floats:
+    """The model's scores of all rows, one line for each strength."""
+
+    def fit(index: int) -> Floats:
+        rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
+        return model(views, folds[index], rng).astype(np.float32)
+
+    parts = thread_map(fit, range(len(folds)), n_jobs, model.__name__.replace("_", " "))
+    return np.hstack(parts)[:, np.argsort(np.concatenate([fold.test for fold in folds]))]

@@ -1,0 +1,38 @@
+"""The likelihood of PU labels that the smooth models share.
+
+If a row is positive with chance sigmoid(f), the ratio of the positives' density to the unlabeled
+rows' is sigmoid(f) / alpha. So its logarithm is ``ceiling + log sigmoid(f)``, and the ceiling is
+fitted with the rest. Unlike plain logistic regression, this can be flat over all sure positives.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from puprior.base.arrays import Floats, Mask
+
+START_BIAS, START_CEILING = -0.5, 1.0
+"""Together these give a density ratio near 1: a model that knows nothing yet."""
+
+
+def log_ratio(f: Floats, ceiling: float) -> Floats:
+    return ceiling - softplus(-f)
+
+
+def softplus(z: Floats) -> Floats:
+    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+
+
+def log_odds(labeled: Mask) -> float:
+    """What turns a log ratio into the logit of being labeled."""
+    return float(np.log(labeled.sum() / (~labeled).sum()))
+
+
+def label_loss(f: Floats, ceiling: float, labeled: Mask) -> tuple[float, Floats, float]:
+    """Negative log-likelihood of the labels, and its derivatives by ``f`` and by ``ceiling``.
+
+    A faint pull keeps the ceiling finite where the labeled rows stand wholly apart.
+    """
+    logit = log_odds(labeled) + log_ratio(f, ceiling)
+    error, pull = expit(logit) - labeled, (ceiling - START_CEILING) / 2
+    loss = softplus(logit).sum() - logit @ labeled + pull**2
+    return loss, error * expit(-f), error.sum() + pull
