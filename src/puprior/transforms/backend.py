@@ -7,8 +7,12 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 from puprior.base.devices import import_torch, torch_device
+
+# Just short of where the fraction in _tanh reaches 1.
+_SATURATED = np.float32(6.29)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,17 @@ class Backend:
 
     def get(self, array: Any) -> np.ndarray:
         return array if self.xp is np else array.cpu().numpy()
+
+    @property
+    def on_cpu(self) -> bool:
+        return str(self.device) == "cpu"
+
+    def tanh(self, array: Any) -> None:
+        """Apply tanh to a contiguous float32 array, in place."""
+        if self.xp is np:
+            _tanh(array.reshape(-1))
+        else:
+            array.tanh_()
 
 
 def find_backend(device: str) -> Backend:
@@ -40,3 +55,15 @@ def _has_gpu_driver() -> bool:
     except OSError:
         return False
     return True
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+def _tanh(values: np.ndarray) -> None:
+    """Lambert's continued fraction, cut at nine terms: within 1e-5, and far faster than NumPy's."""
+    f = np.float32
+    for i in range(len(values)):
+        x = min(max(values[i], -_SATURATED), _SATURATED)
+        y = x * x
+        above = (((y + f(990)) * y + f(135135)) * y + f(4729725)) * y + f(34459425)
+        below = (((f(45) * y + f(13860)) * y + f(945945)) * y + f(16216200)) * y + f(34459425)
+        values[i] = x * above / below

@@ -1,48 +1,40 @@
-"""Bagged networks with one hidden tanh layer, trained together and scored out of bag.
+"""Bagged networks, trained together and scored out of bag.
 
-All members see the same batches, and a bag is a weight for every row. So the first layers of many
-networks are one matrix product. The code uses only what NumPy and torch have in common.
+All members see the same batches, and a bag is a weight for every row.
 """
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.parallel import thread_map
-from puprior.transforms.backend import Backend, find_backend
+from puprior.base.parallel import progress, thread_map
+from puprior.transforms.backend import Backend
 from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
+from puprior.transforms.stacked import Adam, Networks, backward, forward, initial
 
 VALIDATION_SHARE = 0.25
-MOST_EPOCHS = 500
-MOST_STEPS = 4000
-PATIENCE_EPOCHS = 25
-PATIENCE_STEPS = 200
-LEAST_GAIN = 1e-3
-BATCH_ROWS = 256
-FEWEST_BATCHES = 4
-RATE = 0.02
-INIT = 0.5
-STATS = []
+BATCH_ROWS, FEWEST_BATCHES = 256, 4
+# Each limit holds in epochs and in steps: the first binds on small samples, the second on large.
+MOST_EPOCHS, MOST_STEPS = 500, 5000
+PATIENCE_EPOCHS, PATIENCE_STEPS = 25, 500
+LEAST_GAIN = 1e-4
+"""The fall in mean squared error on the validation rows that counts as progress."""
 
 # On the CPU, members train in groups whose hidden layers fit in the cache.
 _UNITS_AT_ONCE = 500
-_MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-8
 
 
-class Networks(NamedTuple):
-    """Weights of several networks, or anything of their shapes."""
+class _Batch(NamedTuple):
+    rows: Any
+    labels: Any
+    fitting: Any
+    """Weights in the training loss, shape (members, 1, rows)."""
+    checking: Any
+    """Weights in the validation loss, likewise."""
 
-    first: Any
-    """Shape (members, hidden, features + 1); the last column is the hidden units' bias."""
-    second: Any
-    """Shape (members, 1, hidden)."""
-    bias: Any
-    """Shape (members, 1, 1)."""
-
-    def take(self, members: Any) -> "Networks":
-        return Networks(*(array[members] for array in self))
+    def take(self, members: Any) -> "_Batch":
+        return self._replace(fitting=self.fitting[members], checking=self.checking[members])
 
 
 def network_scores(
@@ -50,137 +42,94 @@ def network_scores(
     pool: Pool,
     hidden: int,
     members: int,
-    device: str,
+    backend: Backend,
     rng: np.random.Generator,
     n_jobs: int,
 ) -> Floats:
     """Mean Pr(labeled | x) of the networks whose bag lacks each row. ``X`` is z-scored float32."""
-    backend = find_backend(device)
     bags = draw_bags(len(pool.rows), members, rng)
     rows = _with_ones(X[pool.rows])
-    on_cpu = backend.device == "cpu" or backend.device.type == "cpu"
-    n_groups = -(-members * hidden // _UNITS_AT_ONCE) if on_cpu else 1
+    n_groups = -(-members * hidden // _UNITS_AT_ONCE) if backend.on_cpu else 1
+    title = f"Networks of width {hidden}"
+    epochs_title, groups_title = (title, None) if n_groups == 1 else (None, title)
 
     def run(task: tuple[Ints, np.random.Generator]) -> Floats:
         group, group_rng = task
-        networks = train(backend, rows, pool.labeled, group, hidden, group_rng)
+        networks = _train(backend, rows, pool.labeled, group, hidden, group_rng, epochs_title)
         sums = np.empty(len(X))
         for start in range(0, len(X), BATCH_ROWS):
             block = slice(start, start + BATCH_ROWS)
-            _, outputs = forward(backend.xp, networks, backend.put(_with_ones(X[block])))
+            _, outputs = forward(backend, networks, backend.put(_with_ones(X[block])))
             absent = group[:, pool.twin[block]] == 0
             sums[block] = (backend.get(outputs)[:, 0] * absent).sum(axis=0, dtype=np.float64)
         return sums
 
     tasks = zip(np.array_split(bags, n_groups), rng.spawn(n_groups), strict=True)
-    sums = thread_map(run, tasks, n_jobs, f"Networks of width {hidden}")
-    return out_of_bag_mean(np.sum(sums, axis=0), bags, pool)
+    return out_of_bag_mean(np.sum(thread_map(run, tasks, n_jobs, groups_title), axis=0), bags, pool)
 
 
-def forward(xp: Any, networks: Networks, rows: Any) -> tuple[Any, Any]:
-    """Hidden activations (members, hidden, rows) and probabilities (members, 1, rows)."""
-    members, hidden, width = networks.first.shape
-    activations = (networks.first.reshape(-1, width) @ rows.T).reshape(members, hidden, -1)
-    xp.tanh(activations, out=activations)
-    logits = networks.second @ activations + networks.bias
-    return activations, 0.5 + 0.5 * xp.tanh(0.5 * logits)
-
-
-def backward(networks: Networks, rows: Any, activations: Any, errors: Any) -> Networks:
-    """Gradient of the log loss, from weighted ``probability - label``; overwrites activations."""
-    second = errors @ activations.mT
-    activations *= activations
-    activations -= 1
-    activations *= errors
-    first = (activations.reshape(-1, len(rows)) @ rows).reshape(networks.first.shape)
-    first *= -networks.second.mT
-    return Networks(first, second, errors.sum(-1)[..., None])
-
-
-def train(
-    backend: Backend, rows: Floats, labeled: Mask, bags: Ints, hidden: int, rng: np.random.Generator
+def _train(
+    backend: Backend,
+    rows: Floats,
+    labeled: Mask,
+    bags: Ints,
+    hidden: int,
+    rng: np.random.Generator,
+    title: str | None,
 ) -> Networks:
-    """Train one network for each bag, and return each as it was in its best epoch."""
-    xp, put = backend.xp, backend.put
-    members, n_rows = bags.shape
-    # Split by distinct row, so that no row's copies are on both sides.
+    """Train a network on each bag until it stops improving; return each from its best epoch."""
+    put = backend.put
+    # Split by distinct row, so that no row has copies on both sides.
     checking = (bags * (rng.random(bags.shape) < VALIDATION_SHARE)).astype(np.float32)
     fitting = bags - checking
-    n_batches = min(n_rows, max(FEWEST_BATCHES, n_rows // BATCH_ROWS))
+    log_odds = np.log((fitting @ labeled + 0.5) / (fitting @ ~labeled + 0.5))
+    checking /= np.maximum(checking.sum(axis=1, keepdims=True), 1)
+    labels = labeled.astype(np.float32)
+    parts = np.array_split(rng.permutation(len(rows)), max(FEWEST_BATCHES, len(rows) // BATCH_ROWS))
     batches = [
-        (
-            put(rows[part]),
-            put(labeled[part].astype(np.float32)),
-            put(fitting[:, None, part]),
-            put(checking[:, None, part]),
-        )
-        for part in np.array_split(rng.permutation(n_rows), n_batches)
+        _Batch(put(rows[i]), put(labels[i]), put(fitting[:, None, i]), put(checking[:, None, i]))
+        for i in parts
     ]
-    start = _initial(fitting, labeled, hidden, rows.shape[1], rng)
+
+    start = initial(log_odds, hidden, rows.shape[1], rng)
     best = Networks(*(put(array.copy()) for array in start))
-    networks = Networks(*map(put, start))
-    mean = Networks(*map(xp.zeros_like, networks))
-    square = Networks(*map(xp.zeros_like, networks))
-    active, least, waited = np.arange(members), np.full(members, np.inf), np.zeros(members, int)
-    patience = int(np.clip(PATIENCE_STEPS // n_batches, 2, PATIENCE_EPOCHS))
-    step = 0
-    base_rate = RATE
-    for epoch in range(min(MOST_EPOCHS, MOST_STEPS // n_batches)):
-        total = Networks(*map(xp.zeros_like, networks))
-        loss = 0
-        for k in rng.permutation(n_batches):
-            x, y, fit, check = batches[k]
-            activations, errors = forward(xp, networks, x)
-            errors -= y
-            loss = loss + (errors * errors) @ check.mT
-            gradient = backward(networks, x, activations, errors * fit)
-            step += 1
-            rate = (
-                base_rate
-                * (1 - _MEMORY**step) ** 0.5
-                / (1 - _MOMENTUM**step)
-                * (1 - _MOMENTUM)
-                / (1 - _MEMORY) ** 0.5
-            )
-            for w, g, m, v, t in zip(networks, gradient, mean, square, total):
-                m *= _MOMENTUM
-                m += g
-                g *= g
-                g += _EPSILON
-                v *= _MEMORY
-                v += g
-                xp.sqrt(v, out=g)
-                xp.divide(m, g, out=g)
-                g *= rate
-                w -= g
-                t += w
-        STATS.append((len(active), epoch))
-        loss = backend.get(loss).ravel()
-        waited = np.where(loss < least * (1 - LEAST_GAIN), 0, waited + 1)
+    optimiser = Adam(backend.xp, Networks(*map(put, start)))
+    active, least, waited = np.arange(len(bags)), np.full(len(bags), np.inf), np.zeros(len(bags))
+    patience = min(PATIENCE_EPOCHS, PATIENCE_STEPS // len(batches))
+    for _ in progress(range(min(MOST_EPOCHS, MOST_STEPS // len(batches))), title):
+        shuffled = [batches[k] for k in rng.permutation(len(batches))]
+        networks, loss = _epoch(backend, optimiser, shuffled)
         better = loss < least
+        for kept, new in zip(best, networks.take(put(better)), strict=True):
+            kept[put(active[better])] = new
+        waited = np.where(loss < least - LEAST_GAIN, 0, waited + 1)
         least = np.minimum(least, loss)
-        for b, t in zip(best, total):
-            b[put(active[better])] = t[put(better)] / n_batches
         going = waited < patience
         if not going.any():
             break
         if not going.all():
             active, least, waited = active[going], least[going], waited[going]
-            keep = put(going)
-            networks, mean, square = networks.take(keep), mean.take(keep), square.take(keep)
-            batches = [(x, y, f[keep], c[keep]) for x, y, f, c in batches]
+            optimiser.keep(put(going))
+            batches = [batch.take(put(going)) for batch in batches]
     return best
 
 
-def _initial(
-    fitting: Floats, labeled: Mask, hidden: int, width: int, rng: np.random.Generator
-) -> Networks:
-    """Small random weights, around the answer that ignores the features."""
-    members = len(fitting)
-    first = rng.normal(size=(members, hidden, width)) * INIT / np.sqrt(width)
-    second = rng.normal(size=(members, 1, hidden)) * INIT / np.sqrt(hidden)
-    bias = np.log((fitting @ labeled + 0.5) / (fitting @ ~labeled + 0.5))[:, None, None]
-    return Networks(*(array.astype(np.float32) for array in (first, second, bias)))
+def _epoch(backend: Backend, optimiser: Adam, batches: list[_Batch]) -> tuple[Networks, Floats]:
+    """Take a step for each batch. Return the mean weights and the validation loss along the way.
+
+    The validation rows pass through the networks anyway, so their loss costs no second pass.
+    """
+    networks = optimiser.networks
+    totals = Networks(*map(backend.xp.zeros_like, networks))
+    loss = backend.xp.zeros_like(networks.bias)
+    for batch in batches:
+        activations, errors = forward(backend, networks, batch.rows)
+        errors -= batch.labels
+        loss += (errors * errors) @ batch.checking.mT
+        optimiser.step(backward(networks, batch.rows, activations, errors * batch.fitting))
+        for total, weights in zip(totals, networks, strict=True):
+            total += weights
+    return Networks(*(total / len(batches) for total in totals)), backend.get(loss).ravel()
 
 
 def _with_ones(X: Floats) -> Floats:

@@ -13,6 +13,7 @@ TOLERANCE = 0.01
 MOST_SWEEPS = 300
 """Limit on the work, in passes over all rows."""
 
+_SWEEPS_PER_REVIEW = 20
 _DENSE, _SPARSE, _KERNEL = range(3)
 
 
@@ -67,17 +68,12 @@ def solve(design: Design, signs: Floats, costs: Floats, seed: int) -> tuple[Floa
     """
     coefficients, combination = np.zeros(len(signs)), np.zeros(design.width, np.float32)
     rows = np.flatnonzero(costs)
-    # The constraint's penalty acts as one more feature, so it gets the size of a typical row.
-    stiffness = STIFF / costs[rows].min()
-    bias, work = _descend(
+    # The constraint's penalty acts as one more feature, here a tenth of a typical squared length.
+    stiffness = 0.1 / costs[rows].min()
+    bias = _descend(
         design, rows, signs, costs, stiffness, TOLERANCE, seed, coefficients, combination
     )
-    WORK.append(work / len(rows))
     return coefficients, combination, bias
-
-
-STIFF = 0.1
-WORK = []
 
 
 @njit(cache=True, nogil=True)
@@ -92,26 +88,38 @@ def _descend(
     coefficients: Floats,
     combination: Floats,
 ) -> float:
+    """Fill ``coefficients`` and ``combination``, and return the bias.
+
+    Sweeps visit the first ``n_active`` of ``rows``. The others have been set aside, and are
+    reviewed when the active ones converge or have had a set amount of work.
+    """
     multiplier, imbalance = 0.0, 0.0
     n_active, slack, work = len(rows), np.inf, 0
+    next_review = 0
     while work < MOST_SWEEPS * len(rows):
         complete = n_active == len(rows)
         work += n_active + 1
+        if complete:
+            next_review = work + _SWEEPS_PER_REVIEW * len(rows)
         for i in range(n_active - 1, 0, -1):
             seed = (seed * 1664525 + 1013904223) & 0xFFFFFFFF
             j = seed * (i + 1) >> 32
             rows[i], rows[j] = rows[j], rows[i]
 
-        worst, kept = 0.0, 0
+        worst, kept, lowest, highest = 0.0, 0, -np.inf, np.inf
         for i in range(n_active):
             row = rows[i]
             sign, cost = signs[row], costs[row]
             dual = sign * coefficients[row]
-            value = _read(design, row, combination) + multiplier + stiffness * imbalance
-            gradient = sign * value - 1
+            on_margin = sign - _read(design, row, combination)  # The bias that would put it there.
+            if dual != (cost if sign > 0 else 0):
+                lowest = max(lowest, on_margin)
+            if dual != (0 if sign > 0 else cost):
+                highest = min(highest, on_margin)
+            gradient = sign * (multiplier + stiffness * imbalance - on_margin)
             if (dual == 0 and gradient > 0) or (dual == cost and gradient < 0):
                 if abs(gradient) > slack:
-                    continue  # Firmly at a bound: set aside until the others have converged.
+                    continue  # Firmly at a bound: set aside.
             else:
                 worst = max(worst, abs(gradient))
                 moved = min(max(dual - gradient / (design.diagonal[row] + stiffness), 0.0), cost)
@@ -123,13 +131,14 @@ def _descend(
 
         multiplier += stiffness * imbalance
         worst = max(worst, abs(stiffness * imbalance))
-        if worst > tolerance:
+        if worst > tolerance and work < next_review:
             n_active, slack = kept, worst
-        elif complete:
-            break
+        elif complete and worst <= tolerance:
+            # With no row on the margin a range of biases is optimal; folds agree on its middle.
+            return (lowest + highest) / 2
         else:
-            n_active, slack = len(rows), 10 * tolerance
-    return multiplier, work
+            n_active, slack = len(rows), max(worst, 2 * tolerance)
+    return multiplier
 
 
 # Sums may be reordered here, or the loop would not use vector instructions.

@@ -16,6 +16,7 @@ from puprior.base.arrays import Floats, Mask, Matrix, zscore
 from puprior.base.checks import check_count
 from puprior.base.errors import InputError, NotApplicable, unknown
 from puprior.base.seeds import derive_seed
+from puprior.transforms.backend import find_backend
 from puprior.transforms.bagged_networks import network_scores
 from puprior.transforms.bagged_trees import tree_scores
 from puprior.transforms.holdout import draw_pool
@@ -154,7 +155,8 @@ class _Features:
     @cached_property
     def scaled(self) -> Matrix:
         if sparse.issparse(self.raw):
-            return self.raw
+            # One factor for all columns changes no score, and keeps the values within float32.
+            return self.raw / np.abs(self.raw.data).max()
         scaled = np.empty(self.raw.shape, np.float32)
         for start in range(0, scaled.shape[1], _COLUMNS_AT_ONCE):
             columns = slice(start, start + _COLUMNS_AT_ONCE)
@@ -173,10 +175,8 @@ def _transform(
     if name == "trees":
         scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
     elif name in _HIDDEN_UNITS:
-        hidden = _HIDDEN_UNITS[name]
-        scores = network_scores(
-            features.scaled, pool, hidden, sizes.networks, sizes.device, rng, n_jobs
-        )
+        hidden, backend = _HIDDEN_UNITS[name], find_backend(sizes.device)
+        scores = network_scores(features.scaled, pool, hidden, sizes.networks, backend, rng, n_jobs)
     else:
         degree = 1 if name == "svm_linear" else 2
         scores = svm_scores(features.scaled, pool, degree, sizes.folds, rng, n_jobs)

@@ -34,7 +34,8 @@ def decision_values(
 ) -> Floats:
     """Out-of-fold decision values of SVMs that weigh both kinds of row equally.
 
-    As in SVM-light, an error on an unlabeled row costs 1 / mean K(x, x).
+    As in SVM-light, an error on an unlabeled row costs 1 / r ** 2, where r is the mean distance of
+    the rows from the origin in the kernel's space.
     """
     train = X if len(pool.rows) == X.shape[0] else X[pool.rows]
     n_rows, width = train.shape
@@ -46,6 +47,7 @@ def decision_values(
     else:
         expand = quadratic_features if degree == 2 else lambda rows: rows
         design = hinge.feature_design(expand(train))
+    cost = 1 / (np.sqrt(design.diagonal).mean() ** 2 or 1.0)
     signs = np.where(pool.labeled, 1.0, -1.0)
     seeds = rng.integers(2**32, size=fold.max() + 1)
     fold_of_row = fold[pool.twin]
@@ -54,7 +56,7 @@ def decision_values(
     def hold_out(k: int) -> None:
         labeled, unlabeled = pool.labeled & (fold != k), ~pool.labeled & (fold != k)
         weights = unlabeled + labeled * (unlabeled.sum() / labeled.sum())
-        costs = weights / (design.diagonal[fold != k].mean() + 1)
+        costs = cost * weights
         coefficients, combination, bias = hinge.solve(design, signs, costs, seeds[k])
         rows = np.flatnonzero(fold_of_row == k)
         if use_kernel:
