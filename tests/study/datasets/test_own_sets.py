@@ -40,6 +40,12 @@ def test_missing_numbers_become_the_median(tmp_path):
     assert dataset.y.tolist() == [True, False, False, True]
 
 
+def test_stray_blanks_separators_and_accents_change_nothing(tmp_path):
+    dataset = read_own(tmp_path, "drink , y ,\ncaf\u00e9 ,1,\n cafe\u0301,0,\ntea,0,\n", label="y")
+    assert dataset.names == ("drink=café", "drink=tea")
+    assert dataset.X.tolist() == [[1, 0], [1, 0], [0, 1]]
+
+
 def test_the_commonest_words_are_kept_and_ties_go_to_the_first(tmp_path):
     text = "words,y\nzz zz cc,1\nbb,0\n"
     dataset = read_own(tmp_path, text, text="words", tfidf={"max_features": 2})
@@ -49,7 +55,9 @@ def test_the_commonest_words_are_kept_and_ties_go_to_the_first(tmp_path):
 @pytest.mark.parametrize(
     ("text", "settings", "message"),
     [
-        ("x;y\n1;1\n2;0", {}, "only column is 'x;y'. Set `sep`"),
+        ("x;y\n1;1\n2;0", {}, r"columns are \['x;y'\]. Set `sep`"),
+        ("x,y\n1,1,5\n2,0,6", {}, "Length of header.*`skiprows`"),
+        ("x,y\n1,yes\n2,Yes\n3,no", {"positive": ["yes"]}, "'yes' is positive, but 'Yes' is not"),
         ("x,label\n1,1\n2,0", {"label": "lable"}, "Did you mean 'label'"),
         ("x,y\n1,1\n2,0", {"drop": [2]}, "no column 2"),
         ("x,y\n1,1\n2,0", {"drop": ["x"]}, "No column is left"),

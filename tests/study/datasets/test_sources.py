@@ -26,6 +26,7 @@ PACKAGED = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:The xlrd engine is deprecated")
 @pytest.mark.parametrize("name", PACKAGED)
 def test_packaged_sets_have_their_counts(tmp_path, name):
     source = locate(CATALOGUE[name], tmp_path, offline=True)

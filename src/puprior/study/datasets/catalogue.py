@@ -146,11 +146,12 @@ def make_entry(name: str, settings: dict[str, Any]) -> Entry:
         raise unknown("group", settings["group"], GROUPS)
     base = {key: value for key, value in settings.items() if key in _RECIPE_KEYS}
     rest = {key: value for key, value in settings.items() if key not in _RECIPE_KEYS}
-    forms = tuple(_recipe(base, changes) for changes in [{}, *rest.pop("other_forms", [])])
+    others = rest.pop("other_forms", [])
+    rest["forms"] = (_recipe(base, {}), *(_recipe(base, changes) for changes in others))
     if "package" in rest:
         rest["package"] = _recipe(base, rest["package"])
     rest["urls"] = tuple(map(_address, rest.get("urls", [])))
-    return Entry(**{"name": name, "title": name, "folder": name, "forms": forms} | rest)
+    return Entry(name, rest.pop("title", name), rest.pop("folder", name), **rest)
 
 
 def _check_keys(settings: Any, valid: list[str]) -> None:

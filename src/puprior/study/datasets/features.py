@@ -53,11 +53,11 @@ def _one_hot(table: pd.DataFrame) -> Encoded:
     blocks = []
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
-            blocks.append(column.rename(str(name).strip()))
+            blocks.append(column.rename(str(name)))
         else:
-            levels = column.astype("string").str.strip()
+            levels = column.astype("string").str.strip().str.normalize("NFC")
             _check_categories(name, levels.dropna())
-            blocks.append(pd.get_dummies(levels, prefix=str(name).strip(), prefix_sep="="))
+            blocks.append(pd.get_dummies(levels, prefix=str(name), prefix_sep="="))
     if not blocks:
         raise InputError("No column is left to be a feature. Check `drop`.")
     encoded = pd.concat(blocks, axis=1)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import PurePosixPath
@@ -27,7 +28,11 @@ class Raw(NamedTuple):
 def read_table(files: list[Member], recipe: Recipe) -> Raw:
     """Delimited text; the options are those of `pandas.read_csv`."""
     options = {"skipinitialspace": True, "low_memory": False, "index_col": False} | recipe.options
-    frames = [pd.read_csv(BytesIO(file.content), **options) for file in files]
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            frames = [pd.read_csv(BytesIO(file.content), **options) for file in files]
+    except pd.errors.ParserWarning as warning:
+        raise InputError(f"{warning} Check `sep`, `header` and `skiprows` in `options`.") from None
     return _split_table(frames, recipe)
 
 
@@ -145,9 +150,13 @@ def _split_table(frames: list[pd.DataFrame], recipe: Recipe) -> Raw:
     if any(not frame.columns.equals(frames[0].columns) for frame in frames):
         raise InputError("Its files do not have the same columns.")
     table = pd.concat(frames, ignore_index=True).dropna(how="all")
+    table = table.rename(columns=lambda name: name.strip() if isinstance(name, str) else name)
+    # A separator at the end of each line makes a last column without name or values.
+    nameless = table.filter(regex=r"^(Unnamed: )?\d+$")
+    table = table.drop(columns=nameless.columns[nameless.isna().all()])
     if table.shape[1] < 2:
         raise InputError(
-            f"Its only column is {table.columns[0]!r}. Set `sep` or `skiprows` in `options`."
+            f"Its columns are {table.columns.tolist()}. Set `sep` or `skiprows` in `options`."
         )
     label = _column(table, recipe.label)
     if recipe.text is not None:

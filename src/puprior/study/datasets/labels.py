@@ -24,6 +24,8 @@ def apply_rule(raw: Any, recipe: Recipe) -> tuple[Mask, Mask]:
         positive = _beyond_mean(labels, recipe.positive)
     else:
         positive = _among(labels, recipe.positive)
+        if recipe.negative is None:
+            _check_spellings(labels[positive].unique(), labels[~positive].unique())
     negative = ~positive if recipe.negative is None else _among(labels, recipe.negative) & ~positive
     if not (positive.any() and negative.any()):
         seen = ", ".join(repr(_spelling(label)) for label in labels.unique()[:10])
@@ -51,6 +53,16 @@ def _among(labels: pd.Series, wanted: list[Any]) -> Mask:
         for level in map(_spelling, levels)
     ]
     return np.array(hits, dtype=bool)[codes]
+
+
+def _check_spellings(positives: Any, negatives: Any) -> None:
+    taken = {_spelling(label).casefold().rstrip("."): label for label in positives}
+    for label in negatives:
+        if twin := taken.get(_spelling(label).casefold().rstrip(".")):
+            raise InputError(
+                f"The label {twin!r} is positive, but {label!r} is not. "
+                "Add it to `positive`, or list the `negative` labels."
+            )
 
 
 def _spelling(label: Any) -> str:
