@@ -117,7 +117,7 @@ class PUExtraTrees(PUClassifier):
         # with exactly half or all of its weight positive is not decided by rounding.
         n_p, n_u = int(labeled.sum()), int((~labeled).sum())
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
-        columns = arrange(X, labeled)
+        columns = arrange(X, labeled, threads)
 
         def grow(tree: int) -> np.ndarray:
             nodes = np.empty(2 * len(labeled), NODE)

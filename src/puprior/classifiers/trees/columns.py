@@ -2,29 +2,33 @@
 
 The builder reads one column at scattered rows, so its speed is set by how much of the matrix fits
 in the processor's caches. Hence columns are contiguous, and those with few distinct values
-(pixels, counts, categories) take one byte a row. Nothing is binned: every float32 value is kept.
+(pixels, counts, categories) take one byte a row. Nothing is binned: every float32 value is kept,
+as an integer key that sorts in the same order. The compiler vectorises a minimum of integers, but
+not one of floats.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.parallel import thread_map
 
-MISSING = np.float32(np.inf)
-"""Stands for NaN, so that the builder's comparisons need no special case."""
+MISSING = np.float32(np.inf).view(np.int32)
+"""The key of NaN, above that of every number."""
 _LEVELS = 256
 _BLOCK = 16  # float32 columns in one cache line
 
 
 class Columns(NamedTuple):
-    """A matrix by columns, with the labeled rows first. The unused layout's arrays are empty.
+    """A matrix's keys by columns, labeled rows first. The unused layout's arrays are empty.
 
-    Dense column ``j`` is ``levels[slot[j]][codes[slot[j]]]`` if ``coded[j]``, and otherwise
-    ``floats[slot[j]]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC.
+    Dense column ``j`` is ``levels[j][codes[j]]`` if ``coded[j]``, and otherwise ``plain[j]``.
+    A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC; ``row_indptr`` and
+    ``row_indices`` are its pattern as CSR.
     """
 
     n_rows: int
@@ -33,23 +37,25 @@ class Columns(NamedTuple):
     is_sparse: bool
     has_missing: bool
     coded: Mask = np.empty(0, np.bool_)
-    slot: NDArray[np.int64] = np.empty(0, np.int64)
     codes: NDArray[np.uint8] = np.empty((0, 0), np.uint8)
-    levels: NDArray[np.float32] = np.empty((0, 0), np.float32)
-    floats: NDArray[np.float32] = np.empty((0, 0), np.float32)
+    levels: NDArray[np.int32] = np.empty((0, 0), np.int32)
+    plain: NDArray[np.int32] = np.empty((0, 0), np.int32)
     indptr: NDArray[np.int64] = np.empty(0, np.int64)
     indices: NDArray[np.uint32] = np.empty(0, np.uint32)
-    data: NDArray[np.float32] = np.empty(0, np.float32)
+    data: NDArray[np.int32] = np.empty(0, np.int32)
+    row_indptr: NDArray[np.int64] = np.empty(0, np.int64)
+    row_indices: NDArray[np.uint32] = np.empty(0, np.uint32)
 
 
-def arrange(X: Matrix, labeled: Mask) -> Columns:
+def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1) -> Columns:
     """Lay out a float array or canonical CSR matrix, which may hold NaN."""
     order = np.argsort(~labeled, kind="stable")
     sizes = X.shape[0], int(labeled.sum()), X.shape[1]
     if not sparse.issparse(X):
-        return _arrange_dense(X, order, sizes)
-    X = X[order].tocsc()
-    data = _stored(X.data)
+        return Columns(*sizes, False, *_arrange_dense(X, order, n_jobs))
+    by_row = X[order]
+    X = by_row.tocsc()
+    data = _keys(X.data)
     return Columns(
         *sizes,
         is_sparse=True,
@@ -57,34 +63,36 @@ def arrange(X: Matrix, labeled: Mask) -> Columns:
         indptr=X.indptr.astype(np.int64),
         indices=X.indices.astype(np.uint32),
         data=data,
+        row_indptr=by_row.indptr.astype(np.int64),
+        row_indices=by_row.indices.astype(np.uint32),
     )
 
 
-def _arrange_dense(X: Floats, order: NDArray[np.intp], sizes: tuple[int, int, int]) -> Columns:
+def _arrange_dense(X: Floats, order: Ints, n_jobs: int) -> tuple[bool, Mask, Any, Any, Any]:
     n, d = X.shape
     # Both stores have room for every column; pages that are never written take no memory.
-    codes, floats = np.empty((d, n), np.uint8), np.empty((d, n), np.float32)
-    levels = np.zeros((d, _LEVELS), np.float32)
-    coded, slot = np.zeros(d, np.bool_), np.empty(d, np.int64)
-    n_coded = n_floats = 0
-    for first in range(0, d, _BLOCK):
-        for j, column in enumerate(X[order, first : first + _BLOCK].T, first):
+    codes, plain = np.empty((d, n), np.uint8), np.empty((d, n), np.int32)
+    coded, levels = np.zeros(d, np.bool_), np.zeros((d, _LEVELS), np.int32)
+
+    def store_block(first: int) -> bool:
+        block = X[order, first : first + _BLOCK]
+        for j, column in enumerate(block.T, first):
             # The first rows usually show that a column is continuous, which saves hashing it.
             if len(pd.unique(column[: 2 * _LEVELS])) <= _LEVELS:
                 code, distinct = pd.factorize(column, use_na_sentinel=False, size_hint=4 * _LEVELS)
                 coded[j] = len(distinct) <= _LEVELS
             if coded[j]:
-                codes[n_coded], levels[n_coded, : len(distinct)] = code, _stored(distinct)
-                slot[j], n_coded = n_coded, n_coded + 1
+                codes[j], levels[j, : len(distinct)] = code, _keys(distinct)
             else:
-                floats[n_floats] = _stored(column)
-                slot[j], n_floats = n_floats, n_floats + 1
-    codes, levels, floats = codes[:n_coded], levels[:n_coded], floats[:n_floats]
-    has_missing = bool(max(levels.max(initial=0), floats.max(initial=0)) == MISSING)
-    return Columns(*sizes, False, has_missing, coded, slot, codes, levels, floats)
+                plain[j] = _keys(column)
+        return bool(np.isnan(block).any())
+
+    has_missing = any(thread_map(store_block, range(0, d, _BLOCK), n_jobs))
+    return has_missing, coded, codes, levels, plain
 
 
-def _stored(values: Floats) -> NDArray[np.float32]:
-    """As float32, clipped to its range, with ``MISSING`` for NaN."""
+def _keys(values: Floats) -> NDArray[np.int32]:
+    """Round to float32, within its range, and turn sign and magnitude into a signed integer."""
     with np.errstate(over="ignore"):
-        return np.nan_to_num(values.astype(np.float32), copy=False, nan=float(MISSING))
+        bits = np.nan_to_num(values.astype(np.float32), copy=False, nan=np.inf).view(np.int32)
+    return np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)

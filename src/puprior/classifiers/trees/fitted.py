@@ -14,7 +14,8 @@ from puprior.base.parallel import thread_map
 
 _TASK_ROWS = 4096
 _TASK_VALUES = 2**20  # most values that a thread holds as a dense float32 block
-_BATCH = 256  # rows that descend a tree together
+_BATCH = 128  # rows that descend a tree together
+_STRIDE = 4  # levels that they descend before those at a leaf are set aside
 
 
 class Trees(NamedTuple):
@@ -69,19 +70,26 @@ def check_trees(trees: Trees, n_features: int) -> None:
 
 def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
     """The share of the trees that call each row of ``X`` positive."""
+    leaf = trees.feature < 0
+    feature = np.where(leaf, 0, trees.feature)
     if sparse.issparse(X):
         # Only the columns that the trees ask about are unpacked, for a few rows at a time.
-        used = np.unique(trees.feature[trees.feature >= 0])
-        renumbered = np.full(X.shape[1] + 1, -1, np.int32)
-        renumbered[used] = np.arange(len(used))
-        X, trees = X[:, used].astype(np.float32), trees._replace(feature=renumbered[trees.feature])
-    step = int(np.clip(_TASK_VALUES // max(X.shape[1], 1), 16, _TASK_ROWS))
+        used, feature = np.unique(feature, return_inverse=True)
+        X = X[:, used]
+    # Here a leaf sends every row left, to itself, so a descent may overshoot.
+    looping = trees._replace(
+        feature=feature.astype(np.uint32),
+        threshold=np.where(leaf, np.inf, trees.threshold),
+        left=np.where(leaf, np.arange(len(leaf)), trees.left).astype(np.uint32),
+        missing_left=trees.missing_left | leaf,
+    )
+    step = int(np.clip(_TASK_VALUES // X.shape[1], 16, _TASK_ROWS))
 
     def count(start: int) -> Ints:
         block = X[start : start + step]
         with np.errstate(over="ignore"):
             block = np.require(block.toarray() if sparse.issparse(X) else block, np.float32, "CW")
-        return _count_votes(trees, block)
+        return _count_votes(looping, block)
 
     votes = thread_map(count, range(0, X.shape[0], step), n_jobs)
     return np.concatenate(votes) / len(trees.roots)
@@ -98,22 +106,21 @@ def _count_votes(trees: Trees, X: Floats) -> Ints:
             active = min(_BATCH, len(X) - start)
             for i in range(active):
                 rows[i], nodes[i] = start + i, root
-            if trees.feature[root] < 0:
-                for i in range(active):
-                    votes[rows[i]] += trees.vote[root]
-                continue
             while active:
+                for _ in range(_STRIDE):
+                    for i in range(active):
+                        node = nodes[i]
+                        value = X[rows[i], trees.feature[node]]
+                        right = value > trees.threshold[node]
+                        if np.isnan(value):
+                            right = not trees.missing_left[node]
+                        nodes[i] = trees.left[node] + right
                 kept = np.uint32(0)
                 for i in range(active):
                     row, node = rows[i], nodes[i]
-                    value = X[row, np.uint32(trees.feature[node])]
-                    right = value > trees.threshold[node]
-                    if np.isnan(value):
-                        right = not trees.missing_left[node]
-                    child = np.uint32(trees.left[node] + right)
-                    leaf = trees.feature[child] < 0
-                    votes[row] += leaf & trees.vote[child]
-                    rows[kept], nodes[kept] = row, child
-                    kept = np.uint32(kept + (not leaf))
+                    arrived = trees.left[node] == node
+                    votes[row] += arrived & trees.vote[node]
+                    rows[kept], nodes[kept] = row, node
+                    kept = np.uint32(kept + (not arrived))
                 active = kept
     return votes

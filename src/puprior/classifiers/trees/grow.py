@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from puprior.base.arrays import Floats, Ints
+from puprior.base.arrays import Ints
 from puprior.classifiers.trees.columns import MISSING, Columns
 
 _MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
-_LARGEST = np.finfo(np.float32).max
+_SMALL = 16  # a small node holds under one row in so many
+_LOWEST, _LARGEST = np.int32(-MISSING), np.int32(MISSING - 1)
 
 NODE = np.dtype(
     [
@@ -68,39 +69,46 @@ def _risk(rules: Rules, m_p: int, m_u: int) -> float:
     return node_risk(m_p * rules.w_p, _weight(rules, m_p, m_u), rules.logistic, rules.non_negative)
 
 
-# There is no NaN here, and saying so lets the compiler vectorise the minimum and maximum.
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
-def _extremes(values: Floats, n: int, above: float, below: float) -> tuple[float, float]:
-    """The least of ``values[:n]`` over ``above``, and the greatest under ``below``."""
-    least, greatest = MISSING, -MISSING
+@njit(cache=True, nogil=True)
+def _number(key: int) -> float:
+    return np.copysign(np.float64(np.int32(abs(key)).view(np.float32)), key)
+
+
+@njit(cache=True, nogil=True)
+def _key(number: float) -> int:
+    magnitude = np.float32(abs(number)).view(np.int32)
+    return np.int32(-magnitude if number < 0 else magnitude)
+
+
+@njit(cache=True, nogil=True)
+def _extremes(keys: Ints, n: int, above: int, below: int) -> tuple[int, int]:
+    """The least of ``keys[:n]`` over ``above``, and the greatest under ``below``."""
+    least, greatest = MISSING, _LOWEST
     for i in range(n):
-        over = values[i] if values[i] > above else MISSING
-        under = values[i] if values[i] < below else -MISSING
-        least = over if over < least else least
-        greatest = under if under > greatest else greatest
+        least = min(least, keys[i] if keys[i] > above else MISSING)
+        greatest = max(greatest, keys[i] if keys[i] < below else _LOWEST)
     return least, greatest
 
 
 @njit(cache=True, nogil=True)
-def _count(values: Floats, k_p: int, k: int, threshold: float) -> tuple[int, int]:
-    """How many of ``values[:k_p]``, and of ``values[k_p:k]``, are at most ``threshold``."""
+def _count(keys: Ints, k_p: int, k: int, threshold: int) -> tuple[int, int]:
+    """How many of ``keys[:k_p]``, and of ``keys[k_p:k]``, are at most ``threshold``."""
     labeled = everything = np.int32(0)
     for i in range(k_p):
-        labeled = np.int32(labeled + (values[i] <= threshold))
+        labeled = np.int32(labeled + (keys[i] <= threshold))
     for i in range(k):
-        everything = np.int32(everything + (values[i] <= threshold))
+        everything = np.int32(everything + (keys[i] <= threshold))
     return labeled, everything - labeled
 
 
 @njit(cache=True, nogil=True)
-def _read_dense(columns: Columns, feature: int, rows: Ints, values: Floats) -> None:
-    slot = columns.slot[feature]
+def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
     if columns.coded[feature]:
         for i in range(len(rows)):
-            values[i] = columns.levels[slot, columns.codes[slot, rows[i]]]
+            keys[i] = columns.levels[feature, columns.codes[feature, rows[i]]]
     else:
         for i in range(len(rows)):
-            values[i] = columns.floats[slot, rows[i]]
+            keys[i] = columns.plain[feature, rows[i]]
 
 
 @njit(cache=True, nogil=True)
@@ -113,41 +121,54 @@ def _best_split(
     place: Ints,
     features: Ints,
     n_constant: int,
-    values: Floats,
-) -> tuple[int, float, bool, int, int, int]:
+    keys: Ints,
+) -> tuple[int, int, bool, int, int, int]:
     """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
 
     ``features[:n_constant]`` are known to be constant here, and those found so join them.
-    ``place`` gives each row's position in the tree's row array; ``values`` is scratch space.
-    Returns the feature (-1 if there is none), the threshold, whether missing values go left, the
+    ``place`` gives each row's position in the tree's row array; ``keys`` is scratch space.
+    Returns the feature (-1 if there is none), the threshold's key, whether missing values go left, the
     labeled and unlabeled rows that go left, and the new ``n_constant``.
     """
     m, start = len(rows), place[rows[0]]
     m_u = m - m_p
-    best, least_risk = (-1, np.float32(0), False, 0, 0), np.inf
+    best, least_risk = (np.int32(-1), np.int32(0), False, 0, 0), np.inf
+
+    # Nearly every sparse column is empty in a small node, and the rows show which ones faster.
+    screened = columns.is_sparse and m * _SMALL < columns.n_rows
+    occurs = np.zeros(len(features) if screened else 0, np.bool_)
+    if screened:
+        for row in rows:
+            for entry in range(columns.row_indptr[row], columns.row_indptr[row + 1]):
+                occurs[columns.row_indices[entry]] = True
+
     undrawn = len(features)
     while undrawn > n_constant and len(features) - undrawn < rules.max_features:
         drawn = n_constant + int(rng.random() * (undrawn - n_constant))
         feature = features[drawn]
+        if screened and not occurs[feature]:
+            features[drawn], features[n_constant] = features[n_constant], feature
+            n_constant += 1
+            continue
 
-        # values[:k] are the node's stored values, k_p of them labeled; the other rows hold zero.
+        # keys[:k] are the node's stored values, k_p of them labeled; the other rows hold zero.
         k_p, k = m_p, m
         if columns.is_sparse:
             k_p = k = 0
             for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
                 row = columns.indices[entry]
                 inside = (start <= place[row]) & (place[row] < start + m)
-                values[k] = columns.data[entry]
+                keys[k] = columns.data[entry]
                 k += inside
                 k_p += inside & (row < columns.n_labeled)
-            values[k] = 0
+            keys[k] = 0
         else:
-            _read_dense(columns, feature, rows, values)
+            _read_dense(columns, feature, rows, keys)
         n_values = min(k + 1, m)
-        low, high = _extremes(values, n_values, -MISSING, MISSING)
+        low, high = _extremes(keys, n_values, _LOWEST, MISSING)
         missing_p = missing_u = 0
         if columns.has_missing:
-            present_p, present_u = _count(values, k_p, k, _LARGEST)
+            present_p, present_u = _count(keys, k_p, k, _LARGEST)
             missing_p, missing_u = k_p - present_p, k - k_p - present_u
         missing = missing_p + missing_u
 
@@ -158,16 +179,16 @@ def _best_split(
         undrawn -= 1
         features[drawn], features[undrawn] = features[undrawn], feature
 
-        first, last = np.float64(low), np.float64(high)
+        first, last = _number(low), _number(high)
         if low < high:
-            second, second_last = _extremes(values, n_values, low, high)
-            first += _MARGIN * (second - first)
-            last -= _MARGIN * (last - second_last)
+            second, second_last = _extremes(keys, n_values, low, high)
+            first += _MARGIN * (_number(second) - first)
+            last -= _MARGIN * (last - _number(second_last))
         for _ in range(rules.n_thresholds):
-            threshold = np.float32(first + rng.random() * (last - first))
+            threshold = _key(first + rng.random() * (last - first))
             if threshold >= high:  # rounded up between neighbouring floats
                 threshold = low
-            left_p, left_u = _count(values, k_p, k, threshold)
+            left_p, left_u = _count(keys, k_p, k, threshold)
             if threshold >= 0:
                 left_p, left_u = left_p + m_p - k_p, left_u + m_u - (k - k_p)
             for side in range(2 if missing else 1):
@@ -188,7 +209,7 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
     """Write a tree into ``nodes`` (``2 * n_rows`` records of type ``NODE``); return its size."""
     n = columns.n_rows
     rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
-    features, values = np.empty(columns.n_features, np.int64), np.empty(n + 1, np.float32)
+    features, keys = np.empty(columns.n_features, np.int32), np.empty(n + 1, np.int32)
     for i in range(n):
         rows[i] = place[i] = i
     for i in range(len(features)):
@@ -208,11 +229,11 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
             continue
         held = rows[start : start + m]
         feature, threshold, missing_left, p, u, n_constant = _best_split(
-            columns, rules, rng, held, m_p, place, features, n_constant, values
+            columns, rules, rng, held, m_p, place, features, n_constant, keys
         )
         if feature < 0:
             continue
-        node.feature, node.threshold, node.left = feature, threshold, size
+        node.feature, node.threshold, node.left = feature, _number(threshold), size
         node.missing_left = missing_left
         # Always the non-negative risk, since uPU's own reduction is often infinite.
         children = max(_risk(rules, p, u), 0.0) + max(_risk(rules, m_p - p, m_u - u), 0.0)
@@ -220,20 +241,23 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
 
         if columns.is_sparse:
             for i in range(m):
-                values[i] = 0
+                keys[i] = 0
             for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
                 i = np.int64(place[columns.indices[entry]]) - start
                 if 0 <= i < m:
-                    values[i] = columns.data[entry]
+                    keys[i] = columns.data[entry]
         else:
-            _read_dense(columns, feature, held, values)
-        left, right = 0, p + u
+            _read_dense(columns, feature, held, keys)
+        left = right = np.uint32(0)
         for i in range(m):
-            goes_left = (values[i] <= threshold) | (missing_left & (values[i] == MISSING))
-            spare[left if goes_left else right] = held[i]
-            left, right = left + goes_left, right + 1 - goes_left
-        for i in range(m):
-            held[i], place[spare[i]] = spare[i], start + i
+            goes_left = (keys[i] <= threshold) | (missing_left & (keys[i] == MISSING))
+            held[left] = spare[right] = held[i]
+            left, right = np.uint32(left + goes_left), np.uint32(right + (not goes_left))
+        for i in range(right):
+            held[left + i] = spare[i]
+        if columns.is_sparse:
+            for i in range(m):
+                place[held[i]] = start + i
 
         pending.append((size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant))
         pending.append((size, start, p, u, depth + 1, n_constant))
