@@ -56,7 +56,8 @@ def _spread(scores: Floats, knots: Floats) -> Floats:
     """Count each row at its two nearest knots, with the weights that interpolation will use."""
     part, whole = np.modf(np.interp(scores, knots, np.arange(len(knots))))
     left, size = whole.astype(int), len(knots) + 1
-    return (np.bincount(left, 1 - part, size) + np.bincount(left + 1, part, size))[:-1]
+    counts = np.bincount(left, 1 - part, size) + np.bincount(left + 1, part, size)
+    return counts[:-1].astype(float)
 
 
 def _posterior(known: Floats, unknown: Floats, alpha: float, purity: float) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from puprior.base.arrays import Floats, Mask
 from puprior.estimators.types import Estimate
@@ -54,12 +54,11 @@ def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
 def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> None:
     """Both histograms, and the part of the unlabeled one that hidden positives account for."""
     # A few wild scores would squeeze all others into one bar, so the end bars take them in.
-    low, high = np.quantile(scores[~labeled], 0.002), np.quantile(scores[labeled], 0.998)
-    low, high = min(low, np.median(scores[labeled])), max(high, np.quantile(scores, 0.99))
-    edges = np.linspace(*ax.xaxis.get_major_locator().nonsingular(low, high), BINS + 1)
+    groups = scores[labeled], scores[~labeled]
+    bulk = [np.quantile(group, [0.005, 0.995], method="nearest") for group in groups]
+    edges = np.linspace(*AutoLocator().nonsingular(np.min(bulk), np.max(bulk)), BINS + 1)
     known, unknown = (
-        np.histogram(np.clip(v, edges[0], edges[-1]), edges)[0] / len(v)
-        for v in (scores[labeled], scores[~labeled])
+        np.histogram(np.clip(v, edges[0], edges[-1]), edges)[0] / len(v) for v in groups
     )
     ax.stairs(known, edges, color=BLUE, linewidth=1.6, zorder=3, label="known positives")
     ax.stairs(unknown, edges, fill=True, color=LIGHT, label="unlabeled rows")

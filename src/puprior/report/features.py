@@ -10,18 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import StratifiedKFold
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.ranks import auc_pu
+from puprior.classifiers.student.screening import LARGEST, correlations, promising_columns
 
 FOLDS = 3
 MOST_LABELED, MOST_UNLABELED = 1500, 4500
 MOST_FEATURES = 200  # that the forest sees
 MOST_SHUFFLED = 20
 MOST_SHOWN = 10
-STANDARD_ERRORS = 2.5  # that a column's usefulness must exceed
+FALSE_ALARMS = 0.02  # roughly, the chance that any column of noise is reported
 LEAST_LEAN = 0.05  # distance of a feature's AUC from one half that is worth a remark
 
 
@@ -57,14 +59,14 @@ def useful_features(
         for column, fall in _score_falls(X[train], labeled[train], X[test], owner, rng):
             falls[column][test] = fall
 
-    found = []
+    found, needed = [], -ndtri(FALSE_ALARMS / len(columns))
     for column, fall in falls.items():
         known, others = fall[labeled], fall[~labeled]
         usefulness = float(known.mean() - others.mean())
         error = np.sqrt(known.var(ddof=1) / len(known) + others.var(ddof=1) / len(others))
-        if usefulness > STANDARD_ERRORS * error:
+        if usefulness > needed * error:
             parts = np.flatnonzero(owner == column)
-            part = parts[np.argmax(_leanings(X[:, parts], labeled))]
+            part = parts[np.argmax(correlations(X[:, parts], labeled))]
             detail = names[part] if names and names[part] != columns[column] else ""
             sign = _remark(_dense(X[:, [part]])[:, 0], labeled) if detail or len(parts) == 1 else ""
             found.append(Feature(columns[column], usefulness, detail, sign))
@@ -75,7 +77,7 @@ def _score_falls(
     train: Matrix, labeled: Mask, test: Matrix, owner: Ints, rng: np.random.Generator
 ) -> Iterator[tuple[int, Floats]]:
     """For each promising column, how far each test row's score falls when it is shuffled."""
-    kept = np.argsort(-np.abs(_leanings(train, labeled)), kind="stable")[:MOST_FEATURES]
+    kept = promising_columns(train, labeled, MOST_FEATURES)
     train, test, owner = _dense(train[:, kept]), _dense(test[:, kept]), owner[kept]
     forest = ExtraTreesClassifier(
         30, min_samples_leaf=5, max_features=0.4, class_weight="balanced", random_state=0
@@ -85,15 +87,6 @@ def _score_falls(
     for column in np.argsort(-promise, kind="stable")[:MOST_SHUFFLED]:
         shuffled = np.where(owner == column, test[rng.permutation(len(test))], test)
         yield int(column), scores - forest.predict_proba(shuffled)[:, 1]
-
-
-def _leanings(X: Matrix, labeled: Mask) -> Floats:
-    """Each feature's difference of the groups' means, in standard deviations; NaN counts as 0."""
-    X = sparse.csr_array(X, dtype=np.float64, copy=True)
-    X.data = _within_float32(np.nan_to_num(X.data))
-    spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
-    gap = X[labeled].mean(axis=0) - X[~labeled].mean(axis=0)
-    return np.divide(gap, spread, out=np.zeros_like(gap), where=spread > 0)
 
 
 def _remark(values: Floats, labeled: Mask) -> str:
@@ -116,9 +109,5 @@ def _shares(state: str, rows: Mask, labeled: Mask) -> str:
 
 
 def _dense(X: Matrix) -> Floats:
-    return _within_float32(X.toarray() if sparse.issparse(X) else X)
-
-
-def _within_float32(values: Floats) -> Floats:
-    """scikit-learn's trees refuse what float32 cannot hold, and they add values up."""
-    return np.clip(values, -1e30, 1e30)
+    """Cut off where scikit-learn's trees, which work in float32, would refuse the values."""
+    return np.clip(X.toarray() if sparse.issparse(X) else X, -LARGEST, LARGEST)

@@ -62,8 +62,10 @@ def _panels(estimate: Estimate) -> list[Callable[[Axes], None]]:
     if estimate.curve is not None:
         panels.append(partial(charts.draw_distance_curve, curve=estimate.curve, estimate=estimate))
     if estimate.scores is not None and estimate.labeled is not None:
-        scored = {"scores": estimate.scores, "labeled": estimate.labeled}
-        panels.append(partial(charts.draw_scores, **scored, estimate=estimate))
+        scores, labeled = estimate.scores, estimate.labeled
+        panels.append(
+            partial(charts.draw_scores, scores=scores, labeled=labeled, estimate=estimate)
+        )
     return panels
 
 

@@ -1,0 +1,24 @@
+"""Picking a few columns out of very many."""
+
+import numpy as np
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+
+LARGEST = 1e30  # values are cut off here, so that their squares stay finite
+
+
+def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
+    """Of each column with the targets, up to a common factor. NaN counts as 0."""
+    X = sparse.csr_array(X, dtype=np.float64, copy=True)
+    X.data = np.clip(np.nan_to_num(X.data), -LARGEST, LARGEST)
+    spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
+    moment = X.T @ (targets - targets.mean())
+    return np.divide(moment, spread, out=np.zeros_like(moment), where=spread > 0)
+
+
+def promising_columns(X: Matrix, targets: Floats | Mask, most: int) -> Ints:
+    """All columns if there are few, or else those most correlated with the targets."""
+    if X.shape[1] <= most:
+        return np.arange(X.shape[1])
+    return np.argsort(-np.abs(correlations(X, targets)), kind="stable")[:most]

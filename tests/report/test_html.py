@@ -1,0 +1,112 @@
+import re
+from base64 import b64decode
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from puprior.estimators.types import Estimate
+from puprior.report.html import render_report
+from puprior.report.wording import percent
+from tests.samples import gaussians
+
+X, S, Y = gaussians(0.25, 200, 800, shift=2.0)
+LABELED = S == 1
+ESTIMATE = Estimate(
+    alpha=0.25,
+    interval=(0.2, 0.3),
+    upper_bound=0.4,
+    scores=X[:, 0],
+    method="auto",
+    n_labeled=200,
+    n_unlabeled=800,
+)
+ODD = '<script>x</script> $\\frac{$ {{ 7 }} "größe" & 国家'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.pieces = [], []
+        self.feed(html)
+        self.text = " ".join(" ".join(self.pieces).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+
+@pytest.fixture(scope="module")
+def page():
+    return Page(
+        render_report(
+            replace(ESTIMATE, warnings=(f"doubt {ODD}",)),
+            LABELED,
+            Y * 1.0,
+            title=f"title {ODD}",
+            X=X,
+            sources=[f"first {ODD}", "second"],
+            names=[f"first {ODD}", f"second = {ODD}"],
+            treatments=[(f"column {ODD}", "number", f"note {ODD}")],
+            comparison=[replace(ESTIMATE, method="km2", alpha=0.1, warnings=("own doubt",))],
+        )
+    )
+
+
+def test_the_answer_is_given_in_shares_and_in_rows(page):
+    assert "About 200 of the 800 unlabeled rows are positive" in page.text
+    assert "20.0% to 30.0% 160 to 240 rows" in page.text
+    assert "40.0% 320 rows" in page.text
+    assert "KM2 10.0%, or 80 rows own doubt" in page.text
+
+
+def test_expected_finds_count_the_unlabeled_rows_only(page):
+    assert "100 100 100.0% 50.0% 200 200 100.0% 100.0% Where" in page.text
+
+
+def test_the_auc_is_that_of_the_true_labels(page):
+    shown = float(re.search(r"random negative ([\d.]+)%", page.text)[1])
+    assert shown / 100 == pytest.approx(roc_auc_score(Y, X[:, 0]), abs=0.02)
+
+
+def test_the_users_text_stays_text(page):
+    for place in ("title", "doubt", "first", "second =", "column", "note"):
+        assert f"{place} {ODD}" in page.text
+    assert "script" not in {tag for tag, _ in page.tags}
+
+
+def test_the_page_holds_its_five_charts_and_links_to_nothing(page):
+    addresses = [a[key] for _, a in page.tags for key in ("src", "href") if key in a]
+    assert all(address.startswith("data:") for address in addresses)
+    assert "url(" not in page.text
+    images = [a["src"].split(",")[1] for tag, a in page.tags if tag == "img"]
+    assert [ElementTree.fromstring(b64decode(i)).tag[-3:] for i in images] == ["svg"] * 5
+
+
+def test_the_page_does_not_depend_on_matplotlibs_settings():
+    plain = render_report(ESTIMATE, LABELED, Y * 1.0, title="t")
+    with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
+        assert render_report(ESTIMATE, LABELED, Y * 1.0, title="t") == plain
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+def test_a_bare_and_extreme_answer_on_three_rows_still_gets_a_page(alpha):
+    estimate = Estimate(alpha=alpha, method="tice", n_labeled=1, n_unlabeled=2)
+    html = render_report(
+        estimate, np.arange(3) < 1, np.full(3, alpha), title="t", X=np.ones((3, 1))
+    )
+    text = Page(html).text
+    assert "TIcE, gives no range" in text
+    assert ("cannot be measured" in text) == (alpha == 1)
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+def test_a_rare_share_is_not_rounded_away():
+    assert [percent(v) for v in (0, 0.00042, 0.0421, 1)] == ["0.0%", "0.042%", "4.2%", "100.0%"]

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import puprior
+from puprior.base.errors import InputError
+from puprior.estimators.types import Estimate
+from tests.samples import gaussians
+
+X, S, _ = gaussians(0.25, 100, 400)
+BARE = Estimate(alpha=0.25, method="km2", n_labeled=100, n_unlabeled=400)
+FULL = replace(
+    BARE,
+    interval=(0.2, 0.3),
+    upper_bound=0.35,
+    scores=X[:, 0],
+    labeled=S == 1,
+    curve=np.arange(400.0),
+)
+
+
+@pytest.mark.parametrize("method", puprior.METHODS)
+def test_every_methods_title_and_answer_are_shown(method):
+    top = puprior.plot(replace(BARE, method=method)).axes[0]
+    assert "25.0% of the unlabeled rows are positive: about 100 of 400" in top.get_title("left")
+    assert top.patches[1].get_width() == 0.25
+
+
+def test_a_panel_is_drawn_for_each_thing_that_the_method_has():
+    results = BARE, replace(FULL, curve=None), replace(FULL, scores=None), FULL
+    assert [len(puprior.plot(result).axes) for result in results] == [1, 2, 2, 3]
+
+
+def test_the_panels_show_the_results_own_numbers():
+    _, curve, scores = puprior.plot(FULL).axes
+    x, y = curve.lines[0].get_data()
+    np.testing.assert_allclose(y, 400 * x - 0.5)
+    assert curve.lines[1].get_xdata()[0] == 0.25
+    known, unlabeled, hidden = (patch.get_data().values.sum() for patch in scores.patches)
+    assert (known, unlabeled) == pytest.approx((1, 1))
+    assert 0.18 < hidden <= 0.25
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+def test_constant_scores_and_extreme_answers_render(alpha):
+    flat = replace(FULL, alpha=alpha, scores=np.full(500, 1e20), curve=np.zeros(400))
+    assert puprior.plot(flat)._repr_png_().startswith(b"\x89PNG")
+
+
+def test_it_draws_on_a_given_figure():
+    figure = Figure()
+    assert puprior.plot(FULL, figure) is figure
+    assert len(figure.axes) == 3
+
+
+def test_something_else_than_an_estimate_is_refused():
+    with pytest.raises(InputError, match="result of estimate_prior, not a float"):
+        puprior.plot(0.25)
+
+
+def test_pyplot_is_never_imported():
+    code = "import sys, puprior.report.plots; sys.exit('matplotlib.pyplot' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
