@@ -6,8 +6,12 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
+from puprior.base.arrays import Mask
 from puprior.base.errors import EstimateWarning, InputError, unknown
 
 TEXT = pd.StringDtype("pyarrow")
@@ -20,6 +24,7 @@ MISSING = (
 YES = ("1", "yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "verdadero")
 NO = ("0", "no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso")
 
+_INVISIBLE = "[\u200b\u200e\u200f\ufeff]"
 _SHOWN_CHARACTERS = 40
 
 
@@ -34,12 +39,16 @@ def as_given(column: pd.Series) -> pd.Series:
 
 def tidy(column: pd.Series) -> pd.Series:
     """Lower-case text without stray spaces or look-alike characters; missing values become NA."""
-    cells = as_given(column)
-    if cells.str.contains(r"[^!-~]").any():
-        cells = cells.str.normalize("NFKC").str.replace(r"[\x00-\x20]+", " ", regex=True)
-        cells = cells.str.replace("[\u200b\u200e\u200f\ufeff]", "", regex=True).str.strip()
-    cells = cells.str.lower()
-    return cells.mask(cells.isin(MISSING))
+    cells = to_arrow(column)
+    if compute.any(compute.match_substring_regex(cells, "[^!-~]")).as_py():
+        if not compute.all(compute.string_is_ascii(cells)).as_py():
+            cells = to_arrow(as_given(column).astype(object).str.normalize("NFKC"))
+        cells = compute.replace_substring_regex(cells, _INVISIBLE, "")
+        cells = compute.replace_substring_regex(cells, r"[\x00-\x20]{2,}|[\x00-\x1f]", " ")
+        cells = compute.utf8_trim_whitespace(cells)
+    cells = compute.utf8_lower(cells)
+    missing = compute.is_in(cells, pa.array(MISSING, cells.type))
+    return _like(column, compute.if_else(missing, None, cells))
 
 
 def levels(column: pd.Series) -> pd.Series:
@@ -48,14 +57,30 @@ def levels(column: pd.Series) -> pd.Series:
     A spreadsheet turns 007 into 7, and a data frame turns 7 into 7.0: all three are one level.
     """
     codes, distinct = pd.factorize(as_given(column), use_na_sentinel=False)
-    cells = tidy(pd.Series(distinct)).str.replace(r"^(-?)0*(\d+)(?:[.,]0)?$", r"\1\2", regex=True)
-    cells = cells.str.replace(r"([a-z])\.$", r"\1", regex=True).fillna("")
-    return cells.replace({"true": "yes", "false": "no"}).take(codes).set_axis(column.index)
+    rules = {r"^(-?)0*(\d+)(?:[.,]0)?$": r"\1\2", r"([a-z])\.$": r"\1"}
+    cells = rewrite(tidy(pd.Series(distinct)), rules | {"^true$": "yes", "^false$": "no"})
+    return _like(column, to_arrow(cells).fill_null("").take(codes))
 
 
-def matching(cells: pd.Series, pattern: str) -> Any:
+# Patterns go straight to Arrow's RE2: pandas would parse each one again on every call.
+def matching(cells: pd.Series, pattern: str) -> Mask:
     """Mask of the cells that match the whole of ``pattern``."""
-    return cells.str.contains(f"^(?:{pattern})$", na=False).to_numpy(bool)
+    found = compute.match_substring_regex(to_arrow(cells), f"^(?:{pattern})$")
+    return np.array(found.fill_null(False))
+
+
+def rewrite(cells: pd.Series, rules: dict[str, str], only: str | None = None) -> pd.Series:
+    """Replace each pattern in turn. Cells that do not match the whole of ``only`` become NA."""
+    array = to_arrow(cells)
+    if only:
+        array = compute.if_else(matching(cells, only), array, None)
+    for pattern, replacement in rules.items():
+        array = compute.replace_substring_regex(array, pattern, replacement)
+    return _like(cells, array)
+
+
+def to_arrow(column: pd.Series) -> Any:
+    return as_given(column).array.__arrow_array__()
 
 
 def fold(name: object) -> str:
@@ -96,7 +121,7 @@ def quote_all(values: Iterable[object], most: int = 6) -> str:
     return ", ".join(map(quote, listed[:most])) + more
 
 
-def first_cell(column: pd.Series, mask: Any) -> str:
+def first_cell(column: pd.Series, mask: Mask) -> str:
     """The first cell under ``mask`` and its place, such as "'abc' (line 7)"."""
     at = int(mask.argmax())
     return f"{quote(column.iloc[at])} ({column.index.name or 'row'} {column.index[at]})"
@@ -104,6 +129,10 @@ def first_cell(column: pd.Series, mask: Any) -> str:
 
 def warn(message: str) -> None:
     warnings.warn(message, EstimateWarning, stacklevel=3)
+
+
+def _like(column: pd.Series, array: Any) -> pd.Series:
+    return pd.Series(pd.arrays.ArrowStringArray(array), index=column.index, name=column.name)
 
 
 def _spell(value: Any) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.arrays import Floats
-from puprior.tables.cells import matching, tidy
+from puprior.tables.cells import matching, rewrite, tidy
 from puprior.tables.notation import DAY_FIRST, MONTH_FIRST, Reading
 from puprior.tables.numbers import CLOCK, clock_hours, read_numbers
 
@@ -58,12 +58,10 @@ def read_dates_or_serials(column: pd.Series) -> Reading:
 
 
 def _calendar(written: pd.Index) -> dict[str, Floats]:
-    cells = pd.Series(written).str.replace(_WEEKDAY, "", regex=True)
-    cells = cells.str.replace(r"(\d)(?:st|nd|rd|th)\b", r"\1", regex=True)
-    cells = cells.where(matching(cells, _SHAPES))
+    cells = rewrite(pd.Series(written), {_WEEKDAY: "", r"(\d)(?:st|nd|rd|th)\b": r"\1"})
     dotted = matching(cells, r"\d\d?\..*")
-    cells = cells.str.replace(f"({_MONTHS})[a-z]*", r" \1 ", regex=True)
-    cells = cells.str.replace("[-/., ]+", " ", regex=True).str.strip()
+    rules = {f"({_MONTHS})[a-z]*": r" \1 ", "[-/., ]+": " ", "^ | $": ""}
+    cells = rewrite(cells, rules, only=_SHAPES)
     options = {name: _parse(cells, _CLEAR + formats) for name, formats in _FORMATS.items()}
     # Nobody writes the month first with dots.
     options[MONTH_FIRST][dotted] = options[DAY_FIRST][dotted]
@@ -72,8 +70,9 @@ def _calendar(written: pd.Index) -> dict[str, Floats]:
 
 def _parse(cells: pd.Series, formats: tuple[str, ...]) -> Floats:
     days = np.full(len(cells), np.nan)
+    shaped = cells.notna().to_numpy()
     for layout in formats:
-        left = np.isnan(days) & cells.notna().to_numpy()
+        left = np.isnan(days) & shaped
         if left.any():
             days[left] = _days(pd.to_datetime(cells[left], format=layout, errors="coerce"))
     return days
@@ -81,7 +80,7 @@ def _parse(cells: pd.Series, formats: tuple[str, ...]) -> Floats:
 
 def _time_of_day(cells: pd.Series) -> Floats:
     """The part of a day to add to each date, in whole seconds."""
-    if not cells.str.contains(":", regex=False).any():
+    if not matching(cells, ".*:.*").any():
         return np.zeros(len(cells))
     codes, clocks = pd.factorize(_group(cells, 2), use_na_sentinel=False)
     hours = np.nan_to_num(clock_hours(pd.Series(clocks)))[codes]
@@ -93,7 +92,7 @@ def _time_of_day(cells: pd.Series) -> Floats:
 
 
 def _group(cells: pd.Series, number: int) -> pd.Series:
-    return cells.str.replace(_STAMP, f"\\{number}", regex=True)
+    return rewrite(cells, {_STAMP: f"\\{number}"})
 
 
 def _days(stamps: pd.Series) -> Floats:

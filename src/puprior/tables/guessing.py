@@ -33,7 +33,7 @@ _PROBED_ROWS = 2_000
 _NEARLY_ALL = 0.9
 _CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
 _ID_NAMES = _CODE_NAMES | {"key", "no", "nr", "number", "ref", "reference", "row", "rowid"}
-_DATE_NAMES = {"date", "datetime", "timestamp", "datum", "fecha"}
+_DATE_NAMES = {"date", "datetime", "timestamp", "day", "datum", "fecha"}
 
 
 def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
@@ -84,11 +84,11 @@ def _filled(column: pd.Series) -> pd.Series:
 
 def _reads(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> bool:
     """Whether nearly all cells can be read, or all but a few words that stand for "unknown"."""
-    failed = [read(probe).unreadable for probe in probes]
-    if np.concatenate(failed).mean() <= 0.05:
-        return True
+    failed = np.concatenate([read(probe).unreadable for probe in probes])
+    if failed.all() or failed.mean() <= 0.05:
+        return not failed.all()
     cells = pd.concat(map(as_given, probes))
-    return bool(cells[np.concatenate(failed)].nunique() < (1 - _NEARLY_ALL) * cells.nunique())
+    return bool(cells[failed].nunique() < (1 - _NEARLY_ALL) * cells.nunique())
 
 
 def _holds_codes(probe: pd.Series) -> bool:

@@ -1,4 +1,4 @@
-"""Cells that can be read in two ways, such as 1,234 and 01/02/2024, and how the doubt is settled."""
+"""Cells that can be read in two ways, such as 1,234 and 01/02/2024, and what settles the doubt."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

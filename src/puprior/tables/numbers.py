@@ -1,15 +1,15 @@
 """Numbers as people write them: 1,234.50 or 1.234,50, $12, (3.5), 12 %, yes and no, 13:45."""
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
+from pyarrow import compute
 
 from puprior.base.arrays import Floats
-from puprior.tables.cells import NO, TEXT, YES, matching, tidy
+from puprior.tables.cells import NO, YES, as_given, matching, rewrite, tidy, to_arrow
 from puprior.tables.notation import COMMA, POINT, Reading
 
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
@@ -26,12 +26,16 @@ def read_numbers(column: pd.Series) -> Reading:
     if (typed := _typed(column)) is not None:
         values = _finite(typed)
         return Reading(column, {POINT: values, COMMA: values}, ~np.isnan(typed))
+    with suppress(pa.ArrowInvalid):
+        return _plain(column, as_given(column))
     cells = tidy(column)
-    filled = cells.notna().to_numpy()
     with suppress(pa.ArrowInvalid):
         return _plain(column, cells)
-    if cells[filled].isin(YES + NO).all():
-        values = np.where(filled, cells.isin(YES), np.nan)
+    filled = cells.notna().to_numpy()
+    if matching(cells, "|".join(YES + NO))[filled].all():
+        values = np.where(filled, matching(cells, "|".join(YES)), np.nan)
+    elif not matching(cells, r".*\d.*").any():
+        values = np.full(len(cells), np.nan)
     elif matching(cells, CLOCK).sum() > filled.sum() / 2:
         values = clock_hours(cells)
     else:
@@ -41,11 +45,9 @@ def read_numbers(column: pd.Series) -> Reading:
 
 def clock_hours(cells: pd.Series) -> Floats:
     """Hours since midnight of tidy cells such as "13:45" and "1:45:00 pm"."""
-    cells = cells.where(matching(cells, CLOCK)).str.replace(",", ".")
-    fields = cells.str.replace(r"^(\d+:\d+)(?: ?[ap]m)?$", r"\1:0", regex=True)
+    fields = rewrite(cells, {",": ".", " ?[ap]m": "", r"^\d+:\d+$": r"\0:0"}, only=CLOCK)
     hours, minutes, seconds = (
-        _cast(fields.str.replace(r"^(\d+):(\d+):([\d.]+).*", group, regex=True))
-        for group in (r"\1", r"\2", r"\3")
+        _cast(rewrite(fields, {"(.*):(.*):(.*)": group})) for group in (r"\1", r"\2", r"\3")
     )
     hours = np.where(matching(cells, ".*m"), hours % 12 + 12 * matching(cells, ".*pm"), hours)
     return hours + minutes / 60 + seconds / 3600
@@ -53,9 +55,8 @@ def clock_hours(cells: pd.Series) -> Floats:
 
 def units(cells: pd.Series) -> pd.Series:
     """The unit or currency of each tidy cell that is a number with one, and NA for the others."""
-    found = cells.where(matching(cells, _QUANTITY))
-    found = found.str.replace(rf"[-+()\d., {_APOSTROPHES}]", "", regex=True)
-    return found.mask(found == "")
+    found = rewrite(cells, {rf"[-+()\d., {_APOSTROPHES}]": ""}, only=_QUANTITY)
+    return rewrite(found, {}, only=".+")
 
 
 def _typed(column: pd.Series) -> Floats | None:
@@ -71,11 +72,11 @@ def _typed(column: pd.Series) -> Floats | None:
 
 def _plain(column: pd.Series, cells: pd.Series) -> Reading:
     """The usual case, in one pass: numbers as a program writes them."""
-    point = _finite(_cast(cells))
-    filled = cells.notna().to_numpy()
+    numbers = _cast(cells)
+    point, filled = _finite(numbers), ~np.isnan(numbers)
     # Read with a decimal comma, 1.234 is a thousand and more, and 1.5 is no number.
-    grouped = matching(cells, _THREE_DECIMALS)
-    dotted = cells.str.contains(".", regex=False, na=False).to_numpy(bool)
+    dotted = np.array(compute.match_substring(to_arrow(cells), ".").fill_null(False))
+    grouped = matching(cells, _THREE_DECIMALS) if dotted.any() else dotted
     comma = np.where(dotted, np.nan, point)
     comma[grouped] = np.round(point[grouped] * 1000)
     # If every cell is like 1.234, the two readings differ only in scale.
@@ -85,7 +86,7 @@ def _plain(column: pd.Series, cells: pd.Series) -> Reading:
 
 def _written(column: pd.Series, cells: pd.Series) -> Reading:
     filled = cells.notna().to_numpy()
-    cells = cells.str.replace("[\N{MINUS SIGN}\N{EN DASH}]", "-", regex=True)
+    cells = rewrite(cells, {"[\N{MINUS SIGN}\N{EN DASH}]": "-"})
     beside = units(cells)
     unit = str(beside.mode().iloc[0]) if beside.notna().any() else ""
     # A currency on some cells is formatting. Letters on a few cells are not, nor is 5k beside 500.
@@ -93,9 +94,9 @@ def _written(column: pd.Series, cells: pd.Series) -> Reading:
     if (unit.isalpha() and share <= 0.5) or (unit in _MULTIPLES and share < 1):
         unit = ""
     marked = (beside == unit).to_numpy(bool, na_value=False)
-    bare = cells.str.replace(rf"{_UNIT}(\)?)$|{_CURRENCY} ?", r"\1", regex=True).str.strip()
-    cells = cells.mask(marked, bare)
-    cells = cells.str.replace(r"^\((.*?) ?\)$|^(.*)-$", r"-\1\2", regex=True)
+    if unit:
+        cells = cells.mask(marked, rewrite(cells, {rf" ?{_UNIT}(\)?)$|{_CURRENCY} ?": r"\1"}))
+    cells = rewrite(cells, {r"^\((.*)\)$|^(.*)-$": r"-\1\2"})
     options = {POINT: _with_marks(cells, ".", ","), COMMA: _with_marks(cells, ",", ".")}
     if unit == "%":
         options = {name: np.where(marked, v / 100, v) for name, v in options.items()}
@@ -106,13 +107,12 @@ def _with_marks(cells: pd.Series, decimal: str, thousands: str) -> Floats:
     gap = f"[{thousands} {_APOSTROPHES}]"
     whole = rf"[1-9]\d{{0,2}}(?:{gap}\d{{2,3}})*{gap}\d{{3}}|\d+"
     number = rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?"
-    cells = cells.where(matching(cells, number)).str.replace(gap, "", regex=True)
-    return _finite(_cast(cells.str.replace(decimal, ".", regex=False)))
+    return _finite(_cast(rewrite(cells, {gap: "", f"[{decimal}]": "."}, only=number)))
 
 
 def _cast(cells: pd.Series) -> Floats:
-    array: Any = pa.array(cells.astype(TEXT))
-    return np.asarray(array.cast(pa.float64()))
+    array = to_arrow(cells)
+    return np.array(compute.if_else(compute.equal(array, ""), None, array).cast(pa.float64()))
 
 
 def _finite(values: Floats) -> Floats:

@@ -1,0 +1,3 @@
+from puprior.cli import main
+
+main(prog_name="puprior")

@@ -1,0 +1,5 @@
+"""The ``puprior`` command."""
+
+from puprior.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,159 @@
+"""The commands and their flags.
+
+Each imports its work when it runs, so that ``--help`` never waits for the numerical stack.
+"""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from puprior import __version__
+from puprior.cli import options
+from puprior.cli.console import Commands
+from puprior.estimators.registry import METHODS
+
+if TYPE_CHECKING:
+    from puprior.tables.inputs import Forms, Source
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="puprior")
+def main() -> None:
+    """What share of your unlabeled rows is positive, which rows, and how good is your model?
+
+    Reads CSV, TSV, xlsx, Parquet, SVMlight, npy and npz files. Start with:
+
+    \b
+      puprior estimate data.csv --label known
+    """
+
+
+@main.command(short_help="Count the hidden positives, and rank the rows.")
+@options.rows
+@options.columns
+@click.option("--score", metavar="COL", help="Use this out-of-sample score, not the other columns.")
+@click.option(
+    "--method",
+    type=click.Choice([*METHODS, "all"], case_sensitive=False),
+    default="auto",
+    metavar="NAME",
+    show_default=True,
+    help=f"One of {', '.join(METHODS)}; or all, to compare them.",
+)
+@options.seed
+@options.as_json
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Also write estimate.json, ranked.csv and report.html there.",
+)
+@options.forms
+def estimate(method: str, seed: int, as_json: bool, out: Path | None, **given: Any) -> None:
+    """Estimate the share and number of positives among the unlabeled rows of DATA.
+
+    \b
+      puprior estimate data.csv --label known --out results
+      puprior estimate --positives p.csv --unlabeled u.csv
+    """
+    source = _source(given)
+    from puprior.cli.estimate import run_estimate
+
+    run_estimate(source, _forms(given), method=method, seed=seed, as_json=as_json, out=out)
+
+
+@main.command(short_help="Save a model that scores later files.")
+@options.rows
+@options.columns
+@click.option("--model", type=options.OUTPUT, required=True, help="The model file to write.")
+@click.option("--kind", metavar="NAME", help="posterior (the default; calibrated) or forest.")
+@options.prior
+@options.seed
+@options.forms
+def fit(model: Path, kind: str | None, prior: float | None, seed: int, **given: Any) -> None:
+    """Fit a model to DATA and save it, with the encoding of the columns.
+
+    \b
+      puprior fit data.csv --label known --model model.pu
+    """
+    source = _source(given)
+    from puprior.cli.models import run_fit
+
+    run_fit(source, _forms(given), model, kind=kind, prior=prior, seed=seed)
+
+
+@main.command(short_help="Score a later file with a saved model.")
+@click.argument("model", type=options.INPUT)
+@click.argument("data", type=options.INPUT)
+@click.option("--out", type=options.OUTPUT, help="The CSV file to write, instead of printing it.")
+@options.forms
+def predict(model: Path, data: Path, out: Path | None, **given: Any) -> None:
+    """Add to each row of DATA a score: its probability of being positive under MODEL.
+
+    \b
+      puprior predict model.pu new.csv --out scored.csv
+    """
+    from puprior.cli.models import run_predict
+
+    run_predict(model, data, _forms(given), out)
+
+
+@main.command(short_help="Measure a score, allowing for the hidden positives.")
+@options.rows
+@click.option("--score", metavar="COL", required=True, help="The column of scores to measure.")
+@options.prior
+@click.option(
+    "--threshold",
+    type=float,
+    callback=options.finite,
+    metavar="SCORE",
+    help="Call a row positive from this score up. The best for F1 if not given.",
+)
+@options.seed
+@options.as_json
+@options.forms
+def evaluate(
+    prior: float | None, threshold: float | None, seed: int, as_json: bool, **given: Any
+) -> None:
+    """Estimate the AUC, precision, recall and more that true labels would give a score in DATA.
+
+    The score must come from a model that was not trained on these rows.
+
+    \b
+      puprior evaluate scored.csv --label known --score score --prior 0.03
+    """
+    source = _source(given)
+    from puprior.cli.evaluate import run_evaluate
+
+    run_evaluate(
+        source, _forms(given), prior=prior, threshold=threshold, seed=seed, as_json=as_json
+    )
+
+
+def _source(given: dict[str, Any]) -> "Source":
+    data, pair = given["data"], (given["positives"], given["unlabeled"])
+    if not (not any(pair) if data else all(pair)):
+        raise click.UsageError("Pass either DATA with --label, or --positives and --unlabeled.")
+    if not data and (given["label"] or given["positive"]):
+        raise click.UsageError(
+            "--label and --positive go with DATA. With two files, use --drop for a label column."
+        )
+    if not data and pair[0].samefile(pair[1]):
+        raise click.UsageError("--positives and --unlabeled name the same file.")
+    if given.get("score") and (given.get("text") or given.get("drop")):
+        raise click.UsageError("--score uses no other column: leave out --text and --drop.")
+    from puprior.tables.inputs import Source
+
+    return Source((data,) if data else pair, **_fields_of(Source, given))
+
+
+def _forms(given: dict[str, Any]) -> "Forms":
+    from puprior.tables.inputs import Forms
+
+    return Forms(**_fields_of(Forms, given))
+
+
+def _fields_of(cls: type, given: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: given[field.name] for field in fields(cls) if field.name in given}

@@ -1,0 +1,88 @@
+"""What the commands print: results on standard output, and all else on standard error."""
+
+import json
+import traceback
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from puprior import __version__
+from puprior.base.errors import EstimateWarning, InputError
+
+FORMAT_VERSION = 1
+"""Of the JSON output. Keys may be added within a version, but none changes its meaning."""
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Turns warnings and exceptions into plain lines, and keeps the warnings in ``context.obj``."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use, not of the alphabet
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.obj = []
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", EstimateWarning)
+            warnings.showwarning = lambda message, *_: _show_once(str(message), ctx.obj)
+            try:
+                return super().invoke(ctx)
+            except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+                raise
+            except Exception as error:
+                raise _explain(error) from error
+
+
+def shown_warnings() -> list[str]:
+    """The warnings that this run has printed so far."""
+    return list(click.get_current_context().obj)
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def to_json(content: dict[str, Any]) -> str:
+    versions = {"format_version": FORMAT_VERSION, "puprior_version": __version__}
+    return json.dumps(versions | content, indent=2, allow_nan=False)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    """Refuse, before any work is done, to write over an input or where no file can be."""
+    for path in outputs:
+        if path.exists() and any(path.samefile(other) for other in inputs):
+            raise InputError(f"{path} is an input file and would be overwritten. Write elsewhere.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} exists and is not a regular file. Write elsewhere.")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        click.Path(file_okay=False, writable=True).convert(folder, None, None)
+
+
+def _show_once(message: str, shown: list[str]) -> None:
+    if message not in shown:
+        shown.append(message)
+        note(f"Warning: {message}")
+
+
+def _explain(error: Exception) -> click.ClickException:
+    if isinstance(error, InputError | OSError):
+        return BadInput(str(error))
+    if isinstance(error, MemoryError):
+        return click.ClickException("Out of memory. Use a sample of the rows, or fewer columns.")
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return click.ClickException(
+        f"This is a fault in puprior {__version__}, not in your input; please report it: "
+        f"{error!r} in {Path(place.filename).name}, line {place.lineno}."
+    )

@@ -1,0 +1,82 @@
+"""Options that several commands share."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Decorator = Callable[[Any], Any]
+
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def finite(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter(f"{value} is not a finite number.")
+    return value
+
+
+rows = _together(
+    click.argument("data", type=INPUT, required=False),
+    click.option("--label", metavar="COL", help="The column that marks the known positives."),
+    click.option(
+        "--positive",
+        metavar="VALUE",
+        multiple=True,
+        help="Their value in that column, if it is not obvious. Repeatable.",
+    ),
+    click.option("--positives", type=INPUT, help="Instead of DATA: a file of known positives."),
+    click.option("--unlabeled", type=INPUT, help="With --positives: a file of unlabeled rows."),
+)
+
+columns = _together(
+    click.option("--id", metavar="COL", help="The column that names each row."),
+    click.option("--drop", metavar="COL", multiple=True, help="A column to leave out. Repeatable."),
+    click.option("--text", metavar="COL", multiple=True, help="A column of free text. Repeatable."),
+)
+
+forms = _together(
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"]),
+        help="The decimal mark, if numbers such as 1,234 leave it open.",
+    ),
+    click.option(
+        "--dates",
+        type=click.Choice(["day-first", "month-first"]),
+        help="The order in dates, if those such as 01/02/2024 leave it open.",
+    ),
+    click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
+    click.option("--sheet", metavar="NAME", help="The sheet of an xlsx file that has several."),
+)
+
+prior = click.option(
+    "--prior",
+    type=click.FloatRange(0, 1, max_open=True),
+    callback=finite,
+    metavar="SHARE",
+    help="The share of positives among the unlabeled rows. Estimated if not given.",
+)
+
+seed = click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    show_default=True,
+    help="The same seed gives the same result.",
+)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
