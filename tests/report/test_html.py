@@ -71,7 +71,7 @@ def test_expected_finds_count_the_unlabeled_rows_only(page):
 
 
 def test_the_auc_is_that_of_the_true_labels(page):
-    shown = float(re.search(r"random negative ([\d.]+)%", page.text)[1])
+    shown = float(re.search(r"above a negative ([\d.]+)%", page.text)[1])
     assert shown / 100 == pytest.approx(roc_auc_score(Y, X[:, 0]), abs=0.02)
 
 

@@ -45,8 +45,8 @@ def plot(estimate: Estimate, figure: Figure | None = None) -> Figure:
         )
     panels = _panels(estimate)
     if figure is None:
-        figure = NotebookFigure(figsize=(9, 5 if panels else 1.5))
-    figure.set_layout_engine("constrained")
+        figure = NotebookFigure(figsize=(9, 5.2 if panels else 1.6))
+    figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.08)
     heights = [1, 3.6] if panels else [1]
     grid = figure.add_gridspec(len(heights), max(len(panels), 1), height_ratios=heights)
     top = figure.add_subplot(grid[0, :])
