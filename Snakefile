@@ -5,7 +5,30 @@ from snakemake.utils import min_version
 min_version("9.10")
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/config.smk"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/network.smk"
+include: "workflow/rules/scores.smk"
+include: "workflow/rules/estimates.smk"
+include: "workflow/rules/results.smk"
+
+
+# The estimates are listed too: Snakemake rebuilds a deleted file only if a target needs it.
+rule all:
+    input:
+        rules.datasets.input,
+        rules.estimates.input,
+        rules.tables.input,
+        rules.figures.input,
+        rules.sweep.input,
+    default_target: True
+
+
+onsuccess:
+    for kind, folder in [("Tables", TABLES), ("Figures", FIGURES)]:
+        if os.path.isdir(folder):
+            print(f"{kind}: {folder}/")

@@ -14,7 +14,9 @@ def main(names: list[str]) -> int:
         sys.exit(str(unknown("benchmark", name, known)))
     failures = 0
     for name in names or known:
-        print(f"\n### {name}\n\n| Measure | Result | Target | Met | Measured |\n|---|---|---|---|---|")
+        print(
+            f"\n### {name}\n\n| Measure | Result | Target | Met | Measured |\n|---|---|---|---|---|"
+        )
         try:
             for row in import_module(f"benchmarks.bench_{name}").run():
                 failures += not row.met

@@ -45,7 +45,11 @@ def test_threads_change_nothing_and_inputs_are_left_alone():
 
 def test_draws_are_uniform_and_independent_across_steps_runs_and_seeds():
     first = draw_positives(0, 0, 7, 20_000)
-    for other in (np.roll(first, 1), draw_positives(0, 1, 7, 20_000), draw_positives(1, 0, 7, 20_000)):
+    for other in (
+        np.roll(first, 1),
+        draw_positives(0, 1, 7, 20_000),
+        draw_positives(1, 0, 7, 20_000),
+    ):
         assert stats.chisquare(np.bincount(7 * first + other, minlength=49)).pvalue > 0.001
 
 

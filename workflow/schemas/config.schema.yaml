@@ -32,9 +32,9 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      networks: *count
-      trees: *count
-      folds: {type: integer, minimum: 2}
+      networks: &several {type: integer, minimum: 2}
+      trees: *several
+      folds: *several
       resamples: *count
       device: *device
   methods: {<<: *names, minItems: 1}

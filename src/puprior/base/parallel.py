@@ -22,7 +22,7 @@ def thread_count(n_jobs: int | None) -> int:
     """Read ``n_jobs`` as scikit-learn does: None is 1, -1 every core, -2 all but one."""
     if n_jobs is None:
         return 1
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+    if not isinstance(n_jobs, int | Integral) or n_jobs == 0:
         raise InputError(
             f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}."
         )
@@ -31,8 +31,9 @@ def thread_count(n_jobs: int | None) -> int:
 
 def progress(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterator[Item]:
     """Iterate, with a bar on standard error if that is a terminal and the work takes a second."""
-    hidden = None if label else True
-    return iter(tqdm(items, desc=label, total=total, disable=hidden, delay=1, leave=False))
+    if not label:  # even a hidden bar costs as much as a small kernel
+        return iter(items)
+    return iter(tqdm(items, desc=label, total=total, disable=None, delay=1, leave=False))
 
 
 def thread_map(

@@ -82,6 +82,8 @@ class Estimate(Finding):
 
     Attributes
     ----------
+    labeled
+        True for the labeled rows of ``scores``.
     auc_pu
         AUC of ``scores`` for labeled against unlabeled rows.
     level
@@ -93,6 +95,7 @@ class Estimate(Finding):
     method: str
     n_labeled: int
     n_unlabeled: int
+    labeled: Mask | None = field(default=None, repr=False)
     auc_pu: float | None = None
     level: float = 0.9
     purity: float = 1.0
@@ -108,7 +111,7 @@ class Estimate(Finding):
         return priors.label_frequency(self.alpha, self.n_labeled, self.n_unlabeled, self.purity)
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field but the two long arrays, as plain values ready for JSON."""
+        """Every field but the arrays, as plain values ready for JSON."""
         return {
             "method": self.method,
             "alpha": self.alpha,

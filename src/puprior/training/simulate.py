@@ -44,7 +44,8 @@ def simulate_curves(
             n_p, n_u = (rng.integers(low, high + 1) for low, high in (n_labeled, n_unlabeled))
             hidden = rng.binomial(n_u, alpha)
             unlabeled = np.concatenate((rng.beta(a1, b1, hidden), rng.beta(a0, b0, n_u - hidden)))
-            curve = line_curve(rng.beta(a1, b1, n_p), unlabeled, seed=int(rng.integers(2**32)))
+            positives = np.sort(rng.beta(a1, b1, n_p))  # sorted ones find their place faster
+            curve = line_curve(positives, unlabeled, seed=int(rng.integers(2**32)))
             features.append(curve_features(curve))
         pair = np.full(priors_per_pair, index, np.int32)
         return Curves(np.array(features, np.float32), alphas.astype(np.float32), pair)

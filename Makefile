@@ -1,0 +1,28 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORES ?= all
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench install
+
+demo: install
+	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
+	@echo "Done. Start with results/demo/tables/default/table2_mae.md and figures/demo/default/"
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/python -m benchmarks
+
+install: $(VENV)/.installed
+
+$(VENV)/.installed: pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,27 @@
+import time
+
+from puprior.base.seeds import derive_seed
+from puprior.study.datasets.store import load_dataset
+from puprior.study.job import Job, run
+from puprior.study.splits import Case, load_cases, save_cases
+from puprior.transforms.paper import Sizes, applicable, score_one
+
+
+def main(job: Job) -> None:
+    splits, sizes = load_cases(job.input.splits), Sizes(**job.params.sizes)
+    scores: dict[Case, dict[str, object]] = {case: {} for case in splits}
+    seconds: dict[Case, dict[str, float]] = {case: {} for case in splits}
+    for case, split in splits.items():
+        X, labeled = load_dataset(job.input.dataset).X[split["rows"]], split["labeled"]
+        seed = derive_seed(job.params.seed, *case)
+        for name in applicable(X):
+            start = time.process_time()
+            scores[case][name] = score_one(
+                name, X, labeled, sizes=sizes, seed=seed, n_jobs=job.threads
+            )
+            seconds[case][name] = time.process_time() - start
+    save_cases(job.output.scores, scores)
+    save_cases(job.output.seconds, seconds)
+
+
+run(main)

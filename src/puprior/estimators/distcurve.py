@@ -1,0 +1,70 @@
+"""DistCurve (Zeiberg, Jain and Radivojac, AAAI 2020): a network reads alpha off the distance curve.
+
+While unlabeled positives remain, a drawn positive finds a close neighbour; once they are used up
+the distances rise. The variants differ only in the space where distance is measured.
+"""
+
+from os import PathLike
+
+from scipy import sparse
+
+from puprior.base.arrays import Floats, zscore
+from puprior.base.checks import check_count
+from puprior.base.errors import NotApplicable
+from puprior.base.priors import clip_share
+from puprior.curve.distances import Metric
+from puprior.curve.features import RECIPE, curve_features
+from puprior.curve.space import space_curve
+from puprior.estimators.network import SHIPPED, load_network
+from puprior.estimators.types import Finding, Sample
+
+Weights = str | PathLike[str] | None
+
+MAX_SPARSE_COLUMNS = 500
+"""z-scoring makes a sparse matrix dense, so wider ones are refused."""
+
+
+def estimate(sample: Sample, *, repeats: int = 10, weights: Weights = None) -> Finding:
+    """On one score. ``weights`` is a file from the training rule; None is the shipped network."""
+    return _estimate(sample.values[:, None], sample, "cityblock", repeats, weights)
+
+
+def estimate_multi(
+    sample: Sample, *, metric: Metric = "euclidean", repeats: int = 10, weights: Weights = None
+) -> Finding:
+    """On the scores of all transforms as one vector."""
+    return _estimate(sample.values, sample, metric, repeats, weights)
+
+
+def estimate_raw(
+    sample: Sample,
+    *,
+    metric: Metric = "euclidean",
+    standardize: bool = True,
+    repeats: int = 10,
+    weights: Weights = None,
+) -> Finding:
+    """On the features, z-scored unless ``standardize`` is off or they are distances already."""
+    X = sample.values
+    if standardize and metric != "precomputed":
+        if sparse.issparse(X) and X.shape[1] > MAX_SPARSE_COLUMNS:
+            raise NotApplicable(
+                f"distcurve_raw z-scores the features, which would make {X.shape[1]:,} sparse "
+                "columns dense. Use method='distcurve', or options={'standardize': False}."
+            )
+        X = zscore(X.toarray() if sparse.issparse(X) else X)
+    return _estimate(X, sample, metric, repeats, weights)
+
+
+def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: Weights) -> Finding:
+    network = load_network(weights or SHIPPED / "distcurve.npz", RECIPE)
+    repeats = check_count(repeats, "repeats")
+    curve = space_curve(X, sample.labeled, metric, repeats, sample.seed, sample.n_jobs)
+    features = curve_features(curve)
+    if not features.any():
+        warning = (
+            "Nearly every unlabeled row is identical to a labeled positive, so the distance curve "
+            "is flat and all of them may be positive. Use features or scores with more detail."
+        )
+        return Finding(1.0, curve=curve, warnings=(warning,))
+    return Finding(clip_share(network(features).item()), curve=curve)

@@ -1,0 +1,58 @@
+"""One method on one split, as a row of the results."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from puprior.base.errors import NotApplicable
+from puprior.estimators.run import run_method
+from puprior.estimators.types import Sample
+from puprior.study.isolation import Failed, isolated
+
+_CURVE_POINTS = 200
+_WARM_UP_ROWS = 40
+
+
+def estimate_row(
+    method: str, sample: Sample, options: Mapping[str, Any], time_limit: float
+) -> dict[str, Any]:
+    """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
+    try:
+        return isolated(lambda: _measure(method, sample, options), time_limit)
+    except NotApplicable as error:
+        return {"status": "skipped", "reason": str(error)}
+    except Failed as error:
+        return {"status": "failed", "reason": str(error)}
+
+
+def warm_up(method: str, sample: Sample, options: Mapping[str, Any]) -> None:
+    """Import and compile on a few rows, so that no split pays for it. Errors will come up again."""
+    sides = (np.flatnonzero(sample.labeled == side)[:_WARM_UP_ROWS] for side in (True, False))
+    rows = np.concatenate(list(sides))
+    few = replace(sample, values=sample.values[rows], labeled=sample.labeled[rows])
+    with suppress(Exception):
+        run_method(method, few, options)
+
+
+def _measure(method: str, sample: Sample, options: Mapping[str, Any]) -> dict[str, Any]:
+    start = time.process_time()
+    finding = run_method(method, sample, options)
+    seconds = time.process_time() - start
+    lower, upper = finding.interval or (None, None)
+    row: dict[str, Any] = {
+        "status": "ok",
+        "alpha": finding.alpha,
+        "lower": lower,
+        "upper": upper,
+        "upper_bound": finding.upper_bound,
+        "seconds": seconds,
+        "warnings": " ".join(finding.warnings),
+    }
+    if finding.curve is not None:
+        parts = np.array_split(finding.curve, min(_CURVE_POINTS, len(finding.curve)))
+        row["curve"] = [float(f"{part.mean():.4g}") for part in parts]
+    return row

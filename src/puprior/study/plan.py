@@ -1,0 +1,48 @@
+"""The methods of a run: the registry's with their configured options, and the config's variants."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from puprior.base.errors import InputError
+from puprior.estimators.registry import METHODS, REGISTRY, Method, check_options
+from puprior.study.config import Config, check_names
+
+_WITH_NETWORK = "distcurve"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A column of the tables. ``network`` is "large" or "small"; None if it uses no such weights."""
+
+    method: str
+    title: str
+    options: dict[str, Any] = field(default_factory=dict)
+    network: str | None = None
+
+    @property
+    def entry(self) -> Method:
+        return REGISTRY[self.method]
+
+
+def read_variants(config: Config) -> dict[str, Variant]:
+    """Every name that `methods` may list. Raises for a misspelt method or option."""
+    if taken := set(METHODS) & set(config["variants"]):
+        raise InputError(
+            f"The variant {taken.pop()!r} has a method's name. Rename it, or use `options`."
+        )
+    declared = {name: {"method": name, "title": REGISTRY[name].title} for name in METHODS}
+    declared |= config["variants"]
+    check_names("method", (variant["method"] for variant in declared.values()), METHODS)
+    used = [*config["methods"], *config["sweep"]["methods"]]
+    check_names("method", [*used, *config["options"]], declared)
+
+    variants = {}
+    for name, given in declared.items():
+        method = given["method"]
+        options = given.get("options", {}) | config["options"].get(name, {})
+        if options and name in used:
+            check_options(method, options)
+        needs_weights = REGISTRY[method].module == _WITH_NETWORK and "weights" not in options
+        network = given.get("network", "large") if needs_weights else None
+        variants[name] = Variant(method, given.get("title", name), options, network)
+    return variants

@@ -1,0 +1,55 @@
+"""The table of all estimates, one row per split and method, from which the others are made."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from puprior.study.splits import load_cases
+
+SPLIT = ["dataset", "repeat", "target"]
+COLUMNS = [
+    *SPLIT,
+    *("method", "seed", "n_labeled", "n_unlabeled", "status", "reason", "true_alpha", "alpha"),
+    *("lower", "upper", "upper_bound", "seconds", "warnings"),
+]
+
+
+def read_rows(paths: Iterable[str]) -> list[dict[str, Any]]:
+    return [row for path in paths for row in json.loads(Path(path).read_bytes())]
+
+
+def collect_estimates(paths: Iterable[str], repeats: int) -> pd.DataFrame:
+    return pd.DataFrame([r for r in read_rows(paths) if r["repeat"] < repeats], columns=COLUMNS)
+
+
+def collect_transforms(
+    selected: Iterable[str], seconds: Iterable[str], repeats: int
+) -> pd.DataFrame:
+    """For each split, the selected transform with its AUC^pu, and every transform's CPU seconds."""
+    rows = []
+    for choices, times in zip(selected, seconds, strict=True):
+        spent = load_cases(times)
+        rows += [
+            {"dataset": Path(choices).parent.name, "repeat": case.repeat}
+            | {"transform": str(choice["transform"]), "auc_pu": choice["auc_pu"]}
+            | {f"seconds_{name}": value for name, value in spent[case].items()}
+            for case, choice in load_cases(choices).items()
+            if case.repeat < repeats
+        ]
+    return pd.DataFrame(
+        rows, columns=None if rows else ["dataset", "repeat", "transform", "auc_pu"]
+    )
+
+
+def read_estimates(path: str) -> pd.DataFrame:
+    """The collected estimates with their `error` and, for intervals, `covered` and `width`."""
+    frame = pd.read_csv(path, dtype={"dataset": str, "method": str, "reason": str})
+    inside = frame["true_alpha"].between(frame["lower"], frame["upper"])
+    return frame.assign(
+        error=(frame["alpha"] - frame["true_alpha"]).abs().astype(float),
+        covered=inside.astype(float).where(frame["lower"].notna()),
+        width=(frame["upper"] - frame["lower"]).astype(float),
+    )

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from puprior import METHODS
+from puprior.study.config import check_config, default_run_name, preset_file
+from puprior.study.plan import read_variants
+
+ROOT = Path(__file__).parents[2]
+PRESETS = ROOT / "workflow/presets"
+
+
+def configured(**overrides):
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    update_config(config, overrides)
+    config = check_config(config, ROOT / "workflow/schemas")
+    read_variants(config)
+    return config
+
+
+@pytest.mark.parametrize("preset", sorted(file.stem for file in PRESETS.iterdir()))
+def test_every_preset_is_valid(preset):
+    settings = yaml.safe_load(preset_file(preset, PRESETS).read_text())
+    assert set(configured(**settings)) == set(configured())
+
+
+def test_the_paper_preset_runs_every_method():
+    assert set(METHODS) <= set(configured()["methods"])
+
+
+def test_strings_from_the_command_line_get_their_types():
+    config = configured(
+        datasets="pima",
+        training={
+            "schedule": {"learning_rate": "1e-4", "anneal": "true"},
+            "small": {"hidden": ["8"]},
+        },
+        options={"elkan_noto": {"weighted": "false", "variant": "e2"}},
+    )
+    assert config["datasets"] == ["pima"]
+    assert config["training"]["schedule"].items() >= {"learning_rate": 1e-4, "anneal": True}.items()
+    assert config["training"]["small"]["hidden"] == [8]
+    assert config["options"] == {"elkan_noto": {"weighted": False, "variant": "e2"}}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"repeets": 3}, "'repeets'. Did you mean 'repeats'. Valid choices: .*datasets"),
+        ({"training": {"schedule": {"epoch": 3}}}, "config.training.schedule 'epoch'.*'epochs'"),
+        ({"methods": ["distcurve", "km3"]}, "method 'km3'.*Valid choices: .*dedpul"),
+        ({"sweep": {"methods": ["tyce"]}}, "Did you mean 'tice'"),
+        ({"options": {"elkan_noto": {"varient": "e1"}}}, "Did you mean 'variant'"),
+        ({"variants": {"mine": {"method": "bbf"}}}, "Did you mean 'bbe'"),
+        ({"variants": {"bbe": {"method": "bbe"}}}, "has a method's name"),
+        ({"repeats": 0}, "'repeats': 0 is less than the minimum"),
+        ({"network": "shiped"}, "'trained', 'shipped'"),
+        ({"run_name": "../elsewhere"}, "'run_name'"),
+    ],
+)
+def test_a_mistake_is_named(overrides, message):
+    with pytest.raises(ValueError, match=message):
+        configured(**overrides)
+
+
+def test_a_misspelt_preset_is_named():
+    with pytest.raises(ValueError, match="Did you mean 'demo'"):
+        preset_file("dmeo", PRESETS)
+
+
+def test_only_overrides_that_change_the_tables_rename_the_run():
+    assert default_run_name({"preset": "demo", "mirror": "somewhere"}) == "default"
+    assert len({"default", default_run_name({"repeats": 5}), default_run_name({"repeats": 6})}) == 3

@@ -1,0 +1,39 @@
+import os
+import signal
+import time
+
+import numpy as np
+import pytest
+
+from puprior.estimators.types import Sample
+from puprior.study.estimates import estimate_row
+from puprior.study.isolation import Failed, isolated
+
+# Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.
+pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
+
+
+@pytest.mark.parametrize(
+    ("work", "limit", "reason"),
+    [
+        (lambda: 1 / 0, 60, "ZeroDivisionError: division by zero"),
+        (lambda: time.sleep(600), 0.05, "time limit of 0.05 s"),
+        (lambda: os.kill(os.getpid(), signal.SIGKILL), 60, "died with exit code -9"),
+    ],
+)
+def test_every_bad_ending_has_its_reason(work, limit, reason):
+    with pytest.raises(Failed, match=reason):
+        isolated(work, limit)
+
+
+def test_rows_tell_results_skips_and_failures_apart():
+    labeled = np.array([True, True, False, False])
+    scores = np.array([0.8, 0.8, 0.4, 0.0])
+
+    def row(values, **options):
+        return estimate_row("elkan_noto", Sample(values, labeled), options, 60)
+
+    assert (row(scores)["status"], row(scores)["alpha"]) == ("ok", pytest.approx(0.25))
+    assert row(scores * 5)["status"] == "skipped"
+    assert row(scores, variant="e9")["status"] == "failed"
+    assert "'e9'" in row(scores, variant="e9")["reason"]

@@ -1,0 +1,149 @@
+"""The smoke preset through real Snakemake, and what a later run does again."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+
+from tests.workflow.checkout import ENVIRONMENT, command, copy_checkout, planned, snakemake
+
+pytestmark = pytest.mark.xdist_group("smoke")
+
+MAIN, TABLES = "results/smoke/main", "results/smoke/tables/default"
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = copy_checkout(tmp_path_factory.mktemp("smoke"))
+    (folder / "terminal.txt").write_text(snakemake(folder))
+    return folder
+
+
+def work(files):
+    """Planned files other than tables and figures."""
+    return {file for file in files if "/tables/" not in file and not file.startswith("figures/")}
+
+
+def estimates_of(method, datasets=("pima", "concrete"), block="0-1"):
+    return {f"{MAIN}/estimates/{dataset}/{method}/{block}.json" for dataset in datasets}
+
+
+@contextmanager
+def changed(file, addition=None):
+    """Append to a file, or without an addition remove it; then put it back as it was."""
+    aside = file.rename(file.with_suffix(".aside"))
+    if addition:
+        file.write_text(aside.read_text() + addition)
+    try:
+        yield
+    finally:
+        aside.replace(file)
+
+
+def test_it_ends_with_tables_and_figures_and_says_where(run):
+    assert f"Tables: {TABLES}/" in (run / "terminal.txt").read_text()
+    for figure in ("figure2_errors", "figure3_curves", "sweep"):
+        assert (run / f"figures/smoke/default/{figure}.pdf").read_bytes().startswith(b"%PDF")
+        assert (run / f"figures/smoke/default/{figure}.png").read_bytes().startswith(b"\x89PNG")
+
+    rows = pd.read_csv(run / TABLES / "main_estimates.csv")
+    assert (rows["status"] == "ok").all()
+    assert len(rows) == 2 * 2 * 3
+    pima = rows.query("dataset == 'pima' and method == 'distcurve'")
+    assert list(pima["true_alpha"]) == pytest.approx([168 / 668] * 2)
+    table = pd.read_csv(run / TABLES / "table2_mae.csv", index_col="Data set")
+    assert table.at["Pima", "DistCurve"] == pytest.approx((pima["alpha"] - 168 / 668).abs().mean())
+
+
+def test_the_run_records_what_it_was_made_from(run):
+    record = json.loads((run / TABLES / "run.json").read_text())
+    assert record["config"]["repeats"] == 2
+    assert record["packages"]["pandas"] == pd.__version__
+    assert [len(digest) for digest in record["inputs"]["pima"]["checksums"].values()] == [64]
+
+
+def test_a_second_run_does_nothing(run):
+    assert "Nothing to be done" in snakemake(run)
+
+
+def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
+    (deleted,) = estimates_of("tice", ["pima"])
+    with changed(run / deleted):
+        files = planned(run)
+    assert work(files) == {deleted}
+    assert f"{TABLES}/table2_mae.csv" in files
+
+
+def test_a_methods_source_reruns_that_method_and_the_tables(run):
+    with changed(run / "src/puprior/estimators/tice.py", "\nEDITED = True\n"):
+        files = planned(run)
+    assert work(files) == estimates_of("tice")
+    assert f"{TABLES}/table2_mae.csv" in files
+
+
+def test_imported_code_counts_as_a_stages_source(run):
+    with changed(run / "src/puprior/transforms/svm.py", "\nEDITED = True\n"):
+        files = planned(run, "estimates")
+    assert f"{MAIN}/transforms/pima/0-1.npz" in files
+    assert files >= estimates_of("elkan_noto")
+    assert not files & estimates_of("tice")
+
+
+def test_a_methods_settings_rerun_that_method(run):
+    files = planned(run, "estimates", config=["options={elkan_noto: {variant: e2}}"])
+    assert files == estimates_of("elkan_noto")
+
+
+def test_more_repeats_data_sets_and_methods_reuse_all_finished_work(run):
+    more = ["repeats=4", "datasets=[pima,concrete,wine]", "methods=[distcurve,elkan_noto,tice,bbe]"]
+    with changed(run / "src/puprior/estimators/registry.py", "\nANOTHER_METHOD = True\n"):
+        files = planned(run, config=more)
+    assert files >= estimates_of("tice", block="2-3") | estimates_of("bbe", ["pima", "wine"])
+    assert not [file for file in files if (run / file).exists()]
+
+
+def test_shipped_weights_spare_the_simulation_and_training(run):
+    assert planned(run, "estimates", config=["network=shipped"]) == estimates_of("distcurve")
+
+
+def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
+    copy_checkout(tmp_path)
+    settings = {"config": ["datasets=[pima]", "methods=[distcurve]"], "cores": 1}
+    victim = subprocess.Popen(
+        command("estimates", **settings),
+        cwd=tmp_path,
+        env=ENVIRONMENT,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    while not any(tmp_path.glob("results/smoke/logs/transform/**/*.log")):
+        assert victim.poll() is None
+        time.sleep(0.02)
+    os.killpg(victim.pid, signal.SIGKILL)
+    victim.wait()
+    (file,) = estimates_of("distcurve", ["pima"])
+    assert not (tmp_path / file).exists()
+
+    snakemake(tmp_path, "--unlock", **settings)
+    snakemake(tmp_path, "estimates", **settings)
+    resumed, whole = (pd.read_json(f / file).drop(columns="seconds") for f in (tmp_path, run))
+    pd.testing.assert_frame_equal(resumed, whole, check_exact=True)
+
+
+def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_path):
+    copy_checkout(tmp_path)
+    with (tmp_path / "src/puprior/estimators/bbe.py").open("a") as file:
+        file.write(
+            "\nimport time\nestimate = lambda sample: time.sleep(sample.n_labeled // 100 * 600)"
+        )
+    config = ["datasets=[pima]", "methods=[bbe]", "time_limit=0.2", "run_name=limit"]
+    snakemake(tmp_path, "mae_table", config=config)
+    rows = pd.read_csv(tmp_path / "results/smoke/tables/limit/main_estimates.csv")
+    assert list(rows["reason"]) == ["Passed the time limit of 0.2 s."] * 2
+    table = (tmp_path / "results/smoke/tables/limit/table2_mae.md").read_text()
+    assert "BBE failed on 2 of 2 splits" in table
