@@ -22,15 +22,17 @@ _ROWS = 0xFFFF
 _LABELED_SHIFT = 16
 # The smaller child is split first, so no more nodes wait than a bag's size has bits.
 _STACK = 18
-# Multiplying by an odd number permutes the 32-bit integers.
-_SHUFFLE = 0x2C9277B5
-_UNSHUFFLE = pow(_SHUFFLE, -1, 2**32)
+# Steps of 2**32 over the golden ratio spread evenly; being odd, they can be counted back.
+_STRIDE = 0x9E3779B9
+_STRIDE_INVERSE = pow(_STRIDE, -1, 2**32)
 
 
 def tree_scores(
     X: Floats, pool: Pool, members: int, rng: np.random.Generator, n_jobs: int
 ) -> Floats:
     """Mean share of labeled rows in each row's leaf, over the trees whose bag lacks the row."""
+    if len(pool.rows) > _ROWS:
+        raise ValueError(f"A tally counts at most {_ROWS:,} rows, not {len(pool.rows):,}.")
     codes, starts = bin_features(X, pool.rows)
     bags = draw_bags(len(pool.rows), members, rng)
     seeds = rng.integers(2**32, size=members)
@@ -87,8 +89,9 @@ def _upper_edges(column: Floats, bins: int) -> Floats:
 def _add_tree(
     codes: Ints, starts: Ints, tallies: Ints, bag: Ints, scored: Ints, seed: int, sums: Floats
 ) -> None:
-    """Grow a tree on the rows ``bag``, and add its prediction for the rows ``scored`` to ``sums``."""
+    """Grow a tree on the rows ``bag``, and add its prediction of the rows ``scored`` to sums."""
     histograms = np.empty((_STACK, starts[-1]), np.uint32)
+    gains = np.empty(starts[-1], np.int32)
     _count(codes, starts, tallies, bag, histograms[0])
     # A node is a range of bag, a range of scored and a tally. Its histogram has its place in stack.
     stack = [(0, len(bag), 0, len(scored), np.int64(histograms[0, -1]))]
@@ -97,7 +100,7 @@ def _add_tree(
         first, last, first_scored, last_scored, tally = node
         histogram = histograms[len(stack)]
         seed = (seed * 1664525 + 1013904223) & 0xFFFFFFFF
-        cell = _best_cell(histogram, tally, seed) if _is_open(node) else -1
+        cell = _best_cell(histogram, tally, seed, gains) if _is_open(node) else -1
         if cell < 0:
             share = (tally >> _LABELED_SHIFT) / max(tally & _ROWS, 1)
             for i in range(first_scored, last_scored):
@@ -152,23 +155,30 @@ def _count(codes: Ints, starts: Ints, tallies: Ints, rows: Ints, histogram: Ints
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _best_cell(histogram: Ints, tally: int, salt: int) -> int:
+def _best_cell(histogram: Ints, tally: int, salt: int, gains: Ints) -> int:
     """The cell after which a cut lowers the squared error most, or -1 if no cut parts the rows.
 
-    Ties are broken by ``salt``. The gain and the shuffled cell share one integer, because the
-    compiler turns an integer maximum into vector instructions, but not a search for its place.
+    Both loops take a maximum of 32-bit integers, which the compiler turns into vector instructions
+    (a maximum of floats or a search for its place it does not). ``gains`` is scratch space.
     """
     rows, labeled = np.float32(tally & _ROWS), np.float32(tally >> _LABELED_SHIFT)
-    best = -1
+    best = np.int32(-1)
     for cell in range(len(histogram)):
         left = np.float32(np.int32(histogram[cell] & _ROWS))
         left_labeled = np.float32(np.int32(histogram[cell] >> _LABELED_SHIFT))
         excess = left_labeled * rows - labeled * left
         pairs = left * (rows - left)
         gain = np.float32(excess * excess / pairs if pairs > 0 else np.float32(-1))
-        shuffled = np.uint32(np.uint32(cell + salt) * np.uint32(_SHUFFLE))
-        best = max(best, np.int64(gain.view(np.int32)) << 32 | np.int64(shuffled))
-    return -1 if best < 0 else (best * _UNSHUFFLE - salt) & 0xFFFFFFFF
+        gains[cell] = gain.view(np.int32)  # The bits of positive floats sort as the floats do.
+        best = max(best, gains[cell])
+    if best < 0:
+        return -1
+    # Ties are common in small nodes. Each cell gets a ticket, and the highest tied one wins.
+    ticket, winner = np.uint32(salt), np.uint32(0)
+    for cell in range(len(histogram)):
+        winner = max(winner, ticket if gains[cell] == best else np.uint32(0))
+        ticket = np.uint32(ticket + np.uint32(_STRIDE))
+    return (np.int64(winner) - salt) * _STRIDE_INVERSE & 0xFFFFFFFF
 
 
 @njit(cache=True, nogil=True)

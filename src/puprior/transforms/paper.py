@@ -122,6 +122,11 @@ def score_one(
     return _score([name], X, labeled, sizes, seed, n_jobs)[name]
 
 
+def generator(name: str, seed: int) -> np.random.Generator:
+    """A transform's own random stream. It draws the pool, then the bags or folds, then the rest."""
+    return np.random.default_rng(derive_seed(seed, "transform", name))
+
+
 def _score(
     names: Sequence[str], X: Matrix, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
 ) -> dict[str, Floats]:
@@ -169,7 +174,7 @@ class _Features:
 def _transform(
     name: str, features: _Features, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
 ) -> Floats:
-    rng = np.random.default_rng(derive_seed(seed, "transform", name))
+    rng = generator(name, seed)
     most_rows = {"svm_linear": len(labeled), "svm_quadratic": MOST_QUADRATIC_ROWS}
     pool = draw_pool(labeled, most_rows.get(name, MOST_ROWS), rng)
     if name == "trees":
