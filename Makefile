@@ -3,7 +3,7 @@ VENV ?= .venv
 CORES ?= all
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-cluster lint bench install
 
 demo: install
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
@@ -11,6 +11,10 @@ demo: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+# Needs root, and Debian's slurm-wlm, munge and iproute2.
+test-cluster: install
+	PATH="$(abspath $(BIN)):$$PATH" tests/cluster/run.sh
 
 lint: install
 	$(BIN)/ruff check .

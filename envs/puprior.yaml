@@ -1,2 +1,26 @@
+# The rules' environment under --sdm conda. conda-forge lags PyPI, so these pins are not those of
+# constraints.txt. The library itself comes from the checkout.
 channels: [conda-forge, nodefaults]
-dependencies: [python=3.11]
+dependencies:
+  - python=3.11
+  - charset-normalizer=3.5
+  - jinja2=3.1
+  - joblib=1.6
+  - jsonschema=4.26
+  - matplotlib-base=3.11
+  - numba=0.68
+  - numpy=2.4
+  - openpyxl=3.1
+  - pandas=3.0
+  - pooch=1.9
+  - pyarrow=25.0
+  - python-libarchive-c=5.3
+  - pytorch-cpu=2.13  # pytorch-gpu for a GPU
+  - pyyaml=6.0
+  - scikit-learn=1.9
+  - scipy=1.17
+  - threadpoolctl=3.7
+  - tqdm=4.70
+  - xlrd=2.0
+  - pip
+  - pip: [unlzw3==0.2.3]

@@ -68,7 +68,7 @@ def test_every_spelling_of_the_labels_gives_the_same_answer():
 
 
 def test_the_result_converts_priors_and_serialises():
-    X, s, y = gaussians(alpha=0.3, n_labeled=300, n_unlabeled=1000, d=1)
+    _, s, y = gaussians(alpha=0.3, n_labeled=300, n_unlabeled=1000, d=1)
     estimate = estimate_prior_from_scores(y / 2, s, "elkan_noto")
     assert estimate.pooled_prior == pytest.approx(y.mean())
     assert estimate.label_frequency == pytest.approx(s.sum() / y.sum())

@@ -140,6 +140,41 @@ rule sweep_results:
         "../../scripts/sweep_results.py"
 
 
+def benchmark_files(wildcards):
+    stages = ["split", "transform", "select_transform"]
+    folders = {stage: f"{stage}/main/{{dataset}}" for stage in stages}
+    folders |= {method: f"estimate/main/{{dataset}}/{method}" for method in config["methods"]}
+    return {name: all_of(f"{BENCHMARKS}/{path}/{{block}}.tsv") for name, path in folders.items()}
+
+
+rule cost_table:
+    input:
+        estimates=MAIN_ESTIMATES,
+        selected=all_of(SELECTED),
+        seconds=all_of(SECONDS),
+    output:
+        **table("costs", "costs", "Estimators"),
+        transforms=f"{TABLES}/transforms.csv",
+    log:
+        f"{LOGS}/cost_table/{RUN}.log",
+    benchmark:
+        f"{BENCHMARKS}/cost_table/{RUN}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        benchmarks=benchmark_files,
+        methods=METHOD_TITLES,
+        repeats=config["repeats"],
+        code=code("cost_table.py"),
+    script:
+        "../../scripts/cost_table.py"
+
+
 rule record_run:
     input:
         datasets=lambda wildcards: expand(DATASET, dataset=available(REQUESTED)),
@@ -168,6 +203,7 @@ rule record_run:
 rule tables:
     input:
         rules.mae_table.output,
+        rules.cost_table.output,
         rules.record_run.output,
 
 

@@ -1,8 +1,8 @@
 """The exact distance curve in any number of dimensions, in bounded memory.
 
 Each positive lists the unlabeled rows from nearest to farthest, and a step takes the first listed
-row that remains. If these lists fit the budget, all runs share them. If not, a run goes in segments:
-the next S steps can only reach each drawn positive's S nearest remaining rows.
+row that remains. If these lists fit the budget, all runs share them. If not, each run goes in
+segments: the next S steps can only reach each drawn positive's S nearest remaining rows.
 """
 
 from math import isqrt

@@ -61,7 +61,7 @@ def estimate_prior(
     -------
     Estimate
         With ``alpha``, ``pooled_prior``, ``label_frequency`` and ``warnings``; and ``interval``,
-        ``upper_bound``, ``auc_pu``, ``scores`` and ``curve``, which are None if the method has none.
+        ``upper_bound``, ``auc_pu``, ``scores`` and ``curve``, each None if the method has none.
     """
     options = check_options(method, options)
     X, labeled, names = _read(X, s, options.get("metric"))

@@ -14,8 +14,8 @@ def run_method(name: str, sample: Sample, options: Mapping[str, Any]) -> Finding
     if _all_alike(sample):
         warning = (
             "Every row has the same values (constant scores or features), so nothing separates "
-            "positives from negatives. 1 is only the upper limit of the share; any lower value fits "
-            "as well. Use a score or features that vary."
+            "positives from negatives. 1 is only the upper limit of the share; any lower value "
+            "fits as well. Use a score or features that vary."
         )
         return Finding(1.0, interval=(0.0, 1.0), upper_bound=1.0, warnings=(warning,))
     return find_method(name).load()(sample, **options)

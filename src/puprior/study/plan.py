@@ -12,7 +12,7 @@ _WITH_NETWORK = "distcurve"
 
 @dataclass(frozen=True)
 class Variant:
-    """A column of the tables. ``network`` is "large" or "small"; None if it uses no such weights."""
+    """A column of the tables. ``network`` is "large" or "small"; None if it uses neither."""
 
     method: str
     title: str

@@ -1,0 +1,22 @@
+from puprior.study.costs import COMPUTE, JOB, MEMORY, cost_table
+from puprior.study.job import Job, run
+from puprior.study.results import collect_transforms, read_estimates
+from puprior.study.splits import load_cases
+from puprior.study.style import save_table
+
+
+def main(job: Job) -> None:
+    out = job.output
+    transforms = collect_transforms(job.input.selected, job.input.seconds, job.params.repeats)
+    save_table(transforms, [out.transforms])
+    table = cost_table(
+        read_estimates(job.input.estimates),
+        transforms,
+        job.params.benchmarks,
+        job.params.methods,
+        n_computed=sum(len(load_cases(block)) for block in job.input.seconds),
+    )
+    save_table(table, [out.csv, out.md, out.tex], {COMPUTE: 2, JOB: 2, MEMORY: 0})
+
+
+run(main)

@@ -1,0 +1,45 @@
+"""What a split costs, stage by stage."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from puprior.study.tables import Titles
+
+COMPUTE, JOB, MEMORY = "CPU s per split", "Job s per split", "Peak MB"
+
+
+def cost_table(
+    estimates: pd.DataFrame,
+    transforms: pd.DataFrame,
+    benchmarks: Mapping[str, Sequence[str]],
+    methods: Titles,
+    n_computed: int,
+) -> pd.DataFrame:
+    """Mean cost over all splits; one that a stage skips counts as free.
+
+    Parameters
+    ----------
+    benchmarks
+        Snakemake's benchmark files for each rule or method. They give the jobs' elapsed time, which
+        includes starting Python, and their peak memory.
+    n_computed
+        Splits behind those files. Whole blocks can hold more than the tables use.
+    """
+    rows = []
+    by_transform = transforms.filter(like="seconds_").fillna(0).mean()
+    by_method = estimates["seconds"].fillna(0).groupby(estimates["method"]).mean()
+    compute = {"transform": by_transform.sum(), **by_method}
+    for stage, files in benchmarks.items():
+        jobs = pd.concat(pd.read_csv(file, sep="\t") for file in files) if files else None
+        row = {"Stage": methods.get(stage, stage), COMPUTE: compute.get(stage)}
+        if jobs is not None and n_computed:
+            row |= {JOB: jobs["s"].sum() / n_computed, MEMORY: jobs["max_rss"].max()}
+        rows.append(row)
+    table = pd.DataFrame(rows, columns=["Stage", COMPUTE, JOB, MEMORY])
+    total = {"Stage": f"Total, over {len(transforms)} splits", **table[[COMPUTE, JOB]].sum()}
+    parts = [
+        {"Stage": f"Within transform: {name.removeprefix('seconds_')}", COMPUTE: seconds}
+        for name, seconds in by_transform.items()
+    ]
+    return pd.DataFrame([*rows, total, *parts], columns=table.columns)
