@@ -4,7 +4,7 @@ Their fields are stored in model files, so they hold plain JSON values only.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -42,6 +42,10 @@ class Number:
     unit: str = ""
     convention: str | None = None
 
+    def learn(self, readings: list[Reading], convention: str | None) -> Self:
+        unit = next((reading.unit for reading in readings if reading.unit), "")
+        return replace(self, unit=unit, convention=convention)
+
     @property
     def features(self) -> list[str]:
         return [self.name]
@@ -64,20 +68,21 @@ class Date:
     kind: ClassVar[str] = "date"
     unit: ClassVar[str] = ""
     name: str
-    origin: float
-    parts: list[str]
+    origin: float = 0.0
+    parts: list[str] = field(default_factory=list)
     convention: str | None = None
 
-    @classmethod
-    def learn(cls, name: str, days_by_file: list[Floats]) -> Self:
-        days = np.concatenate(days_by_file)
+    def learn(self, readings: list[Reading], convention: str | None) -> Self:
+        by_file = [reading.under([convention]) for reading in readings]
+        days = np.concatenate(by_file)
         parts = ["day", "weekday"]
-        if np.ptp(days) > 365:
+        if np.nanmax(days) - np.nanmin(days) > 365:
             parts.append("month")
         # If only one of two files has times of day, they would tell the files apart.
-        if all((part % 1).any() for part in days_by_file):
+        if all((part % 1 > 0).any() for part in by_file):
             parts.append("hour")
-        return cls(name, float(np.floor(days.min())), parts)
+        origin = float(np.floor(np.nanmin(days)))
+        return replace(self, origin=origin, parts=parts, convention=convention)
 
     @property
     def features(self) -> list[str]:

@@ -1,10 +1,13 @@
 """Dates as people write them, read as days since 1970. Times with a zone are moved to UTC."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from puprior.base.arrays import Floats
-from puprior.tables.cells import matching, rewrite, tidy
+from puprior.tables.cells import matching, rewrite, tidy, to_arrow
 from puprior.tables.notation import DAY_FIRST, MONTH_FIRST, Reading
 from puprior.tables.numbers import CLOCK, clock_hours, read_numbers
 
@@ -30,6 +33,10 @@ def read_dates(column: pd.Series) -> Reading:
     """Read every cell as a date, with the day first and with the month first."""
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
+    if isinstance(column.dtype, pd.StringDtype):
+        with suppress(pa.ArrowInvalid):  # the usual case, in one pass: ISO 8601 throughout
+            stamps = to_arrow(column).cast(pa.timestamp("s"))
+            column = pd.Series(np.array(stamps), index=column.index, name=column.name)
     if column.dtype.kind == "M":
         days = _days(pd.to_datetime(column, utc=True).dt.tz_localize(None))
         return Reading(column, {DAY_FIRST: days, MONTH_FIRST: days}, ~np.isnan(days))

@@ -27,7 +27,7 @@ SEPARATORS = ("\t", ";", "|", ",")
 _WINDOWS = [*(f"cp125{digit}" for digit in range(9)), "cp932", "cp949", "cp950", "gb18030"]
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _TOP_CHARACTERS = 2_000_000
-_CELLS_PER_BATCH = 20_000
+_CELLS_PER_BATCH = 5_000
 
 
 def to_utf8(data: bytes, encoding: str | None) -> bytes:

@@ -154,7 +154,7 @@ def _with_conventions(
     for column, readings in guesses:
         if isinstance(column, Number | Date):
             own = {name for reading in readings for name in reading.shown}
-            column = replace(column, convention=readings[0].choose(own, assume, anywhere))
+            column = column.learn(readings, readings[0].choose(own, assume, anywhere))
         yield column
 
 

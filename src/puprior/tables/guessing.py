@@ -12,7 +12,7 @@ import pandas as pd
 
 from puprior.base.arrays import Floats
 from puprior.base.errors import InputError
-from puprior.tables.cells import as_given, levels, matching, quote_all, tidy
+from puprior.tables.cells import as_given, first_cell, levels, matching, quote_all, tidy, warn
 from puprior.tables.columns import (
     FEW_LEVELS,
     UNSPACED_SCRIPTS,
@@ -37,7 +37,7 @@ _DATE_NAMES = {"date", "datetime", "timestamp", "day", "datum", "fecha"}
 
 
 def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
-    """The column's kind and, for numbers and dates, its reading in each file."""
+    """The column's kind and, for numbers and dates, its reading in each file to learn from."""
     if any(part.dtype.kind == "c" for part in parts):
         raise InputError(f"Column {name!r} holds complex numbers. Split it in two, or drop it.")
     probes = [_probe(part) for part in parts]
@@ -45,6 +45,8 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
         return LeftOut(name, "empty"), []
     if any(probe.empty for probe in probes):
         return LeftOut(name, "empty in one file, which would give the label away"), []
+    if len(parts) > 1 and all(map(_is_constant, probes)) and all(map(_is_constant, parts)):
+        return LeftOut(name, "the same in every row of each file"), []
     if any(isinstance(part.dtype, pd.CategoricalDtype) for part in parts):
         return _words(name, parts, declared=True), []
 
@@ -56,7 +58,7 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
         readings = [read_dates_or_serials(part) for part in parts]
         days = [_present(reading) for reading in readings]
         if all(map(len, days)) and np.ptp(np.concatenate(days)) > 0:
-            return Date.learn(name, days), readings
+            return Date(name), readings
     elif (all(numeric) or _reads(read_numbers, probes)) and not any(map(_holds_codes, probes)):
         readings = [read_numbers(part) for part in parts]
         if column := _numbers(name, readings):
@@ -80,6 +82,10 @@ def _probe(column: pd.Series) -> pd.Series:
 
 def _filled(column: pd.Series) -> pd.Series:
     return column.dropna() if column.dtype.kind in "biufmM" else column[tidy(column).notna().array]
+
+
+def _is_constant(column: pd.Series) -> bool:
+    return bool(levels(column).nunique() == 1)
 
 
 def _reads(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> bool:
@@ -110,7 +116,7 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
             return None
-    return Number(name, next((reading.unit for reading in readings if reading.unit), ""))
+    return Number(name)
 
 
 def _counts_rows(integers: Floats, named: bool) -> bool:
@@ -118,7 +124,7 @@ def _counts_rows(integers: Floats, named: bool) -> bool:
     if named:
         return distinct > _NEARLY_ALL * n
     # Measured values would repeat: n draws from a range of r values collide about n²/2r times.
-    return distinct == n and n**2 / (2 * (np.ptp(integers) + 1)) >= 20
+    return distinct == n and n**2 / (2 * (float(np.ptp(integers)) + 1)) >= 20
 
 
 def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
@@ -142,13 +148,25 @@ def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
             f"Column {name!r} mixes units or currencies ({quote_all(beside.dropna().unique())}). "
             "Convert it to one of them, or leave it out with --drop."
         )
+    _warn_if_nearly_read(name, probe)
     words = 1 + probe.str.count(f" |{UNSPACED_SCRIPTS}").mean()
-    if words >= 6 or (words >= 3 and distinct > 0.2 * len(filled)):
+    if words >= 5 or (words >= 3 and distinct > 0.2 * len(filled)):
         return as_text(name, parts)
     if unique and distinct > FEW_LEVELS:
         return LeftOut(name, IDENTIFIER)
     category = Category.learn(name, cells)
     return category if category.features else LeftOut(name, IDENTIFIER)
+
+
+def _warn_if_nearly_read(name: str, probe: pd.Series) -> None:
+    for kind, read in (("numbers", read_numbers), ("dates", read_dates)):
+        failed = read(probe).unreadable
+        if 0 < failed.mean() < 0.5:
+            warn(
+                f"Column {name!r} is not taken as {kind}, because {failed.mean():.0%} of its cells "
+                f"are something else, such as {first_cell(probe, failed)}. If it should be, "
+                "correct or empty those cells."
+            )
 
 
 def _present(reading: Reading) -> Floats:

@@ -15,26 +15,29 @@ TOP_ROWS = 100
 """How far down the header is looked for."""
 
 _NUMBER = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ -]*(?:e[-+]?\d+)?[%)]?", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totale|sum|summe|gesamt|average|mean)\b.{0,20}")
+_TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totale|sum|summe|gesamt|average|mean)\b\W*(.*)")
 
 
 def find_header(top: Sequence[Sequence[object]], expected: Collection[str]) -> tuple[int, bool]:
     """Where the table starts among the ``top`` rows, and whether that row names the columns.
 
-    The header is the widest row with the most ``expected`` names or, if no row has any, the first
-    row that is about as wide as the data.
+    The header is the first row that is about as wide as the data, unless a row without numbers
+    has more of the ``expected`` names.
     """
     rows = [_filled(row) for row in top]
     widths = [len(row) for row in rows]
     if not any(widths):
         raise InputError("It is empty. Check that the export finished.")
+    wide = 0.75 * np.percentile([width for width in widths if width], 75, method="lower")
+    start = next(at for at, width in enumerate(widths) if width >= wide)
     wanted = {fold(name) for name in expected if not _NUMBER.fullmatch(name)}
-    named = [len(wanted.intersection(map(fold, row))) for row in rows]
-    if any(named):
-        return max(range(len(rows)), key=lambda at: (named[at], widths[at], -at)), True
-    usual = np.percentile([width for width in widths if width], 75, method="lower")
-    start = next(at for at, width in enumerate(widths) if width >= 0.75 * usual)
-    return start, not _holds_data(rows[start])
+    named = {
+        at: len(wanted.intersection(map(fold, row)))
+        for at, row in enumerate(rows)
+        if at == start or not any(map(_NUMBER.fullmatch, row))
+    }
+    best = max(named, key=lambda at: (named[at], widths[at] >= wide, -at))
+    return (best, True) if named[best] else (start, not _holds_data(rows[start]))
 
 
 def to_frame(grid: pd.DataFrame, has_header: bool, expected: Collection[str]) -> pd.DataFrame:
@@ -46,6 +49,8 @@ def to_frame(grid: pd.DataFrame, has_header: bool, expected: Collection[str]) ->
     rows = filled.any(axis=1)
     if has_header:
         rows &= ~_repeats_header(body, header)
+    else:
+        warn("The first row looks like data, not like names, so the columns are called 1, 2, ...")
     frame, filled = body.iloc[rows, columns], filled[rows][:, columns]
     unnamed = "column {}" if has_header else "{}"
     names = [header[at] or unnamed.format(place + 1) for place, at in enumerate(columns)]
@@ -80,9 +85,8 @@ def _filled(row: Sequence[object]) -> list[str]:
 def _holds_data(row: list[str]) -> bool:
     """Columns may be called 0, 1, 2 or 2023, 2024, but other numbers are no names."""
     numbers = [cell for cell in row if _NUMBER.fullmatch(cell)]
-    if not all(cell.isdecimal() and len(cell) < 10 for cell in numbers):
-        return len(numbers) >= len(row) / 3
-    counting = len(numbers) > 1 and (np.diff([int(cell) for cell in numbers]) == 1).all()
+    whole = [int(cell) for cell in numbers if cell.isdecimal() and len(cell) < 10]
+    counting = len(whole) == len(numbers) > 1 and (np.diff(whole) == 1).all()
     return not counting and len(numbers) >= len(row) / 3
 
 
@@ -116,6 +120,10 @@ def _units_rows(frame: pd.DataFrame) -> int:
     return 1
 
 
+def _occurs_once(column: pd.Series, value: str) -> bool:
+    return bool((column == value).sum() <= 1)
+
+
 def _footer_rows(frame: pd.DataFrame, filled: Mask) -> int:
     """How many of the last rows are totals, or remarks in the first column alone."""
     counts = filled.sum(axis=1)
@@ -123,8 +131,9 @@ def _footer_rows(frame: pd.DataFrame, filled: Mask) -> int:
         at = -1 - skipped
         column = frame.iloc[:, filled[at].argmax()]
         first = _spell(column.iloc[at])
-        # "Total" may also be an ordinary value of its column, and a lone ID is a row of data.
-        is_total = _TOTAL.fullmatch(first.lower()) and not (column.iloc[:at] == first).any()
+        # "Total" may be an ordinary value of its column, and "Mean streets" that of a full row.
+        total = _TOTAL.fullmatch(first.lower())
+        is_total = total and not (total[1] and filled[at].all()) and _occurs_once(column, first)
         is_prose = " " in first or not any(map(str.isalnum, first))
         is_remark = counts[at] == 1 and filled[at, 0] and is_prose and np.median(counts) >= 3
         if not (is_total or is_remark):

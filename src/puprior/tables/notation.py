@@ -64,18 +64,22 @@ class Reading:
                 return named[0]
         return None
 
-    def settle(self, *hints: Collection[str | None]) -> Floats:
+    def under(self, *hints: Collection[str | None]) -> Floats:
         """The values, with doubtful cells read as the column itself shows, or else as hinted."""
-        first, second = self.options.values()
-        doubtful = np.abs(first - second) > 0
-        if not doubtful.any():
-            return self.values
         convention = self.choose(self.shown, *hints)
         if convention is None:
+            return self.values
+        return np.where(np.isnan(self.options[convention]), self.values, self.options[convention])
+
+    def settle(self, *hints: Collection[str | None]) -> Floats:
+        """As :meth:`under`, but ask if that leaves a cell with two values."""
+        first, second = self.options.values()
+        doubtful = np.abs(first - second) > 0
+        if doubtful.any() and self.choose(self.shown, *hints) is None:
             flag = "--decimal" if POINT in self.options else "--dates"
             raise InputError(
                 f"Column {self.cells.name!r} holds {first_cell(self.cells, doubtful)}, which can "
                 f"be read in two ways. Pass {' or '.join(f'{flag} {o}' for o in self.options)} "
                 "(in Python, convert the column first)."
             )
-        return np.where(doubtful, self.options[convention], self.values)
+        return self.under(*hints)

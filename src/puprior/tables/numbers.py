@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.50 or 1.234,50, $12, (3.5), 12 %, yes and no, 13:45."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -91,7 +92,8 @@ def _written(column: pd.Series, cells: pd.Series) -> Reading:
     unit = str(beside.mode().iloc[0]) if beside.notna().any() else ""
     # A currency on some cells is formatting. Letters on a few cells are not, nor is 5k beside 500.
     share = (beside == unit).sum() / filled.sum()
-    if (unit.isalpha() and share <= 0.5) or (unit in _MULTIPLES and share < 1):
+    letters = unit.isalpha() and not re.fullmatch(_CURRENCY, unit)
+    if letters and (share < 1 if unit in _MULTIPLES else share <= 0.5):
         unit = ""
     marked = (beside == unit).to_numpy(bool, na_value=False)
     if unit:
