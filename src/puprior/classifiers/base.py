@@ -14,10 +14,11 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-import puprior
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_labels
 from puprior.base.errors import EstimateWarning, InputError, unknown
+from puprior.estimators.api import estimate_prior
+from puprior.tables.encoding import Encoder
 
 
 def resolve_prior(prior: Any, X: Matrix, labeled: Mask, seed: int, n_jobs: int | None) -> float:
@@ -29,7 +30,7 @@ def resolve_prior(prior: Any, X: Matrix, labeled: Mask, seed: int, n_jobs: int |
                 "It is the share of positives among the unlabeled rows."
             )
         return float(prior)
-    alpha = puprior.estimate_prior(X, labeled, random_state=seed, n_jobs=n_jobs or 1).alpha
+    alpha = estimate_prior(X, labeled, random_state=seed, n_jobs=n_jobs).alpha
     half_a_row = 0.5 / np.count_nonzero(~labeled)
     usable = float(np.clip(alpha, half_a_row, 1 - half_a_row))
     if usable != alpha:
@@ -70,11 +71,9 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             delattr(self, name)
         self._encoder = None
         if isinstance(X, pd.DataFrame) and not all(map(pd.api.types.is_numeric_dtype, X.dtypes)):
-            from puprior.tables.encoding import Encoder
-
-            self._encoder, self._input_columns = Encoder.fit(X), [str(name) for name in X]
+            self._encoder = Encoder.fit(X)
         matrix = self._matrix(X, reset=True)
-        labeled = _read_labels(s, matrix.shape[0])
+        labeled = read_labels(s, matrix.shape[0])
         self.classes_ = np.array([0, 1])
         return matrix, labeled
 
@@ -118,7 +117,8 @@ def two_columns(positive: Floats) -> Floats:
     return np.column_stack([1 - positive, positive])
 
 
-def _read_labels(s: Any, n_rows: int) -> Mask:
+def read_labels(s: Any, n_rows: int) -> Mask:
+    """``check_labels``, with the warnings and wording that scikit-learn expects."""
     with _as_input_error():
         s = column_or_1d(s, warn=True)
     try:

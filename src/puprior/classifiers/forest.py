@@ -43,8 +43,9 @@ class PUExtraTrees(PUClassifier):
     max_features : {"sqrt", "log2"}, int, float or None, default="sqrt"
         Features tried at a node, among those not constant in it: a rule, a number or a share of
         the columns (rounded up), or None for all.
-    n_thresholds : int, default=1
-        Random thresholds tried per feature.
+    n_thresholds : int, default=5
+        Random thresholds tried per feature. The paper uses 1; a few more cost no time, and help
+        where columns have long tails.
     max_depth : int or None, default=None
         Greatest depth of a leaf; the root has depth 0.
     min_samples_split : int, default=2
@@ -86,7 +87,7 @@ class PUExtraTrees(PUClassifier):
         risk: str = "nnpu",
         loss: str = "quadratic",
         max_features: str | float | None = "sqrt",
-        n_thresholds: int = 1,
+        n_thresholds: int = 5,
         max_depth: int | None = None,
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
@@ -166,7 +167,7 @@ class PUExtraTrees(PUClassifier):
         """Add up the columns that one category or text column was encoded as."""
         if self._encoder is None:
             return importances
-        position = {name: i for i, name in enumerate(self._input_columns)}
+        position = {column.name: i for i, column in enumerate(self._encoder.columns)}
         sources = [position[name] for name in self._encoder.sources]
         return np.bincount(sources, importances, self.n_features_in_)
 

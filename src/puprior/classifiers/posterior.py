@@ -14,7 +14,7 @@ from puprior.base.checks import check_scores, check_seed
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_count
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, _read_labels, resolve_prior, two_columns
+from puprior.classifiers.base import PUClassifier, read_labels, resolve_prior, two_columns
 from puprior.classifiers.calibration import calibrate
 from puprior.classifiers.student.model import fit_student
 
@@ -115,7 +115,7 @@ class PosteriorClassifier(PUClassifier):
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
         (X,) = indexable(X)
-        labeled = _read_labels(s, X.shape[0] if hasattr(X, "shape") else len(X))
+        labeled = read_labels(s, X.shape[0] if hasattr(X, "shape") else len(X))
         prior = self._given_prior(labeled)
         self.estimators_, scores = _cross_fit(self.estimator, X, labeled, seed)
         if prior is None:
