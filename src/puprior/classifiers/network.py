@@ -1,0 +1,165 @@
+"""A neural network trained on the unbiased or the non-negative PU risk."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from puprior.base.arrays import Floats, Matrix
+from puprior.base.checks import check_count, check_seed
+from puprior.base.devices import import_torch, torch_device
+from puprior.base.errors import InputError
+from puprior.classifiers.base import PUClassifier, check_choice, resolve_prior, two_columns
+
+RISKS = ("nnpu", "upu")
+_FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features
+_BLOCK = 4096  # rows predicted at a time
+
+
+class PUNetwork(PUClassifier):
+    """A multilayer perceptron learned from positive and unlabeled rows. Fitting needs torch.
+
+    Adam descends a PU estimate of the sigmoid loss. Each hidden layer is linear, batch-normalised
+    and rectified. Dense columns are standardised, and a missing value is taken as the mean; sparse
+    columns are divided by their greatest magnitude, and a missing value is taken as 0.
+
+    Parameters
+    ----------
+    prior : float or "auto", default="auto"
+        Share of positives among the unlabeled rows; "auto" calls :func:`puprior.estimate_prior`.
+    risk : {"nnpu", "upu"}, default="nnpu"
+        "upu" is unbiased, but a flexible network drives it below zero by memorising the labeled
+        rows. "nnpu" steps back whenever a batch's risk on negatives is below zero.
+    hidden : sequence of int, default=(100,)
+        Widths of the hidden layers. An empty sequence gives a linear model.
+    epochs : int, default=100
+        Passes over the unlabeled rows.
+    batch_size : int, default=512
+        Rows in a batch, roughly. Every batch has labeled rows, reused if there are few.
+    learning_rate : float, default=0.001
+        Adam's step size.
+    weight_decay : float, default=0.005
+        L2 penalty on all parameters.
+    device : str, default="auto"
+        A torch device; "auto" is the GPU when there is one. Prediction uses NumPy alone.
+    random_state : int, NumPy generator or None, default=0
+        Seeds the initial weights, the batches and the estimate of the prior.
+
+    Attributes
+    ----------
+    prior_ : float
+        The prior that was used.
+    risk_curve_ : ndarray of shape (epochs,)
+        The chosen risk estimator, averaged over each epoch's batches.
+    layers_ : list of (weights, bias)
+        The network on scaled columns, with batch normalisation folded in.
+    classes_, n_features_in_, feature_names_in_
+        As in scikit-learn. The classes are always 0 and 1.
+
+    References
+    ----------
+    Kiryo, Niu, du Plessis and Sugiyama, "Positive-Unlabeled Learning with Non-Negative Risk
+    Estimator", NIPS 2017: Algorithm 1 with beta = 0 and gamma = 1.
+    """
+
+    def __init__(
+        self,
+        prior: float | str = "auto",
+        *,
+        risk: str = "nnpu",
+        hidden: Sequence[int] = (100,),
+        epochs: int = 100,
+        batch_size: int = 512,
+        learning_rate: float = 1e-3,
+        weight_decay: float = 5e-3,
+        device: str = "auto",
+        random_state: Any = 0,
+    ) -> None:
+        self.prior = prior
+        self.risk = risk
+        self.hidden = hidden
+        self.epochs = epochs
+        self.batch_size = batch_size
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+        self.device = device
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
+        import_torch("PUNetwork")
+        from puprior.classifiers.network_training import Plan, train
+
+        X, labeled = self._read_training(X, y)
+        plan = Plan(
+            non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
+            hidden=_check_widths(self.hidden),
+            epochs=check_count(self.epochs, "epochs"),
+            batch_size=check_count(self.batch_size, "batch_size", least=2),
+            learning_rate=_check_rate(self.learning_rate, "learning_rate", may_be_zero=False),
+            weight_decay=_check_rate(self.weight_decay, "weight_decay", may_be_zero=True),
+            device=torch_device(self.device),
+        )
+        seed = check_seed(self.random_state)
+        prior = resolve_prior(self.prior, X, labeled, seed, n_jobs=-1)
+        self._centre, self._scale = _centre_and_scale(X)
+        self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
+        self.prior_ = prior
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """The network's output, which is above 0 for the rows judged positive."""
+        X = self._read(X)
+        # In float64, so that rounding hardly depends on which rows are predicted together.
+        layers = [(weights.astype(np.float64), bias) for weights, bias in self.layers_]
+        outputs = []
+        for start in range(0, X.shape[0], _BLOCK):
+            values = self._scaled(X[start : start + _BLOCK])
+            for weights, bias in layers[:-1]:
+                values = np.maximum(values @ weights + bias, 0)
+            outputs.append(values @ layers[-1][0] + layers[-1][1])
+        return np.concatenate(outputs)[:, 0]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated."""
+        return two_columns(expit(self.decision_function(X)))
+
+    def _scaled(self, X: Matrix) -> Matrix:
+        if sparse.issparse(X) and not self._centre.any():
+            data = _bounded(X.data / self._scale[X.indices])
+            return sparse.csr_matrix((data, X.indices, X.indptr), X.shape)
+        return _bounded(((X.toarray() if sparse.issparse(X) else X) - self._centre) / self._scale)
+
+
+def _centre_and_scale(X: Matrix) -> tuple[Floats, Floats]:
+    """A column that does not vary gets an infinite scale, and so is ignored."""
+    if sparse.issparse(X):
+        centre, scale = np.zeros((2, X.shape[1]), X.dtype)
+        np.fmax.at(scale, X.indices, np.abs(X.data))
+        return centre, np.where(scale > 0, scale, np.inf)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty columns
+        centre, scale = np.nanmean(X, 0, np.float64), np.nanstd(X, 0, np.float64)
+        varies = (np.nanmax(X, 0) > np.nanmin(X, 0)) & (scale > 0)
+    return np.nan_to_num(centre).astype(X.dtype), np.where(varies, scale, np.inf).astype(X.dtype)
+
+
+def _bounded(values: Floats) -> Floats:
+    np.clip(values, -_FARTHEST, _FARTHEST, out=values)
+    values[np.isnan(values)] = 0
+    return values.astype(np.float32, copy=False)
+
+
+def _check_widths(hidden: Any) -> tuple[int, ...]:
+    widths = hidden if np.iterable(hidden) else [hidden]
+    return tuple(check_count(width, "Each width in hidden") for width in widths)
+
+
+def _check_rate(value: Any, name: str, may_be_zero: bool) -> float:
+    if isinstance(value, Real) and (0 < float(value) < math.inf or (may_be_zero and value == 0)):
+        return float(value)
+    raise InputError(f"{name} must be {'0 or ' * may_be_zero}a positive number, not {value!r}.")

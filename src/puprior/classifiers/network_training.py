@@ -1,0 +1,123 @@
+"""Training ``PUNetwork``: the part that needs torch."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import nn
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.parallel import progress
+
+_LEAST_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
+
+
+@dataclass(frozen=True)
+class Plan:
+    """``PUNetwork``'s checked settings."""
+
+    non_negative: bool
+    hidden: tuple[int, ...]
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    weight_decay: float
+    device: Any
+
+
+def train(
+    X: Matrix, labeled: Mask, prior: float, plan: Plan, seed: int
+) -> tuple[list[tuple[Floats, Floats]], Floats]:
+    """Fit on a finite float32 ``X``; return each layer's weights and bias, and each epoch's risk."""
+    rng = np.random.default_rng(seed)
+    network = Perceptron((X.shape[1], *plan.hidden, 1), rng).to(plan.device)
+    optimiser = torch.optim.Adam(
+        network.parameters(), plan.learning_rate, weight_decay=plan.weight_decay, fused=True
+    )
+    curve = []
+    for _ in progress(range(plan.epochs), "Training the network"):
+        risks = []
+        for rows, n_labeled in batches(labeled, plan.batch_size, rng):
+            # Labeled and unlabeled rows share one pass, and so one batch normalisation.
+            objective, risk = pu_objective(network(X[rows]), n_labeled, prior, plan.non_negative)
+            optimiser.zero_grad()
+            objective.backward()
+            optimiser.step()
+            risks.append(risk.detach())
+        curve.append(float(torch.stack(risks).mean()))
+    # The running statistics of batch normalisation lag behind the weights: measure them afresh.
+    epoch = (X[rows] for rows, _ in batches(labeled, plan.batch_size, rng))
+    torch.optim.swa_utils.update_bn(epoch, network)
+    return network.folded(), np.array(curve)
+
+
+def pu_objective(outputs: Any, n_labeled: int, prior: float, non_negative: bool) -> tuple[Any, Any]:
+    """What to descend on a batch whose labeled rows come first, and the risk to report."""
+    as_negative = torch.sigmoid(outputs)  # the loss if a row is negative; 1 minus it if positive
+    on_labeled, on_unlabeled = as_negative[:n_labeled].mean(), as_negative[n_labeled:].mean()
+    positive_risk, negative_risk = prior * (1 - on_labeled), on_unlabeled - prior * on_labeled
+    risk = positive_risk + negative_risk
+    if not non_negative:
+        return risk, risk
+    # Merely clipping would stop the descent here; nnPU climbs back.
+    overfitted = negative_risk < 0
+    return torch.where(overfitted, -negative_risk, risk), risk - negative_risk.clamp(max=0)
+
+
+def batches(labeled: Mask, batch_size: int, rng: np.random.Generator) -> Iterator[tuple[Ints, int]]:
+    """One epoch: each batch's rows, labeled ones first, and the number of those."""
+    positives = rng.permutation(np.flatnonzero(labeled))
+    unlabeled = rng.permutation(np.flatnonzero(~labeled))
+    count = min(math.ceil(len(labeled) / batch_size), len(unlabeled))
+    each = max(math.ceil(len(positives) / count), min(_LEAST_LABELED, len(positives)))
+    cycled = np.resize(positives, (count, each))
+    for some, others in zip(cycled, np.array_split(unlabeled, count), strict=True):
+        yield np.concatenate([some, others]), each
+
+
+class Perceptron(nn.Module):
+    """Layers of the given widths. Initial weights come from ``rng``, not torch's global state."""
+
+    def __init__(self, widths: tuple[int, ...], rng: np.random.Generator) -> None:
+        super().__init__()
+        self.weights = nn.ParameterList(
+            torch.from_numpy(rng.standard_normal((n_in, n_out), np.float32) / math.sqrt(n_in))
+            for n_in, n_out in pairwise(widths)
+        )
+        self.norms = nn.ModuleList(nn.BatchNorm1d(width) for width in widths[1:-1])
+        self.bias = nn.Parameter(torch.zeros(1))
+
+    def forward(self, X: Matrix) -> Any:
+        first, *others = self.weights
+        values = _product(X, first)
+        for norm, weights in zip(self.norms, others, strict=True):
+            values = norm(values).relu() @ weights
+        return values[:, 0] + self.bias
+
+    @torch.no_grad()
+    def folded(self) -> list[tuple[Floats, Floats]]:
+        """The same function as plain arrays: weights and a bias for each layer."""
+        *inner, last = self.weights
+        layers = []
+        for norm, weights in zip(self.norms, inner, strict=True):
+            gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+            layers.append((weights * gain, norm.bias - gain * norm.running_mean))
+        layers.append((last, self.bias))
+        return [(w.detach().cpu().numpy(), b.detach().cpu().numpy()) for w, b in layers]
+
+
+def _product(X: Matrix, weights: Any) -> Any:
+    """``X @ weights`` for a NumPy array or a CSR matrix."""
+    if not sparse.issparse(X):
+        return torch.from_numpy(X).to(weights.device) @ weights
+    indices, offsets, data = (
+        torch.from_numpy(array).to(weights.device) for array in (X.indices, X.indptr[:-1], X.data)
+    )
+    return nn.functional.embedding_bag(
+        indices, weights, offsets, mode="sum", per_sample_weights=data
+    )
