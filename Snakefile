@@ -15,6 +15,7 @@ include: "workflow/rules/network.smk"
 include: "workflow/rules/scores.smk"
 include: "workflow/rules/estimates.smk"
 include: "workflow/rules/results.smk"
+include: "workflow/rules/forest.smk"
 
 
 # The estimates are listed too: Snakemake rebuilds a deleted file only if a target needs it.
@@ -25,6 +26,7 @@ rule all:
         rules.tables.input,
         rules.figures.input,
         rules.sweep.input,
+        rules.forest.input,
     default_target: True
 
 

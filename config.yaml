@@ -96,3 +96,26 @@ training:
   validation_share: 0.2
   device: auto  # a GPU when there is one; or cpu, cuda
   threads: 16
+
+# --- PU Extra Trees -----------------------------------------------------------------------------
+# The training set is the unlabeled sample. A data set without official test rows is split 80/20.
+# Empty lists of data sets turn an experiment off.
+forest:
+  datasets: [mnist, unsw_nb15, mushroom, covertype, newsgroups]
+  repeats: 5
+  labeled: 1000  # but at most half of the training positives
+  trees: 100
+  thresholds: 1  # per feature, as in the paper; PUExtraTrees's own default is 5
+  prior_factors: [0.5, 0.75, 0.9, 1.1, 1.25, 1.5]  # wrong priors, as multiples of the true one
+  # The layers are those of Kiryo et al. (2017) for MNIST; their batches have 30,000 rows.
+  network: {hidden: [300, 300, 300, 300], epochs: 100, batch_size: 1024, device: auto}
+  robustness:  # one setting is varied at a time
+    datasets: [mnist, unsw_nb15]
+    trees: [1, 3, 10, 30, 100, 300]
+    features: [1, 3, 10, 30, 100, 300]  # cut to the number of columns
+    thresholds: [1, 2, 5, 10, 20]
+  importance:
+    maps: [mnist]  # sets whose columns are the pixels of a square image
+    ranking: [unsw_nb15]  # sets on which forests are refitted to the `top` features
+    top: [1, 2, 3, 5, 8, 12, 20, 39]
+  threads: 4

@@ -15,3 +15,13 @@ training:
   large: {hidden: [32, 16], dropout: 0.1}
   schedule: {epochs: 5, batch_size: 64}
   threads: 1
+forest:
+  datasets: [digits]
+  repeats: 2
+  labeled: 100
+  trees: 5
+  prior_factors: [0.5]
+  network: {hidden: [8], epochs: 2, batch_size: 256}
+  robustness: {datasets: [digits], trees: [1, 5], features: [1, 8], thresholds: [1, 3]}
+  importance: {maps: [digits], ranking: [digits], top: [2, 16]}
+  threads: 1

@@ -1,0 +1,16 @@
+from puprior.base.files import atomic
+from puprior.base.seeds import derive_seed
+from puprior.study.blocks import block_repeats
+from puprior.study.forest.experiments import run_block
+from puprior.study.job import Job, run
+
+
+def main(job: Job) -> None:
+    name, block = job.wildcards.dataset, job.wildcards.block
+    seeds = {i: derive_seed(job.params.seed, name, i, "forest") for i in block_repeats(block)}
+    rows = run_block(job.wildcards.part, job.input[0], seeds, job.params.settings, job.threads)
+    with atomic(job.output[0]) as scratch:
+        rows.to_parquet(scratch)
+
+
+run(main)

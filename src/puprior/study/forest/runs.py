@@ -1,0 +1,104 @@
+"""The table of runs, one row per fitted model, and its summaries."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+Titles = Mapping[str, str]
+
+ARRAYS = ["reduction", "normalized"]
+"""Columns that hold a forest's importances."""
+NUMBERS = ["value", "true_prior", "prior", "accuracy", "f1", "seconds"]
+COLUMNS = ["experiment", "model", "repeat", "seed", "status", "reason", *NUMBERS, *ARRAYS]
+
+MODELS: dict[str, Titles] = {
+    "comparison": {
+        "nnpu_quadratic": "nnPU forest, quadratic",
+        "nnpu_logistic": "nnPU forest, logistic",
+        "upu_quadratic": "uPU forest, quadratic",
+        "upu_logistic": "uPU forest, logistic",
+        "nnpu_network": "nnPU network",
+        "upu_network": "uPU network",
+        "naive": "Naive forest",
+        "supervised": "Supervised forest",
+    },
+    "priors": {"given": "Given", "estimated": "Estimated"},
+    "robustness": {"trees": "Trees", "features": "Features", "thresholds": "Thresholds"},
+    "importance": {"pu": "PU", "supervised": "Supervised"},
+    "ranking": {
+        "pu": "PU importance",
+        "pu_normalized": "PU importance, normalised",
+        "supervised": "Supervised importance",
+        "random": "Random order",
+    },
+}
+"""The titles of each experiment's models, in the order shown."""
+
+_HEADINGS = {
+    "comparison": {"model": "Model"},
+    "priors": {"model": "Source", "value": "Multiple of true prior", "prior": "Prior used"},
+    "robustness": {"model": "Setting", "value": "Value"},
+    "ranking": {"model": "Ranking", "value": "Features kept"},
+}
+_FIGURES = {
+    "accuracy": "Accuracy",
+    "accuracy_sd": "Accuracy sd",
+    "f1": "F1",
+    "f1_sd": "F1 sd",
+    "seconds": "CPU seconds",
+    "runs": "Runs",
+    "note": "Note",
+}
+
+
+def collect(
+    files: Sequence[str], datasets: Sequence[str], unavailable: Mapping[str, str], repeats: int
+) -> pd.DataFrame:
+    """Join the jobs' rows, with one row for each data set that could not be had."""
+    rows = [
+        {"dataset": name, "repeat": 0, "status": "unavailable", "reason": reason}
+        for name, reason in unavailable.items()
+    ]
+    for file, name in zip(files, datasets, strict=True):
+        rows += pd.read_parquet(file).assign(dataset=name).to_dict("records")
+    runs = pd.DataFrame(rows, columns=["dataset", *COLUMNS])
+    runs = runs.astype(dict.fromkeys(NUMBERS, float) | {"seed": "Int64"})
+    repeated = (runs["status"] == "unavailable") & runs.duplicated(["dataset", "status"])
+    return runs[(runs["repeat"] < repeats) & ~repeated]
+
+
+def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
+    """Mean and sd over repeats for each data set, model and value; a note where runs are missing."""
+    return (
+        runs[runs["experiment"] == experiment]
+        .groupby(["dataset", "model", "value"], dropna=False, as_index=False)
+        .agg(
+            prior=("prior", "mean"),
+            accuracy=("accuracy", "mean"),
+            accuracy_sd=("accuracy", "std"),
+            f1=("f1", "mean"),
+            f1_sd=("f1", "std"),
+            seconds=("seconds", "mean"),
+            runs=("accuracy", "count"),
+            note=("reason", "first"),
+        )
+    )
+
+
+def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.DataFrame:
+    """``summarise`` with titles, in order, and with a row for each unavailable data set."""
+    rows = summarise(runs, experiment).to_dict("records") + [
+        {"dataset": row.dataset, "runs": 0, "note": f"Unavailable: {row.reason}"}
+        for row in runs[runs["status"] == "unavailable"].itertuples()
+        if row.dataset in datasets
+    ]
+    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_FIGURES])
+    for column, titles in [("dataset", datasets), ("model", MODELS[experiment])]:
+        table[column] = pd.Categorical(table[column], list(titles))
+    table = table.sort_values(["dataset", "model", "value"])
+    table["dataset"] = table["dataset"].astype(object).map(datasets)
+    table["model"] = table["model"].astype(object).map(MODELS[experiment])
+    if experiment != "priors":
+        table["value"] = table["value"].astype("Int64")
+    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_FIGURES}
+    return table[list(headings)].rename(columns=headings)
