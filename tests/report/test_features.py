@@ -29,6 +29,7 @@ def test_columns_that_help_only_together_are_found():
     X[:, 1] = np.abs(X[:, 1]) * np.sign(X[:, 0]) * (2 * y - 1)
     found = useful_features(X, s == 1)
     assert {feature.column for feature in found[:2]} == {"column 1", "column 2"}
+    assert found[0].sign == "no simple trend"
 
 
 def test_chance_winners_among_many_sparse_columns_are_not_reported():

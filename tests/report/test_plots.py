@@ -45,6 +45,11 @@ def test_the_panels_show_the_results_own_numbers():
     assert 0.18 < hidden <= 0.25
 
 
+def test_the_curve_is_enlarged_where_a_rare_class_bends_it():
+    rare = replace(FULL, alpha=0.01, interval=(0.005, 0.02))
+    assert [puprior.plot(e).axes[1].get_xlim()[1] for e in (FULL, rare)] == pytest.approx([1, 0.12])
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
 def test_constant_scores_and_extreme_answers_render(alpha):

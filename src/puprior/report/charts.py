@@ -12,6 +12,7 @@ from puprior.report.wording import percent
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
 MOST_POINTS = 400
 BINS = 30
+ZOOM = 6  # the distance curve is shown up to this many times the estimate
 
 
 def draw_share(ax: Axes, estimate: Estimate) -> None:
@@ -35,8 +36,10 @@ def draw_share(ax: Axes, estimate: Estimate) -> None:
 
 
 def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
+    # A rare class bends the curve at its very start, so the far end is then left off.
+    shown = float(np.clip(ZOOM * max(estimate.interval or [estimate.alpha]), 0.05, 1))
     # Means over runs of steps: single steps are noisy, and there may be millions.
-    runs = min(len(curve), MOST_POINTS // 2)
+    runs = min(len(curve), round(MOST_POINTS / 2 / shown))
     starts = np.arange(runs) * len(curve) // runs
     lengths = np.diff(np.r_[starts, len(curve)])
     removed = (starts + lengths / 2) / len(curve)
@@ -46,8 +49,9 @@ def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
     if estimate.interval is not None:
         label = f"{100 * estimate.level:g}% interval"
         ax.axvspan(*estimate.interval, color=ORANGE, alpha=0.15, linewidth=0, label=label)
-    ax.set_xlim(0, 1)
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlim(0, shown)
+    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _finish(ax, "Share of unlabeled rows taken away", "Distance to the nearest one left")
 
 

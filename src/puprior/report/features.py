@@ -51,8 +51,8 @@ def useful_features(
         rng.permutation(np.flatnonzero(~labeled))[:MOST_UNLABELED],
     ]
     X, labeled = X[rows], labeled[rows]
-    sources = sources or names or [f"column {i + 1}" for i in range(X.shape[1])]
-    columns, owner = np.unique(np.array(sources, dtype=object), return_inverse=True)
+    names = names or sources or [f"column {i + 1}" for i in range(X.shape[1])]
+    columns, owner = np.unique(np.array(sources or names, dtype=object), return_inverse=True)
 
     falls: dict[int, Floats] = defaultdict(lambda: np.zeros(len(rows)))
     for train, test in StratifiedKFold(FOLDS).split(rows, labeled):
@@ -67,9 +67,9 @@ def useful_features(
         if usefulness > needed * error:
             parts = np.flatnonzero(owner == column)
             part = parts[np.argmax(correlations(X[:, parts], labeled))]
-            detail = names[part] if names and names[part] != columns[column] else ""
-            sign = _remark(_dense(X[:, [part]])[:, 0], labeled) if detail or len(parts) == 1 else ""
-            found.append(Feature(columns[column], usefulness, detail, sign))
+            sign = _remark(_dense(X[:, [part]])[:, 0], labeled)
+            detail = names[part] if sign and names[part] != columns[column] else ""
+            found.append(Feature(columns[column], usefulness, detail, sign or "no simple trend"))
     return sorted(found, key=lambda feature: -feature.usefulness)[:MOST_SHOWN]
 
 
@@ -90,6 +90,7 @@ def _score_falls(
 
 
 def _remark(values: Floats, labeled: Mask) -> str:
+    """How one feature differs between the groups, if that can be said simply."""
     missing = np.isnan(values)
     lean = (
         auc_pu(values[~missing], labeled[~missing]) - 0.5 if len(set(labeled[~missing])) > 1 else 0
@@ -99,7 +100,7 @@ def _remark(values: Floats, labeled: Mask) -> str:
     if np.isin(values[~missing], (0, 1)).all() or (values == 0).mean() > 0.8:
         return _shares("found", (values != 0) & ~missing, labeled)
     if abs(lean) < LEAST_LEAN:
-        return "no simple trend"
+        return ""
     return f"tends to be {'higher' if lean > 0 else 'lower'} for known positives"
 
 
