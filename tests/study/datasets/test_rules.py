@@ -20,9 +20,10 @@ def snakemake(server, tmp_path):
     entry = f"toy: {{files: [toy.csv], positive: [1], urls: ['{server.url}/toy.csv']}}"
     put(tmp_path, {"data/catalogue.yaml": entry})
     environment = {key: value for key, value in os.environ.items() if "PUPRIOR" not in key}
+    # Should the preset ever ask for a set outside the packages, that request ends here too.
+    environment |= {"http_proxy": server.url, "https_proxy": server.url}
 
     def run(*config, targets=("datasets",)):
-        # The smoke preset's own sets all come from packages.
         command = [sys.executable, "-m", "snakemake", *targets, "--cores", "1"]
         command += ["--snakefile", ROOT / "Snakefile", "--directory", tmp_path]
         command += ["--config", "preset=smoke", "run_name=test", "offline=false", *config]
