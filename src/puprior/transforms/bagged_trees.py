@@ -173,12 +173,13 @@ def _best_cell(histogram: Ints, tally: int, salt: int, gains: Ints) -> int:
         best = max(best, gains[cell])
     if best < 0:
         return -1
-    # Ties are common in small nodes. Each cell gets a ticket, and the highest tied one wins.
-    ticket, winner = np.uint32(salt), np.uint32(0)
+    # Ties are common in small nodes. Each cell gets a random ticket, and the highest tied one wins.
+    serial, winner = np.uint32(0), np.uint32(0)
     for cell in range(len(histogram)):
+        ticket = np.uint32(serial ^ np.uint32(salt))
         winner = max(winner, ticket if gains[cell] == best else np.uint32(0))
-        ticket = np.uint32(ticket + np.uint32(_STRIDE))
-    return (np.int64(winner) - salt) * _STRIDE_INVERSE & 0xFFFFFFFF
+        serial = np.uint32(serial + np.uint32(_STRIDE))
+    return (np.int64(winner) ^ salt) * _STRIDE_INVERSE & 0xFFFFFFFF
 
 
 @njit(cache=True, nogil=True)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix
 
-TOLERANCE = 0.01
+TOLERANCE = 0.001
 """Largest violation of the optimality conditions, in units of the margin."""
 MOST_SWEEPS = 300
 """Limit on the work, in passes over all rows."""
