@@ -194,6 +194,12 @@ def test_single_columns_with_decimal_commas(write):
     assert load(Source(files, score="risk"), Forms()).X.tolist() == [0.5, 0.75, 0.25]
 
 
+def test_files_without_names_must_have_the_same_columns(write):
+    files = write("0.5,7\n0.25,3\n", "p.csv"), write("4,0.5,7\n9,0.75,3\n", "u.csv")
+    with pytest.warns(EstimateWarning), pytest.raises(InputError, match="2 and 3 columns"):
+        load(Source(files), Forms())
+
+
 def test_sparse_files_of_different_widths_line_up(write):
     files = write("1 3:2\n", "p.svm"), write("0 1:5\n", "u.svm")
     assert load(Source(files), Forms()).X.toarray().tolist() == [[0, 0, 0, 2], [0, 5, 0, 0]]

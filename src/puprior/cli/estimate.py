@@ -78,10 +78,11 @@ def _compare(run: Callable[[str], Estimate], first: Estimate) -> outputs.Compari
 
 def _print_answer(estimate: Estimate) -> None:
     n = estimate.n_unlabeled
+    hidden = count(estimate.alpha * n)
     level = f"{estimate.level:.0%}"
     click.echo(
         f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "
-        f"{count(estimate.alpha * n)} hidden positives, beside {count(estimate.n_labeled)} known."
+        f"{hidden} hidden positive{'s' * (hidden != '1')}, beside {count(estimate.n_labeled)} known."
     )
     lines = []
     if estimate.interval:

@@ -54,5 +54,7 @@ def run_predict(path: Path, data: Path, forms: Forms, out: Path | None) -> None:
         click.echo(to_csv(scored), nl=False)
         return
     write_csv(out, scored)
-    click.echo(f"Scored {count(len(scores))} rows; about {count(scores.sum())} are positive.")
+    # A forest's votes are no probabilities, so their sum is no count.
+    expected = "" if model.kind == "forest" else f"; about {count(scores.sum())} are positive"
+    click.echo(f"Scored {count(len(scores))} rows{expected}.")
     console.note(f"Wrote {out}.")

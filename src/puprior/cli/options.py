@@ -64,7 +64,7 @@ forms = _together(
 
 prior = click.option(
     "--prior",
-    type=click.FloatRange(0, 1, max_open=True),
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
     callback=finite,
     metavar="SHARE",
     help="The share of positives among the unlabeled rows. Estimated if not given.",

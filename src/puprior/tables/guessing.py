@@ -33,7 +33,7 @@ _PROBED_ROWS = 2_000
 _NEARLY_ALL = 0.9
 _CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
 _ID_NAMES = _CODE_NAMES | {"key", "no", "nr", "number", "ref", "reference", "row", "rowid"}
-_DATE_NAMES = {"date", "datetime", "timestamp", "day", "datum", "fecha"}
+_DATE_NAMES = {"date", "datetime", "timestamp", "time", "day", "datum", "fecha"}
 
 
 def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:

@@ -197,6 +197,13 @@ def _learn(
         if source.drop or source.text:
             raise InputError("A sparse matrix has no named columns: leave out --drop and --text.")
         return Features(width=max(widths))
+    if all(name.isdecimal() for frame in plain for name in frame):
+        widths = [frame.shape[1] for frame in plain]
+        if len(set(widths)) > 1:
+            raise InputError(
+                f"The files have {widths[0]:,} and {widths[1]:,} columns, and no names to match "
+                "them by. Give both the same columns in the same order."
+            )
     # The label and the ID are left out already, so dropping them too is no mistake.
     drop = [
         name
