@@ -69,6 +69,7 @@ def test_sparse_missing_and_wild_values_are_learned_and_scored(width):
     X = np.where(rng.random((900, width)) < 0.02, holey(rng, (900, width)), 0)
     y = rng.random(900) < 0.4
     X[:, -1], X[:, 0], X[5, 1] = y * rng.uniform(1e5, 2e5, 900), np.nan, 1e200
+    X[::10, 2] = 1e300
     labeled = y & (rng.random(900) < 0.5)
     alpha, targets = y[~labeled].mean(), np.where(y, 0.98, 0.01)
     student = fit_student(sparse.csr_matrix(X[:600]), labeled[:600], targets[:600], alpha, 0, 1)

@@ -102,10 +102,11 @@ class PosteriorClassifier(PUClassifier):
 
     def _fit_default(self, X: Any, s: Any, seed: int, threads: int) -> float:
         X, labeled = self._read_training(X, s)
-        if (prior := self._given_prior(labeled)) is None:
+        prior, scores = self._given_prior(labeled), None
+        if prior is None:
             estimate = puprior.estimate_prior(X, labeled, random_state=seed, n_jobs=threads)
-            prior, scores = _inside(estimate.alpha, labeled), check_scores(estimate.scores)
-        else:
+            prior, scores = _inside(estimate.alpha, labeled), estimate.scores
+        if scores is None:
             scores = out_of_sample_scores(X, labeled, seed, threads)
         self.posterior_ = posterior_from_scores(scores, labeled, prior)
         self.student_ = fit_student(X, labeled, self.posterior_, prior, seed, threads)

@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from puprior.base.arrays import Floats, Matrix, fill_missing
+from puprior.classifiers.student.screening import LARGEST
 
 TAIL = 0.005  # of a dense column's values are clipped, at each end
 PENALTY = 1.0  # on the weights of standardised columns
@@ -36,6 +37,7 @@ def fit_linear(X: Matrix, targets: Floats) -> Linear:
         fill = np.zeros_like(low)
     else:
         low, fill, high = np.quantile(filled, [TAIL, 0.5, 1 - TAIL], axis=0, method="nearest")
+    low, fill, high = np.clip([low, fill, high], -LARGEST, LARGEST)
     X = _tame(X, low, high, fill)
     centre = np.asarray(X.mean(axis=0)).ravel()
     spread = SPARSE_SPREAD * np.maximum(high - low, 1) if sparse.issparse(X) else X.std(axis=0)
