@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import NotApplicable
+from puprior.estimators import bbe
 from puprior.estimators.types import Finding, Sample
 
 PRIORS = np.arange(1, 100) / 100
@@ -29,11 +30,11 @@ def estimate(sample: Sample) -> Finding:
     if np.ptp(curve) < 1e-9:
         return Finding(1.0)  # The two histograms agree.
     alpha = float(PRIORS[elbow(curve)])
-    if 0.11 < alpha < 0.85:
+    if 0.10 < alpha < 0.89 and alpha <= (bbe.estimate(sample).upper_bound or 1):
         return Finding(alpha)
     warning = (
-        "AlphaMax can only answer between 0.10 and 0.89, and this answer is near an end of that "
-        "range. A prior under 0.10 can show up at either end: compare with method='bbe'."
+        "AlphaMax can only answer between 0.10 and 0.89, and this answer is at an end of that "
+        "range or more than the scores allow. The prior may be outside it: use method='bbe'."
     )
     return Finding(alpha, warnings=(warning,))
 

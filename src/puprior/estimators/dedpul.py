@@ -4,6 +4,8 @@ With r the ratio of the positives' density of scores to the unlabeled rows', the
 is min(1, alpha r). The constants and the smoothing are those of the author's experiments.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import fft, ndimage
@@ -92,14 +94,14 @@ def _consistent_prior(ratio: Floats) -> float:
     """The fixed point of the mean posterior or, failing that, the bend of its shortfall."""
     below = np.concatenate([[0], ratio.cumsum()])
 
-    def mean_posterior(prior: Floats) -> Floats:
+    def mean_posterior(prior: Any) -> Any:
         unsaturated = ratio.searchsorted(1 / prior)
         return 1 + (prior * below[unsaturated] - unsaturated) / len(ratio)
 
     if ratio[-1] < 1:
         # The author's loop stops at once and answers 1, even if no row resembles a positive.
         return float(ratio.mean())
-    fixed = np.float64(1)
+    fixed = 1.0
     for _ in range(1000):
         following = mean_posterior(fixed)
         if abs(following - fixed) < GUARD or fixed * ratio[-1] < 1:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Ints
 
 MEDIAN_PAIRS = 2000**2
 
@@ -16,7 +16,7 @@ class Distances:
         self.norms = np.einsum("ij,ij->i", self.X, self.X)
         self.far = self.norms > 1e6 * np.median(self.norms)
 
-    def squared(self, rows: object, columns: object) -> Floats:
+    def squared(self, rows: slice | Ints, columns: slice | Ints) -> Floats:
         """The block for two slices or index arrays."""
         A, B = self.X[rows], self.X[columns]
         squares = A @ (-2 * B).T
@@ -39,8 +39,13 @@ class Distances:
 
 def median_distance(squares: Floats) -> float:
     """Root of the median; if most pairs coincide, of the median over those that do not."""
-    apart = squares[squares > 0]
-    return float(np.sqrt(np.median(squares) or (np.median(apart) if len(apart) else 1)))
+    half = squares.size // 2
+    # np.median selects several ranks at once, which is much slower.
+    ordered = np.partition(squares, half, axis=None)
+    median = (ordered[half] + ordered[: (squares.size + 1) // 2].max()) / 2
+    if median > 0:
+        return float(np.sqrt(median))
+    return median_distance(squares[squares > 0]) if squares.any() else 1.0
 
 
 def gaussian(squares: Floats, width: float) -> Floats:

@@ -14,7 +14,7 @@ from numba import njit
 
 from puprior.base.arrays import Floats, Ints, Mask
 
-WORKING_SET = 512
+WORKING_SET = 384
 UPDATES_PER_ROW = 20
 PENALTY = 0.01
 OVERSHOOT = 1.7
@@ -52,12 +52,13 @@ class Hull:
         """Distance from ``point`` to the target: an upper bound on the hull's."""
         target = self._target(stretch)
         square = (point.weights - target.weights) @ (point.products - target.products)
-        return float(np.sqrt(max(square, 0)))
+        return float(np.sqrt(np.maximum(square, 0)))
 
     def approach(self, point: Point, stretch: float, steps: int) -> Point:
         """Move ``point`` towards the target by optimising ``steps`` working sets in turn."""
         target = self._target(stretch)
         offsets = target.products - (target.weights @ target.products + PENALTY) / 2
+        offsets = offsets.astype(np.float32)
         weights, products = point.weights.copy(), point.products.copy()
         for _ in range(steps):
             gradient = products - target.products
@@ -81,7 +82,10 @@ def _working_set(gradient: Floats, weights: Floats) -> Ints:
         return np.arange(len(weights))
     half = WORKING_SET // 2
     harm = np.where(weights > 0, gradient * weights, -np.inf)
-    return np.union1d(np.argpartition(gradient, half)[:half], np.argpartition(-harm, half)[:half])
+    chosen = np.zeros(len(weights), bool)
+    chosen[np.argpartition(gradient, half)[:half]] = True
+    chosen[np.argpartition(-harm, half)[:half]] = True
+    return np.flatnonzero(chosen)
 
 
 @njit(cache=True, nogil=True)
@@ -100,15 +104,15 @@ def _combine_rows(kernel: Floats, rows: Ints, factors: Floats) -> Floats:
 def _descend(
     kernel: Floats, rows: Ints, offsets: Floats, gradient: Floats, weights: Floats
 ) -> Floats:
-    """Improve the ``weights`` of ``rows`` in place; ``offsets`` centres the kernel on the target."""
+    """Improve the ``weights`` of ``rows`` in place; ``offsets`` centre the kernel on the target."""
     size = len(rows)
     hessian = np.empty((size, size), np.float32)
     slopes = np.empty(size, np.float32)
     rates = np.empty(size)
     for i in range(size):
         row = kernel[rows[i]]
-        for j in range(size):
-            hessian[i, j] = row[rows[j]] - offsets[i] - offsets[j]
+        for j in range(size):  # An unsigned index skips the test for wrapping round.
+            hessian[i, j] = row[np.uint64(rows[j])] - offsets[i] - offsets[j]
         slopes[i] = gradient[i]
         rates[i] = OVERSHOOT / hessian[i, i]
 

@@ -29,18 +29,14 @@ def estimate(sample: Sample, *, centers: int = 300, standardize: bool = False) -
     require_full_folds(sample, "pe_dr")
     with threadpool_limits(1):
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
-        folds = deal_folds(labeled, sample.seed)
-        prior = pooled_prior(X, labeled, folds, centers, sample.n_jobs)
+        bases = np.random.default_rng(sample.seed).permutation(np.flatnonzero(labeled))[:centers]
+        prior = _pooled_prior(X, labeled, deal_folds(labeled, sample.seed), bases, sample.n_jobs)
     return Finding(alpha_from_pooled_prior(prior, labeled.sum(), (~labeled).sum()))
 
 
-def pooled_prior(X: Floats, labeled: Mask, folds: Ints, centers: int, n_jobs: int = 1) -> float:
+def _pooled_prior(X: Floats, labeled: Mask, folds: Ints, bases: Ints, n_jobs: int) -> float:
     """The share of positives among all rows, at the width and ridge that cross-validate best."""
     held_out = [np.flatnonzero(folds == fold) for fold in range(FOLDS)]
-    rng = np.random.default_rng(0)
-    bases = np.concatenate(
-        [rng.permutation(rows[labeled[rows]])[: centers // FOLDS] for rows in held_out]
-    )
     # Fewer bases need larger coefficients for the same function, so they get a lighter ridge.
     ridges = RIDGES * len(bases) / labeled.sum()
     distances = Distances(X)

@@ -63,9 +63,9 @@ def label_frequency(X: Floats, labeled: Mask, folds: Ints, guess: float) -> floa
 def _best_bound(cells: Rows, guess: float) -> float:
     """Grow one tree, best node first. ``cells`` has the shape (features, 4 quarters, words)."""
     root = Rows(*(np.bitwise_or.reduce(masks[0]) for masks in cells))
-    delta = max(0.025, 1 / (1 + 0.004 * _size(root.rest)))
+    delta = max(0.025, 1 / (1 + 0.004 * int(_size(root.rest))))
     spread = guess * (1 - guess) * (1 - delta) / delta
-    best, needed = _size(root.rest_labeled) / _size(root.rest), 1.0
+    best, needed = float(_size(root.rest_labeled) / _size(root.rest)), 1.0
     arrival = count()
     queue = [(0.0, 0, next(arrival), root, np.ones(len(cells.tree), bool))]
     for _ in range(MAX_SPLITS):
