@@ -79,10 +79,11 @@ def _compare(run: Callable[[str], Estimate], first: Estimate) -> outputs.Compari
 def _print_answer(estimate: Estimate) -> None:
     n = estimate.n_unlabeled
     hidden = count(estimate.alpha * n)
+    noun = "positive" if hidden == "1" else "positives"
     level = f"{estimate.level:.0%}"
     click.echo(
         f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "
-        f"{hidden} hidden positive{'s' * (hidden != '1')}, beside {count(estimate.n_labeled)} known."
+        f"{hidden} hidden {noun}, beside {count(estimate.n_labeled)} known."
     )
     lines = []
     if estimate.interval:

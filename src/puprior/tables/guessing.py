@@ -81,7 +81,8 @@ def _probe(column: pd.Series) -> pd.Series:
 
 
 def _filled(column: pd.Series) -> pd.Series:
-    return column.dropna() if column.dtype.kind in "biufmM" else column[tidy(column).notna().array]
+    cells = column if column.dtype.kind in "biufmM" else tidy(column)
+    return column.iloc[cells.notna().to_numpy(bool)]
 
 
 def _is_constant(column: pd.Series) -> bool:
