@@ -102,7 +102,7 @@ def _add_tree(
         seed = (seed * 1664525 + 1013904223) & 0xFFFFFFFF
         cell = _best_cell(histogram, tally, seed, gains) if _is_open(node) else -1
         if cell < 0:
-            share = (tally >> _LABELED_SHIFT) / max(tally & _ROWS, 1)
+            share = (tally >> _LABELED_SHIFT) / (tally & _ROWS) if tally else 0.0
             for i in range(first_scored, last_scored):
                 sums[scored[i]] += share
             continue
@@ -179,7 +179,7 @@ def _best_cell(histogram: Ints, tally: int, salt: int, gains: Ints) -> int:
         ticket = np.uint32(serial ^ np.uint32(salt))
         winner = max(winner, ticket if gains[cell] == best else np.uint32(0))
         serial = np.uint32(serial + np.uint32(_STRIDE))
-    return (np.int64(winner) ^ salt) * _STRIDE_INVERSE & 0xFFFFFFFF
+    return int((np.int64(winner) ^ salt) * _STRIDE_INVERSE & 0xFFFFFFFF)
 
 
 @njit(cache=True, nogil=True)
@@ -192,4 +192,4 @@ def _partition(rows: Ints, codes: Ints, feature: int, code: int) -> int:
         rows[i] = rows[front]
         rows[front] = row
         front += np.uint64(column[row] <= code)
-    return np.int64(front)
+    return int(np.int64(front))

@@ -38,7 +38,7 @@ def feature_design(X: Matrix) -> Design:
         return _dense_design(_DENSE, X, np.einsum("ij,ij->i", X, X))
     diagonal = np.asarray(X.multiply(X).sum(axis=1), np.float64).ravel()
     data, indices = X.data.astype(np.float32), X.indices.astype(np.uint32)
-    return Design(_SPARSE, X.shape[1], data, indices, X.indptr.astype(np.int64), diagonal)
+    return Design(_SPARSE, X.shape[1], data, indices, X.indptr.astype(np.uint64), diagonal)
 
 
 def kernel_design(kernel: Floats) -> Design:
@@ -48,7 +48,7 @@ def kernel_design(kernel: Floats) -> Design:
 def _dense_design(layout: int, rows: Floats, diagonal: Floats) -> Design:
     n_rows, width = rows.shape
     data = np.ascontiguousarray(rows, np.float32).ravel()
-    indptr = np.arange(n_rows + 1, dtype=np.int64) * width
+    indptr = np.arange(n_rows + 1, dtype=np.uint64) * np.uint64(width)
     return Design(layout, width, data, np.empty(0, np.uint32), indptr, diagonal.astype(np.float64))
 
 
@@ -93,9 +93,11 @@ def _descend(
     Sweeps visit the first ``n_active`` of ``rows``. The others have been set aside, and are
     reviewed when the active ones converge or have had a set amount of work.
     """
+    layout, _, data, indices, indptr, diagonal = design
     multiplier, imbalance = 0.0, 0.0
     n_active, slack, work = len(rows), np.inf, 0
     next_review = 0
+    negligible = tolerance
     while work < MOST_SWEEPS * len(rows):
         complete = n_active == len(rows)
         work += n_active + 1
@@ -111,7 +113,12 @@ def _descend(
             row = rows[i]
             sign, cost = signs[row], costs[row]
             dual = sign * coefficients[row]
-            on_margin = sign - _read(design, row, combination)  # The bias that would put it there.
+            start, stop = indptr[row], indptr[row + 1]
+            if layout == _KERNEL:
+                value = combination[row]
+            else:
+                value = _dot(layout, data, indices, start, stop, combination)
+            on_margin = sign - value  # The bias that would put this row on the margin.
             if dual != (cost if sign > 0 else 0):
                 lowest = max(lowest, on_margin)
             if dual != (0 if sign > 0 else cost):
@@ -120,17 +127,28 @@ def _descend(
             if (dual == 0 and gradient > 0) or (dual == cost and gradient < 0):
                 if abs(gradient) > slack:
                     continue  # Firmly at a bound: set aside.
-            else:
+            elif abs(gradient) > negligible:
                 worst = max(worst, abs(gradient))
-                moved = min(max(dual - gradient / (design.diagonal[row] + stiffness), 0.0), cost)
+                moved = min(max(dual - gradient / (diagonal[row] + stiffness), 0.0), cost)
                 coefficients[row] = sign * moved
                 imbalance += sign * (moved - dual)
-                _add(design, row, np.float32(sign * (moved - dual)), combination)
+                _add(
+                    layout,
+                    data,
+                    indices,
+                    start,
+                    stop,
+                    np.float32(sign * (moved - dual)),
+                    combination,
+                )
             rows[i], rows[kept] = rows[kept], row
             kept += 1
 
         multiplier += stiffness * imbalance
-        worst = max(worst, abs(stiffness * imbalance))
+        worst = max(worst, abs(stiffness * imbalance), negligible)
+        if layout == _KERNEL:
+            # Here a step costs far more than a look, so the smallest steps wait their turn.
+            negligible = max(tolerance, worst / 10)
         if worst > tolerance and work < next_review:
             n_active, slack = kept, worst
         elif complete and worst <= tolerance:
@@ -143,30 +161,24 @@ def _descend(
 
 # Sums may be reordered here, or the loop would not use vector instructions.
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-def _read(design: Design, row: int, combination: Floats) -> float:
-    """The decision value of a row, less the bias."""
-    if design.layout == _KERNEL:
-        return combination[row]
-    start, stop = design.indptr[row], design.indptr[row + 1]
-    values, total = design.data[start:stop], np.float32(0)
-    if design.layout == _DENSE:
-        for k in range(len(values)):
-            total += values[k] * combination[k]
+def _dot(layout: int, data: Floats, indices: Ints, start: int, stop: int, weights: Floats) -> float:
+    total = np.float32(0)
+    if layout == _SPARSE:
+        for k in range(start, stop):
+            total += data[k] * weights[indices[k]]
     else:
-        columns = design.indices[start:stop]
-        for k in range(len(values)):
-            total += values[k] * combination[columns[k]]
-    return total
+        for k in range(stop - start):
+            total += data[start + k] * weights[k]
+    return float(total)
 
 
 @njit(cache=True, nogil=True)
-def _add(design: Design, row: int, step: float, combination: Floats) -> None:
-    start, stop = design.indptr[row], design.indptr[row + 1]
-    values = design.data[start:stop]
-    if design.layout == _SPARSE:
-        columns = design.indices[start:stop]
-        for k in range(len(values)):
-            combination[columns[k]] += step * values[k]
+def _add(
+    layout: int, data: Floats, indices: Ints, start: int, stop: int, step: float, weights: Floats
+) -> None:
+    if layout == _SPARSE:
+        for k in range(start, stop):
+            weights[indices[k]] += step * data[k]
     else:
-        for k in range(len(values)):
-            combination[k] += step * values[k]
+        for k in range(stop - start):
+            weights[k] += step * data[start + k]

@@ -175,8 +175,7 @@ def _transform(
     name: str, features: _Features, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
 ) -> Floats:
     rng = generator(name, seed)
-    most_rows = {"svm_linear": len(labeled), "svm_quadratic": MOST_QUADRATIC_ROWS}
-    pool = draw_pool(labeled, most_rows.get(name, MOST_ROWS), rng)
+    pool = draw_pool(labeled, MOST_QUADRATIC_ROWS if name == "svm_quadratic" else MOST_ROWS, rng)
     if name == "trees":
         scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
     elif name in _HIDDEN_UNITS:

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from puprior.base.arrays import Floats, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import thread_map
 from puprior.transforms import hinge
 from puprior.transforms.holdout import Pool, draw_folds
@@ -30,7 +30,7 @@ def svm_scores(
 
 
 def decision_values(
-    X: Matrix, pool: Pool, degree: int, fold: np.ndarray, rng: np.random.Generator, n_jobs: int
+    X: Matrix, pool: Pool, degree: int, fold: Ints, rng: np.random.Generator, n_jobs: int
 ) -> Floats:
     """Out-of-fold decision values of SVMs that weigh both kinds of row equally.
 
