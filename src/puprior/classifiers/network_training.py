@@ -33,7 +33,7 @@ class Plan:
 def train(
     X: Matrix, labeled: Mask, prior: float, plan: Plan, seed: int
 ) -> tuple[list[tuple[Floats, Floats]], Floats]:
-    """Fit on a finite float32 ``X``; return each layer's weights and bias, and each epoch's risk."""
+    """Fit on finite float32 data; return the layers' weights and biases, and each epoch's risk."""
     rng = np.random.default_rng(seed)
     network = Perceptron((X.shape[1], *plan.hidden, 1), rng).to(plan.device)
     optimiser = torch.optim.Adam(

@@ -48,7 +48,7 @@ class Rules(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def node_risk(positive: float, total: float, logistic: bool, non_negative: bool) -> float:
-    """Least risk of a constant output, in a node of weight ``total`` with ``positive`` positives."""
+    """Least risk of a constant output in a node, given its positive and its total weight."""
     negative = total - positive
     if positive == 0 or negative == 0 or (negative < 0 and non_negative):
         return 0.0

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from puprior.base.errors import InputError
 from puprior.base.seeds import derive_seed
@@ -128,9 +127,9 @@ def run_block(
     except Unavailable as error:
         rows: list[Row] = [{"repeat": 0, "status": "unavailable", "reason": str(error)}]
         return pd.DataFrame(rows, columns=COLUMNS)
-    if job != "networks":
-        # Compiling or loading the kernels is not part of a run's time.
-        PUExtraTrees(0.5, n_estimators=1).fit(sparse.eye(2), [1, 0])
+    # Compiling kernels and loading torch are not part of a run's time.
+    tiny = PUNetwork(0.5, epochs=1) if job == "networks" else PUExtraTrees(0.5, n_estimators=1)
+    tiny.fit(np.eye(2), [1, 0])
     rows = []
     for repeat, seed in seeds.items():
         task = draw_task(dataset, settings["labeled"], derive_seed(seed, "task"))

@@ -1,4 +1,4 @@
-"""Figures of the forest experiments. Each takes the runs, and the titles of the data sets to show."""
+"""Figures of the forest experiments, each from the runs and the titles of the sets to show."""
 
 import math
 from typing import Any

@@ -26,10 +26,10 @@ MODELS: dict[str, Titles] = {
     "robustness": {"trees": "Trees", "features": "Features", "thresholds": "Thresholds"},
     "importance": {"pu": "PU", "supervised": "Supervised"},
     "ranking": {
-        "pu": "PU importance",
-        "pu_normalized": "PU importance, normalised",
-        "supervised": "Supervised importance",
-        "random": "Random order",
+        "pu": "PU",
+        "pu_normalized": "PU, normalised",
+        "supervised": "Supervised",
+        "random": "Random",
     },
 }
 """The titles of each experiment's models, in the order shown."""
@@ -68,7 +68,7 @@ def collect(
 
 
 def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
-    """Mean and sd over repeats for each data set, model and value; a note where runs are missing."""
+    """Mean and sd over repeats for each data set, model and value; a note if runs are missing."""
     return (
         runs[runs["experiment"] == experiment]
         .groupby(["dataset", "model", "value"], dropna=False, as_index=False)
@@ -98,6 +98,7 @@ def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.D
     table = table.sort_values(["dataset", "model", "value"])
     table["dataset"] = table["dataset"].astype(object).map(datasets)
     table["model"] = table["model"].astype(object).map(MODELS[experiment])
+    table["note"] = table["note"].astype("string")
     if experiment != "priors":
         table["value"] = table["value"].astype("Int64")
     headings = {"dataset": "Data set", **_HEADINGS[experiment], **_FIGURES}
