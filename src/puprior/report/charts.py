@@ -60,7 +60,9 @@ def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> 
     # A few wild scores would squeeze all others into one bar, so the end bars take them in.
     groups = scores[labeled], scores[~labeled]
     bulk = [np.quantile(group, [0.005, 0.995], method="nearest") for group in groups]
-    edges = np.linspace(*AutoLocator().nonsingular(np.min(bulk), np.max(bulk)), BINS + 1)
+    edges = np.linspace(
+        *AutoLocator().nonsingular(float(np.min(bulk)), float(np.max(bulk))), BINS + 1
+    )
     known, unknown = (
         np.histogram(np.clip(v, edges[0], edges[-1]), edges)[0] / len(v) for v in groups
     )
