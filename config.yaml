@@ -119,3 +119,11 @@ forest:
     ranking: [unsw_nb15]  # sets on which forests are refitted to the `top` features
     top: [1, 2, 3, 5, 8, 12, 20, 39]
   threads: 4
+
+# --- The network of method auto -----------------------------------------------------------------
+# Read by the target train_auto only. These settings made the shipped weights.
+auto:
+  shards: 4
+  sets_per_shard: 125000  # simulated sets of scores
+  hidden: [128, 96]
+  epochs: 16

@@ -8,7 +8,7 @@ from puprior.curve.line import line_curve
 from puprior.estimators.auto.bound import upper_bound
 from puprior.estimators.auto.doubts import feature_doubts, score_doubts
 from puprior.estimators.auto.profile import RECIPE, rank_profile
-from puprior.estimators.auto.quantiles import alpha_quantiles
+from puprior.estimators.auto.quantiles import median, predict_angles, shortest_interval
 from puprior.estimators.network import SHIPPED, load_network
 from puprior.estimators.types import Finding, Sample
 from puprior.transforms.stack import stacked_scores
@@ -17,7 +17,7 @@ from puprior.transforms.stack import stacked_scores
 def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> Finding:
     """Estimate ``alpha`` from a feature matrix, or from the ranks of a score.
 
-    ``alpha`` is the median of the network's answer and the interval its central part.
+    ``alpha`` is the median of the network's answer and the interval its densest part.
     ``weights`` names a file made by the workflow's rule ``train_auto``, to use for the shipped one.
     """
     network = load_network(SHIPPED / "auto.npz" if weights is None else weights, RECIPE)
@@ -27,14 +27,13 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
         scores = stacked_scores(sample.values, labeled, sample.seed, sample.n_jobs)
     positives, unlabeled = scores[labeled], scores[~labeled]
 
-    probabilities = (1 + np.array([0, -sample.level, sample.level, -0.9, 0.9])) / 2
-    profile = rank_profile(positives, unlabeled)
-    alpha, low, high, low_90, high_90 = alpha_quantiles(network, profile, probabilities).tolist()
-    doubts = score_doubts(scores, labeled, high_90 - low_90)
+    angles = predict_angles(network, rank_profile(positives, unlabeled))
+    low, high = shortest_interval(angles, sample.level)
+    doubts = score_doubts(scores, labeled, float(np.ptp(shortest_interval(angles, 0.9))))
     if from_features:
         doubts += feature_doubts(sample)
     return Finding(
-        alpha,
+        median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
         scores=scores,

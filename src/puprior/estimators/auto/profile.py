@@ -7,7 +7,7 @@ is this ratio at many depths t, so it is the same for any increasing map of the 
 
 import numpy as np
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Ints
 
 RECIPE = "rank profile 1"
 DEPTHS = np.r_[0.01, 0.025, np.linspace(0.05, 0.9, 18), 0.925, 0.95, 0.97, 0.98, 0.99, 0.996, 1]
@@ -21,19 +21,20 @@ _CAUTIONS = np.array([0.0, 0.5, 1.5, 4.0])
 def rank_profile(positives: Floats, unlabeled: Floats) -> Floats:
     """The ratio at each of ``DEPTHS``, then the two sample sizes."""
     n_p, n_u = len(positives), len(unlabeled)
-    depth = np.arange(n_p + 1) / (n_p + 1)
-    at = DEPTHS * depth[-1]
-    passed = np.interp(at, depth, np.r_[0, unlabeled_above(positives, unlabeled)]) / n_u
-    return np.r_[passed / at, min(n_p, MAX_LABELED), min(n_u, MAX_UNLABELED)]
+    ranks = np.ceil(DEPTHS * n_p - 1e-6).astype(int)
+    ratios = unlabeled_above(positives, unlabeled, ranks) / n_u / (ranks / (n_p + 1))
+    return np.append(ratios, (min(n_p, MAX_LABELED), min(n_u, MAX_UNLABELED)))
 
 
-def unlabeled_above(positives: Floats, unlabeled: Floats) -> Floats:
-    """Unlabeled rows ahead of each positive, best first, expected when ties break at random."""
-    p, u = np.sort(positives), np.sort(unlabeled)
-    below, not_above = u.searchsorted(p, "left"), u.searchsorted(p, "right")
-    first, last = p.searchsorted(p, "left"), p.searchsorted(p, "right")
-    place_in_tie = (last - np.arange(len(p))) / (last - first + 1)
-    return (len(u) - not_above + (not_above - below) * place_in_tie)[::-1]
+def unlabeled_above(positives: Floats, unlabeled: Floats, ranks: Ints) -> Floats:
+    """Unlabeled rows ahead of the positives at ``ranks`` (1 is the best), ties broken at random.
+
+    This is the mean over all ways to break them, so it needs no seed.
+    """
+    p, u, index = np.sort(positives), np.sort(unlabeled), len(positives) - ranks
+    below, not_above = u.searchsorted(p[index], "left"), u.searchsorted(p[index], "right")
+    first, last = p.searchsorted(p[index], "left"), p.searchsorted(p[index], "right")
+    return len(u) - not_above + (not_above - below) * (last - index) / (last - first + 1)
 
 
 def network_inputs(profiles: Floats) -> Floats:

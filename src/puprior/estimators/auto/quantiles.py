@@ -21,9 +21,28 @@ def from_angle(angle: Floats) -> Floats:
     return (1 + np.sin(np.clip(angle, -1, 1) * np.pi / 2)) / 2
 
 
-def alpha_quantiles(network: Network, profile: Floats, probabilities: Floats) -> Floats:
-    """Interpolate between the network's outputs; beyond them, run to 0 and 1 with the odds."""
-    angles = np.sort(network(network_inputs(profile[None]))[0]).astype(np.float64)
+def predict_angles(network: Network, profile: Floats) -> Floats:
+    """The network's outputs, put in order: nothing else keeps them from crossing."""
+    return np.sort(network(network_inputs(profile[None]))[0]).astype(np.float64)
+
+
+def quantiles(angles: Floats, probabilities: Floats) -> Floats:
+    """Interpolate between the network's outputs; beyond them, run straight to 0 and 1."""
     inner = from_angle(np.interp(ndtri(probabilities), NORMAL_SCORES, angles))
     lower = inner * np.minimum(1, probabilities / PROBABILITIES[0])
     return 1 - (1 - lower) * np.minimum(1, (1 - probabilities) / (1 - PROBABILITIES[-1]))
+
+
+def median(angles: Floats) -> float:
+    return float(quantiles(angles, np.array([0.5]))[0])
+
+
+def shortest_interval(angles: Floats, level: float) -> tuple[float, float]:
+    """The shortest interval of probability ``level`` that holds the median.
+
+    Overlap can only hide a lower alpha, so the law is skewed, and equal tails would waste width.
+    """
+    below = np.linspace(max(0, 0.5 - level), min(0.5, 1 - level), 41)
+    lows, highs = quantiles(angles, below), quantiles(angles, np.minimum(below + level, 1))
+    best, middle = np.argmin(highs - lows), median(angles)
+    return min(float(lows[best]), middle), max(float(highs[best]), middle)

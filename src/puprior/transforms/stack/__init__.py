@@ -12,14 +12,16 @@ from threadpoolctl import threadpool_limits
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
-from puprior.transforms.stack.blend import blend
+from puprior.transforms.stack.blend import blend_scores
 from puprior.transforms.stack.boosting import boosted_trees
 from puprior.transforms.stack.forest import extra_trees
 from puprior.transforms.stack.linear import dense_linear, sparse_linear
-from puprior.transforms.stack.network import network
+from puprior.transforms.stack.network import small_network
 from puprior.transforms.stack.views import Fold, Views, capped_rows, make_views
 
 FOLDS = 5
+SMALL = 25_000
+"""Up to this many rows, the luck of the deal matters, and two deals are averaged."""
 
 Model = Callable[[Views, Fold, np.random.Generator], Floats]
 """Returns log(density of positives / density of unlabeled rows), shape (strengths, test rows)."""
@@ -33,15 +35,15 @@ def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None =
     if min(labeled.sum(), (~labeled).sum()) < 2:
         return np.full(len(labeled), labeled.mean())
     rng = np.random.default_rng(derive_seed(seed, "rows"))
-    folds = deal_folds(labeled, rng)
+    deals = [deal_folds(labeled, rng) for _ in range(2 if len(labeled) <= SMALL else 1)]
     # One BLAS thread: sums, and so results, must not depend on the machine's cores.
     with threadpool_limits(1):
         views = make_views(X, labeled, rng)
-        models: list[Model] = [network, boosted_trees, extra_trees, dense_linear]
+        models: list[Model] = [small_network, boosted_trees, extra_trees, dense_linear]
         if views.wide is not None:
             models.append(sparse_linear)
-        candidates = [cross_fit(model, views, folds, seed, n_jobs) for model in models]
-        return blend(candidates, labeled, capped_rows(labeled, rng))
+        candidates = [cross_fit(model, views, deals, seed, n_jobs) for model in models]
+        return blend_scores(candidates, labeled, capped_rows(labeled, rng))
 
 
 def deal_folds(labeled: Mask, rng: np.random.Generator) -> list[Fold]:
@@ -59,13 +61,17 @@ def deal_folds(labeled: Mask, rng: np.random.Generator) -> list[Fold]:
 
 
 def cross_fit(
-    model: Model, views: Views, folds: list[Fold], seed: int, n_jobs: int | None
+    model: Model, views: Views, deals: list[list[Fold]], seed: int, n_jobs: int | None
 ) -> Floats:
     """The model's scores of all rows, one line for each strength."""
+    folds = [fold for deal in deals for fold in deal]
 
     def fit(index: int) -> Floats:
         rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
         return model(views, folds[index], rng).astype(np.float32)
 
     parts = thread_map(fit, range(len(folds)), n_jobs, model.__name__.replace("_", " "))
-    return np.hstack(parts)[:, np.argsort(np.concatenate([fold.test for fold in folds]))]
+    scores = np.zeros((len(parts[0]), len(views.codes)), np.float32)
+    for fold, part in zip(folds, parts, strict=True):
+        scores[:, fold.test] += part / len(deals)
+    return scores

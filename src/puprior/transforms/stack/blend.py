@@ -5,31 +5,36 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.transforms.stack.link import START_CEILING, label_loss, log_odds, log_ratio, softplus
+from puprior.transforms.stack.link import log_odds, softplus
 
-PULL = 2.0
+PULL = 10.0
 """Ridge penalty that draws the weights towards a plain mean."""
+MIN_WEIGHT = 1e-3
+"""Keeps an order among the rows even where no model beats chance."""
 
 
-def blend(candidates: list[Floats], labeled: Mask, rows: Ints) -> Floats:
-    """Pr(labeled | x) from a non-negative sum of each model's best line, fitted to ``rows``.
+def blend_scores(candidates: list[Floats], labeled: Mask, rows: Ints) -> Floats:
+    """Pr(labeled | x) by logistic regression on each model's best line, fitted to ``rows``.
 
-    So few numbers are fitted here that the scores stay all but out of sample.
+    So few numbers are fitted here that the scores stay all but out of sample. The link is the
+    plain one: a ceiling would mute a model that alone finds negatives among the sure positives.
     """
     known = labeled[rows]
     chosen = np.array([lines[best_line(lines[:, rows], known)] for lines in candidates])
-    train, count = chosen[:, rows].astype(np.float64), len(chosen)
+    train, count, odds = chosen[:, rows].astype(np.float64), len(chosen), log_odds(known)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
-        loss, by_f, by_ceiling = label_loss(theta[2:] @ train + theta[0], theta[1], known)
-        away = theta[2:] - 1 / count
-        gradient = np.r_[by_f.sum(), by_ceiling, train @ by_f + PULL * away]
-        return loss + PULL * (away @ away) / 2, gradient
+        logits = odds + theta[0] + theta[1:] @ train
+        error, away = expit(logits) - known, theta[1:] - 1 / count
+        loss = softplus(logits).sum() - logits @ known + PULL * (away @ away) / 2
+        return loss, np.r_[error.sum(), train @ error + PULL * away]
 
-    start = np.r_[0, START_CEILING, np.full(count, 1 / count)]
-    bounds = [(None, None)] * 2 + [(0, None)] * count
+    start, bounds = (
+        np.r_[0, np.full(count, 1 / count)],
+        [(None, None), *[(MIN_WEIGHT, None)] * count],
+    )
     theta = minimize(objective, start, jac=True, bounds=bounds, method="L-BFGS-B").x
-    return expit(log_odds(labeled) + log_ratio(theta[2:] @ chosen + theta[0], theta[1]))
+    return expit(log_odds(labeled) + theta[0] + theta[1:] @ chosen)
 
 
 def best_line(lines: Floats, labeled: Mask) -> int:

@@ -8,7 +8,7 @@ from puprior.base.arrays import Floats
 from puprior.transforms.stack.link import log_odds
 from puprior.transforms.stack.views import Fold, Views
 
-TREES = 30
+TREES = 16
 MIN_LEAF = 3
 
 

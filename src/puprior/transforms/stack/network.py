@@ -14,7 +14,7 @@ DECAY = 1.5
 """Weight decay, times the number of labeled rows."""
 
 
-def network(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
+def small_network(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
     """Scores of a running average of the weights, after 1/8, 1/4, 1/2 and all of the steps."""
     train, test = views.values(fold.train), views.values(fold.test)
     positives, unlabeled = np.flatnonzero(fold.labeled), np.flatnonzero(~fold.labeled)

@@ -1,0 +1,90 @@
+"""The training set of ``method="auto"``: rank profiles of simulated scores whose alpha is known.
+
+The scores mimic a fitted classifier's. Only ranks matter, so two Gaussians stand for every pair of
+classes with their ROC curve, and the usual flaws of real data are laid over them. The data fix
+only an upper bound for alpha: the rest of the interval comes from what is drawn here.
+"""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from puprior.base.arrays import Floats
+from puprior.estimators.auto.profile import MAX_LABELED, MAX_UNLABELED, rank_profile
+
+MEDIAN_SEPARATION, SEPARATION_SPREAD = 3.0, 0.46
+"""Of the log-normal distance between the classes, in standard deviations, with unlimited data."""
+COMPLEXITY = (0.5, 30)
+"""Effective number of rows at which a classifier reaches half of the squared distance."""
+SCALE_SPREAD = 0.12
+"""Of the logarithm of the ratio of the classes' standard deviations."""
+CHANCES = {"no signal": 0.04, "missed": 0.35, "mimics": 0.55, "plateau": 0.3, "ties": 0.15}
+MIMICS, MIMIC_FLOOR = (0.02, 1.0), 0.06
+"""Share of negatives that score like positives, as a multiple of 1 - AUC plus the floor."""
+
+
+def simulate_profiles(count: int, seed: int) -> tuple[Floats, Floats]:
+    """Profiles of independent score sets, and the share of positives in each unlabeled sample."""
+    rng = np.random.default_rng(seed)
+    profiles, alphas = [], []
+    for _ in range(count):
+        n_p, n_u = draw_sizes(rng)
+        hidden = rng.binomial(n_u, draw_prior(rng))
+        scores = draw_scores(n_p, hidden, n_u - hidden, rng)
+        profiles.append(rank_profile(scores[:n_p], scores[n_p:]))
+        alphas.append(hidden / n_u)
+    return np.array(profiles, np.float32), np.array(alphas, np.float32)
+
+
+def draw_sizes(rng: Generator) -> tuple[int, int]:
+    """Mostly the usual sizes; a quarter of the time, anything from a single row up."""
+    usual = rng.random() < 0.75
+    ranges = ((50, 2_000), (200, 10_000)) if usual else ((1, MAX_LABELED), (1, MAX_UNLABELED))
+    return round(_log_uniform(*ranges[0], rng)), round(_log_uniform(*ranges[1], rng))
+
+
+def draw_prior(rng: Generator) -> float:
+    """Half uniform, half leaning to the low priors that are usual in PU data."""
+    return rng.random() if rng.random() < 0.5 else rng.beta(0.65, 3)
+
+
+def draw_scores(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> Floats:
+    """Scores of the labeled positives, the hidden positives and the negatives, in that order."""
+    flaws = {flaw for flaw, chance in CHANCES.items() if rng.random() < chance}
+    distance = _learned_distance(n_labeled, hidden, negatives, rng)
+    if "no signal" in flaws:
+        distance = 0.3 * rng.random()
+    scores = rng.standard_normal(n_labeled + hidden + negatives)
+    positive, negative = scores[: n_labeled + hidden], scores[n_labeled + hidden :]
+    positive += distance
+    # Rows of one fold shape the scores of the others, which adds noise and a little optimism.
+    positive[:n_labeled] += rng.normal(0.15, 0.5) / math.sqrt(n_labeled)
+    negative *= rng.lognormal(-0.03, SCALE_SPREAD)
+    if "missed" in flaws:
+        # A kind of positive that the features hardly show.
+        missed = rng.random(len(positive)) < _log_uniform(0.003, 0.3, rng)
+        positive[missed] -= distance * rng.uniform(0.4, 1)
+    if "mimics" in flaws:
+        # Negatives among the best positives: no amount of data tells these apart.
+        share = _log_uniform(*MIMICS, rng) * (math.erfc(distance / 2) / 2 + MIMIC_FLOOR)
+        negative[: rng.binomial(negatives, share)] += rng.normal(distance, 0.4)
+    if "plateau" in flaws:
+        # A classifier of labeled against unlabeled rows orders its sure positives at random.
+        scores = np.minimum(scores, distance / 2 + rng.uniform(0.3, 2.5))
+        scores += _log_uniform(0.05, 0.4, rng) * rng.standard_normal(len(scores))
+    if "ties" in flaws:
+        scores = np.floor(scores / ((1 + distance) * _log_uniform(0.05, 1, rng)) + rng.random())
+    return scores
+
+
+def _learned_distance(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> float:
+    """A classifier learns less from small samples, and from unlabeled rows with few negatives."""
+    n_u = hidden + negatives
+    rows = 2 * (negatives / n_u) ** 2 / (1 / n_labeled + 1 / n_u)
+    learned = rows / (rows + _log_uniform(*COMPLEXITY, rng))
+    return MEDIAN_SEPARATION * rng.lognormal(0, SEPARATION_SPREAD) * math.sqrt(learned)
+
+
+def _log_uniform(low: float, high: float, rng: Generator) -> float:
+    return low * (high / low) ** rng.random()
