@@ -12,9 +12,9 @@ from puprior.base.errors import InputError
 from puprior.base.parallel import thread_count, thread_map
 from puprior.base.seeds import derive_seed
 from puprior.classifiers.base import PUClassifier, check_choice, resolve_prior, two_columns
-from puprior.classifiers.trees.columns import arrange
+from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import join, vote_share
-from puprior.classifiers.trees.grow import NODE, Rules, grow_tree
+from puprior.classifiers.trees.grow import Rules, grow_tree
 
 RISKS = ("nnpu", "upu", "pn")
 LOSSES = ("quadratic", "logistic")
@@ -118,14 +118,8 @@ class PUExtraTrees(PUClassifier):
         # with exactly half or all of its weight positive is not decided by rounding.
         n_p, n_u = int(labeled.sum()), int((~labeled).sum())
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
-        columns = arrange(X, labeled, threads)
+        trees = _grow(arrange(X, labeled, threads), rules, n_trees, seed, threads)
 
-        def grow(tree: int) -> np.ndarray:
-            nodes = np.empty(2 * len(labeled), NODE)
-            rng = np.random.default_rng(derive_seed(seed, "tree", tree))
-            return nodes[: grow_tree(columns, rules, rng, nodes)].copy()
-
-        trees = thread_map(grow, range(n_trees), threads, "Growing trees")
         reduction, normalized = np.zeros((2, X.shape[1]))
         for nodes in trees:
             splits = nodes[nodes["feature"] >= 0]
@@ -169,7 +163,14 @@ class PUExtraTrees(PUClassifier):
             return importances
         position = {column.name: i for i, column in enumerate(self._encoder.columns)}
         sources = [position[name] for name in self._encoder.sources]
-        return np.bincount(sources, importances, self.n_features_in_)
+        return np.bincount(sources, importances, self.n_features_in_).astype(float)
+
+
+def _grow(columns: Columns, rules: Rules, count: int, seed: int, threads: int) -> list[np.ndarray]:
+    def grow(tree: int) -> np.ndarray:
+        return grow_tree(columns, rules, np.random.default_rng(derive_seed(seed, "tree", tree)))
+
+    return thread_map(grow, range(count), threads, "Growing trees")
 
 
 def _feature_count(max_features: Any, n_features: int) -> int:

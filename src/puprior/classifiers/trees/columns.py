@@ -7,7 +7,7 @@ as an integer key that sorts in the same order. The compiler vectorises a minimu
 not one of floats.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -50,14 +50,16 @@ class Columns(NamedTuple):
 def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1) -> Columns:
     """Lay out a float array or canonical CSR matrix, which may hold NaN."""
     order = np.argsort(~labeled, kind="stable")
-    sizes = X.shape[0], int(labeled.sum()), X.shape[1]
+    (n, d), n_labeled = X.shape, int(labeled.sum())
     if not sparse.issparse(X):
-        return Columns(*sizes, False, *_arrange_dense(X, order, n_jobs))
+        return _arrange_dense(X, order, n_labeled, n_jobs)
     by_row = X[order]
     X = by_row.tocsc()
     data = _keys(X.data)
     return Columns(
-        *sizes,
+        n_rows=n,
+        n_labeled=n_labeled,
+        n_features=d,
         is_sparse=True,
         has_missing=MISSING in data,
         indptr=X.indptr.astype(np.int64),
@@ -68,7 +70,7 @@ def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1) -> Columns:
     )
 
 
-def _arrange_dense(X: Floats, order: Ints, n_jobs: int) -> tuple[bool, Mask, Any, Any, Any]:
+def _arrange_dense(X: Floats, order: Ints, n_labeled: int, n_jobs: int) -> Columns:
     n, d = X.shape
     # Both stores have room for every column; pages that are never written take no memory.
     codes, plain = np.empty((d, n), np.uint8), np.empty((d, n), np.int32)
@@ -88,7 +90,7 @@ def _arrange_dense(X: Floats, order: Ints, n_jobs: int) -> tuple[bool, Mask, Any
         return bool(np.isnan(block).any())
 
     has_missing = any(thread_map(store_block, range(0, d, _BLOCK), n_jobs))
-    return has_missing, coded, codes, levels, plain
+    return Columns(n, n_labeled, d, False, has_missing, coded, codes, levels, plain)
 
 
 def _keys(values: Floats) -> NDArray[np.int32]:

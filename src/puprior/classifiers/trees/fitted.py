@@ -87,8 +87,9 @@ def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
 
     def count(start: int) -> Ints:
         block = X[start : start + step]
+        block = block.toarray() if sparse.issparse(X) else block
         with np.errstate(over="ignore"):
-            block = np.require(block.toarray() if sparse.issparse(X) else block, np.float32, "CW")
+            block = np.require(block, np.float32, ["C", "W"])
         return _count_votes(looping, block)
 
     votes = thread_map(count, range(0, X.shape[0], step), n_jobs)
@@ -122,5 +123,5 @@ def _count_votes(trees: Trees, X: Floats) -> Ints:
                     votes[row] += arrived & trees.vote[node]
                     rows[kept], nodes[kept] = row, node
                     kept = np.uint32(kept + (not arrived))
-                active = kept
+                active = int(kept)
     return votes

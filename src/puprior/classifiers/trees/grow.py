@@ -5,7 +5,7 @@ first and a column is always read forwards. The kernels share this file because 
 not notice an edit to a function in another one.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numba import njit
@@ -13,11 +13,13 @@ from numba import njit
 from puprior.base.arrays import Ints
 from puprior.classifiers.trees.columns import MISSING, Columns
 
+Int32: TypeAlias = Any  # keys and counts stay this narrow, to fit more of them in a vector
+
 _MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
 _SMALL = 16  # a small node holds under one row in so many
 _LOWEST, _LARGEST = np.int32(-MISSING), np.int32(MISSING - 1)
 
-NODE = np.dtype(
+_NODE = np.dtype(
     [
         ("feature", np.int32),
         ("threshold", np.float32),
@@ -70,18 +72,18 @@ def _risk(rules: Rules, m_p: int, m_u: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _number(key: int) -> float:
+def _number(key: Int32) -> float:
     return np.copysign(np.float64(np.int32(abs(key)).view(np.float32)), key)
 
 
 @njit(cache=True, nogil=True)
-def _key(number: float) -> int:
+def _key(number: float) -> Int32:
     magnitude = np.float32(abs(number)).view(np.int32)
     return np.int32(-magnitude if number < 0 else magnitude)
 
 
 @njit(cache=True, nogil=True)
-def _extremes(keys: Ints, n: int, above: int, below: int) -> tuple[int, int]:
+def _extremes(keys: Ints, n: int, above: Int32, below: Int32) -> tuple[Int32, Int32]:
     """The least of ``keys[:n]`` over ``above``, and the greatest under ``below``."""
     least, greatest = MISSING, _LOWEST
     for i in range(n):
@@ -91,7 +93,7 @@ def _extremes(keys: Ints, n: int, above: int, below: int) -> tuple[int, int]:
 
 
 @njit(cache=True, nogil=True)
-def _count(keys: Ints, k_p: int, k: int, threshold: int) -> tuple[int, int]:
+def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32]:
     """How many of ``keys[:k_p]``, and of ``keys[k_p:k]``, are at most ``threshold``."""
     labeled = everything = np.int32(0)
     for i in range(k_p):
@@ -122,13 +124,13 @@ def _best_split(
     features: Ints,
     n_constant: int,
     keys: Ints,
-) -> tuple[int, int, bool, int, int, int]:
+) -> tuple[Int32, Int32, bool, int, int, int]:
     """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
 
     ``features[:n_constant]`` are known to be constant here, and those found so join them.
     ``place`` gives each row's position in the tree's row array; ``keys`` is scratch space.
-    Returns the feature (-1 if there is none), the threshold's key, whether missing values go left, the
-    labeled and unlabeled rows that go left, and the new ``n_constant``.
+    Returns the feature (-1 for none), the threshold's key, whether missing values go left,
+    the labeled and unlabeled rows that go left, and the new ``n_constant``.
     """
     m, start = len(rows), place[rows[0]]
     m_u = m - m_p
@@ -205,8 +207,8 @@ def _best_split(
 
 
 @njit(cache=True, nogil=True)
-def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: np.ndarray) -> int:
-    """Write a tree into ``nodes`` (``2 * n_rows`` records of type ``NODE``); return its size."""
+def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.ndarray:
+    """One tree, as an array of ``_NODE`` records with the root first."""
     n = columns.n_rows
     rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
     features, keys = np.empty(columns.n_features, np.int32), np.empty(n + 1, np.int32)
@@ -215,7 +217,7 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
     for i in range(len(features)):
         features[i] = i
 
-    size = 1
+    nodes, size = np.empty(2 * n, _NODE), 1  # pages that are never written take no memory
     pending = [(0, 0, columns.n_labeled, n - columns.n_labeled, 0, 0)]
     while pending:
         index, start, m_p, m_u, depth, n_constant = pending.pop()
@@ -243,9 +245,9 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
             for i in range(m):
                 keys[i] = 0
             for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
-                i = np.int64(place[columns.indices[entry]]) - start
-                if 0 <= i < m:
-                    keys[i] = columns.data[entry]
+                offset = np.int64(place[columns.indices[entry]]) - start
+                if 0 <= offset < m:
+                    keys[offset] = columns.data[entry]
         else:
             _read_dense(columns, feature, held, keys)
         left = right = np.uint32(0)
@@ -262,4 +264,4 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator, nodes: n
         pending.append((size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant))
         pending.append((size, start, p, u, depth + 1, n_constant))
         size += 2
-    return size
+    return nodes[:size].copy()

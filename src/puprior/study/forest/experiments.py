@@ -97,7 +97,7 @@ def importance(trial: Trial) -> Iterator[Row]:
     task, d = trial.task, trial.task.X.shape[1]
     found = {}
     for model, forest in [("pu", trial.forest()), ("supervised", trial.forest(risk="pn"))]:
-        row = {"experiment": "importance", "model": model}
+        row: Row = {"experiment": "importance", "model": model}
         row |= evaluate(forest, task, model == "supervised")
         if row["status"] == "ok":
             row["reduction"] = found[model] = forest.feature_importances_
