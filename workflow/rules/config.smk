@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(workflow.basedir)
@@ -12,6 +11,11 @@ sys.path.insert(0, str(ROOT / "src"))
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
 )
+
+
+envvars:
+    "PYTHONPATH",
+
 
 from puprior.base.errors import InputError
 from puprior.study.config import check_config, check_names, default_run_name, preset_file

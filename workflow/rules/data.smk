@@ -1,78 +1,7 @@
 """Data sets: find a copy or download one, and binarize it."""
 
-from dataclasses import asdict
 
-from puprior.study.datasets import Unavailable
-from puprior.study.datasets.catalogue import expand_names, read_catalogue
-from puprior.study.datasets.failures import announce, count_failures
-from puprior.study.datasets.sources import is_offline, locate, mirror_folder
-
-RAW = Path("data/raw")
-RECEIPT = f"{RAW}/{{dataset}}/download.json"
-DATASET = "data/processed/{dataset}.npz"
-FAILURE_LOG = "data/processed/{dataset}.failures"
-
-try:
-    CATALOGUE = read_catalogue(ROOT / "data/catalogue.yaml")
-    # A working directory outside the checkout may add and replace entries.
-    if Path.cwd() != ROOT and Path("data/catalogue.yaml").exists():
-        CATALOGUE |= read_catalogue("data/catalogue.yaml")
-    MIRROR = mirror_folder(config["mirror"])
-except InputError as error:
-    sys.exit(f"Error: {error}")
-
-SOURCES, UNAVAILABLE = {}, {}
-for name, entry in CATALOGUE.items():
-    try:
-        SOURCES[name] = locate(entry, RAW, MIRROR, is_offline(config["offline"]))
-    except Unavailable as error:
-        UNAVAILABLE[name] = str(error)
-
-# Counted once, before any job can add to them.
-FAILURES = {name: count_failures(Path(FAILURE_LOG.format(dataset=name))) for name in SOURCES}
-REQUESTED = []
-
-
-def requested(names):
-    """Check a config's list of data sets and spell out "paper"; announce the unavailable ones."""
-    try:
-        names = expand_names(names, CATALOGUE)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-    new = [name for name in names if name not in REQUESTED]
-    REQUESTED.extend(new)
-    missing = [name for name in new if name in UNAVAILABLE]
-    if missing and workflow.is_main_process:
-        for name in missing:
-            announce(name, UNAVAILABLE[name])
-        if config["strict"]:
-            sys.exit("Error: `strict` is set. Supply these data sets, or leave them out.")
-    return names
-
-
-def available(names):
-    """Those of the `requested` data sets that have a source, and so get jobs."""
-    return [name for name in requested(names) if name in SOURCES]
-
-
-DATASETS = available(config["datasets"])
-
-
-def source_files(wildcards):
-    source = SOURCES[wildcards.dataset]
-    if source.kind == "upstream":
-        return RECEIPT.format(dataset=wildcards.dataset)
-    # Installing a package again renews its files' times, and must not rerun the whole study.
-    return ancient(list(source.paths)) if source.kind == "package" else list(source.paths)
-
-
-def source_urls(wildcards):
-    upstream = SOURCES[wildcards.dataset].kind == "upstream"
-    return [asdict(url) for url in CATALOGUE[wildcards.dataset].urls if upstream]
-
-
-def source_forms(wildcards):
-    return [asdict(form) for form in SOURCES[wildcards.dataset].forms]
+include: "../helpers/data.smk"
 
 
 wildcard_constraints:

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import click
-import pandas as pd
-from scipy import sparse
 
 from puprior.base.errors import EstimateWarning, NotApplicable
 from puprior.base.parallel import progress
@@ -49,9 +47,7 @@ def runner(rows: Rows, seed: int) -> Callable[[str], Estimate]:
     """The estimate for these rows, as a function of the method's name."""
     if rows.source.score:
         return partial(estimate_prior_from_scores, rows.X, rows.labeled, random_state=seed)
-    # With names, a warning can say which column it means.
-    X = rows.X if sparse.issparse(rows.X) else pd.DataFrame(rows.X, columns=rows.names, copy=False)
-    return method_runner(X, rows.labeled, random_state=seed)
+    return method_runner(rows.X, rows.labeled, rows.names, random_state=seed)
 
 
 def note_columns(rows: Rows) -> None:

@@ -1,7 +1,7 @@
 """The public functions: check the input, prepare what the method reads, and run it."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -138,12 +138,13 @@ def distance_curve(
 
 
 def method_runner(
-    X: Any, s: Any, level: float = 0.9, noisy: bool = False, random_state: Any = 0, n_jobs: int = -1
+    X: Any, s: Any, names: Sequence[str] | None = None, random_state: Any = 0, n_jobs: int = -1
 ) -> Callable[[str], Estimate]:
     """:func:`estimate_prior` as a function of the method, fitting the transforms once for all."""
-    X, labeled, names = _read(X, s, None)
-    inputs = _Inputs(replace(_sample(X, labeled, level, random_state, n_jobs), names=names))
-    return lambda method: _estimate(method, *inputs.prepare(find_method(method).reads), noisy, {})
+    X, labeled, own_names = _read(X, s, None)
+    sample = _sample(X, labeled, Sample.level, random_state, n_jobs)
+    inputs = _Inputs(replace(sample, names=tuple(names) if names else own_names))
+    return lambda method: _estimate(method, *inputs.prepare(find_method(method).reads), False, {})
 
 
 def _read(X: Any, s: Any, metric: Metric | None) -> tuple[Matrix, Mask, tuple[str, ...] | None]:

@@ -1,0 +1,22 @@
+"""Paths and functions for rules/results.smk."""
+
+TITLES = {name: CATALOGUE[name].title for name in requested(config["datasets"])}
+GROUPS = {name: CATALOGUE[name].group for name in DATASETS}
+PAPER_EXAMPLES = ["wilt", "newsgroups", "abalone", "farm"]
+EXAMPLES = sorted(DATASETS, key=lambda name: name not in PAPER_EXAMPLES)[:4]
+COLLECTED = f"{TABLES}/{{design}}_estimates.csv"
+MAIN_ESTIMATES = COLLECTED.format(design="main")
+
+
+def method_titles(names):
+    return {name: VARIANTS[name].title for name in names}
+
+
+METHOD_TITLES = method_titles(config["methods"])
+
+
+def benchmark_files(wildcards):
+    stages = ["split", "transform", "select_transform"]
+    folders = {stage: f"{stage}/main/{{dataset}}" for stage in stages}
+    folders |= {method: f"estimate/main/{{dataset}}/{method}" for method in config["methods"]}
+    return {name: all_of(f"{BENCHMARKS}/{path}/{{block}}.tsv") for name, path in folders.items()}
