@@ -92,7 +92,7 @@ def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
             block = np.require(block, np.float32, ["C", "W"])
         return _count_votes(looping, block)
 
-    votes = thread_map(count, range(0, X.shape[0], step), n_jobs)
+    votes = thread_map(count, range(0, max(X.shape[0], 1), step), n_jobs)
     return np.concatenate(votes) / len(trees.roots)
 
 

@@ -1,6 +1,7 @@
 """Figures of the forest experiments, each from the runs and the titles of the sets to show."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from puprior.study.style import COLUMN, GREY, PAGE, PALETTE, new_figure
 
 _PER_ROW = 3
 _MARKERS = "os^Dv"
+_TICK_RATIO = 1.4  # closer labels on a logarithmic axis would collide
 
 
 def comparison_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
@@ -138,7 +140,8 @@ def _line(axes: Axes, summary: pd.DataFrame, x: str, look: int, label: str) -> N
 
 
 def _count_axis(axes: Axes, values: pd.Series, label: str) -> None:
-    ticks = sorted(set(values.astype(int)))
+    counts = sorted(set(values.astype(int)))
+    ticks = [count for before, count in pairwise([0, *counts]) if count >= _TICK_RATIO * before]
     axes.set(xscale="log", xlabel=label)
     axes.set_xticks(ticks, map(str, ticks))
     axes.xaxis.set_minor_locator(NullLocator())
