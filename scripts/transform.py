@@ -3,8 +3,8 @@ import time
 from puprior.base.seeds import derive_seed
 from puprior.study.datasets.store import load_dataset
 from puprior.study.job import Job, run
-from puprior.study.splits import Case, load_cases, save_cases
-from puprior.transforms.paper import Sizes, applicable, score_one
+from puprior.study.splits import Case, load_cases, save_cases, warm_up_rows
+from puprior.transforms.paper import Sizes, applicable, score_all, score_one
 
 
 def main(job: Job) -> None:
@@ -14,6 +14,9 @@ def main(job: Job) -> None:
     for case, split in splits.items():
         X, labeled = load_dataset(job.input.dataset).X[split["rows"]], split["labeled"]
         seed = derive_seed(job.params.seed, *case)
+        if case == next(iter(splits)):
+            few = warm_up_rows(labeled)
+            score_all(X[few], labeled[few], sizes=Sizes(networks=2, trees=2, folds=2))
         for name in applicable(X):
             start = time.process_time()
             scores[case][name] = score_one(

@@ -12,9 +12,9 @@ from puprior.base.errors import NotApplicable
 from puprior.estimators.run import run_method
 from puprior.estimators.types import Sample
 from puprior.study.isolation import Failed, isolated
+from puprior.study.splits import warm_up_rows
 
 _CURVE_POINTS = 200
-_WARM_UP_ROWS = 40
 
 
 def estimate_row(
@@ -31,8 +31,7 @@ def estimate_row(
 
 def warm_up(method: str, sample: Sample, options: Mapping[str, Any]) -> None:
     """Import and compile on a few rows, so that no split pays for it. Errors will come up again."""
-    sides = (np.flatnonzero(sample.labeled == side)[:_WARM_UP_ROWS] for side in (True, False))
-    rows = np.concatenate(list(sides))
+    rows = warm_up_rows(sample.labeled)
     few = replace(sample, values=sample.values[rows], labeled=sample.labeled[rows])
     with suppress(Exception):
         run_method(method, few, options)

@@ -62,6 +62,11 @@ def draw_split(
     return Split(rows[order].astype(np.int32), order < n_labeled, hidden / n_unlabeled)
 
 
+def warm_up_rows(labeled: Mask) -> Ints:
+    """A few rows of each kind: enough to load a method's kernels before it is timed."""
+    return np.concatenate([np.flatnonzero(side)[:40] for side in (labeled, ~labeled)])
+
+
 def save_cases(path: str | PathLike[str], cases: Mapping[Case, Mapping[str, Any]]) -> None:
     """Store named arrays and numbers for each case in one npz file."""
     index = json.dumps([[case, list(values)] for case, values in cases.items()])
