@@ -54,7 +54,11 @@ methods:
   - dedpul
 
 # A method's own settings, for example elkan_noto: {variant: e3}.
-options: {}
+# The kernel methods get z-scored tables and unscaled text, as the paper's transforms do.
+options:
+  km1: {standardize: auto}
+  km2: {standardize: auto}
+  pe_dr: {standardize: auto}
 
 # Further columns for the tables: a method with other options, or DistCurve with the small network.
 variants:
@@ -124,6 +128,6 @@ forest:
 # Read by the target train_auto only. These settings made the shipped weights.
 auto:
   shards: 4
-  sets_per_shard: 125000  # simulated sets of scores
+  sets_per_shard: 100000  # simulated sets of scores
   hidden: [128, 96]
-  epochs: 16
+  epochs: 20

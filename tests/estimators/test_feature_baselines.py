@@ -124,7 +124,7 @@ def test_long_input_is_subsampled_at_random(sizes, kept):
 
 def test_bad_input_is_explained():
     sample = separated()
-    with pytest.raises(InputError, match="standardize must be True or False, not 'no'"):
+    with pytest.raises(InputError, match="standardize must be True, False or 'auto', not 'no'"):
         run("km2", sample, standardize="no")
     with pytest.raises(InputError, match="centers must be a whole number of at least 5"):
         run("pe_dr", sample, centers=2)
@@ -213,3 +213,11 @@ def test_pen_l1_matches_its_closed_form(index):
     best = max(grid, key=lambda g: sum(score(folds != k, folds == k, **g) for k in range(5)))
     expected = score(folds >= 0, folds >= 0, **best) - prior + 1
     assert pen_l1.penalised_distances(X, labeled, folds, bases)[index] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("columns", "same_as"), [(5, True), (1200, False)])
+def test_standardize_auto_scales_tables_and_leaves_wide_input(columns, same_as):
+    X = np.random.default_rng(0).normal(size=(60, columns)) * np.arange(1, columns + 1)
+    sample = Sample(X, np.arange(60) < 20)
+    auto, fixed = (reduce_features(sample, 60, value)[0] for value in ("auto", same_as))
+    np.testing.assert_array_equal(auto, fixed)

@@ -42,7 +42,7 @@ def test_strings_from_the_command_line_get_their_types():
     assert config["datasets"] == ["pima"]
     assert config["training"]["schedule"].items() >= {"learning_rate": 1e-4, "anneal": True}.items()
     assert config["training"]["small"]["hidden"] == [8]
-    assert config["options"] == {"elkan_noto": {"weighted": False, "variant": "e2"}}
+    assert config["options"]["elkan_noto"] == {"weighted": False, "variant": "e2"}
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from puprior.base.arrays import Floats, Mask
 from puprior.base.parallel import progress, thread_map
 from puprior.estimators.gaussian import Distances, gaussian
 from puprior.estimators.hull import Hull, Point
-from puprior.estimators.reduction import reduce_features
+from puprior.estimators.reduction import Standardize, reduce_features
 from puprior.estimators.types import Finding, Sample
 
 MAX_ROWS = 12_000
@@ -26,17 +26,19 @@ EFFORT = (2, 2, 4, 8, 16)
 """Working sets optimised between one look at a slope and the next; each look doubles the work."""
 
 
-def estimate_km1(sample: Sample, *, standardize: bool = False) -> Finding:
+def estimate_km1(sample: Sample, *, standardize: Standardize = False) -> Finding:
     """KM with a threshold between the first and last slopes; ``standardize`` z-scores columns."""
     return _estimate(sample, standardize, km1_threshold)
 
 
-def estimate_km2(sample: Sample, *, standardize: bool = False) -> Finding:
+def estimate_km2(sample: Sample, *, standardize: Standardize = False) -> Finding:
     """KM with a threshold set by the sample sizes; ``standardize`` z-scores the columns."""
     return _estimate(sample, standardize, km2_threshold)
 
 
-def _estimate(sample: Sample, standardize: bool, threshold: Callable[[Hull], float]) -> Finding:
+def _estimate(
+    sample: Sample, standardize: Standardize, threshold: Callable[[Hull], float]
+) -> Finding:
     with threadpool_limits(1):
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
         hull = Hull(kernel_matrix(X, labeled, sample.n_jobs)[0], labeled)

@@ -12,7 +12,13 @@ from puprior.base.checks import check_count
 from puprior.base.parallel import thread_map
 from puprior.base.priors import alpha_from_pooled_prior
 from puprior.estimators.gaussian import Distances, gaussian
-from puprior.estimators.reduction import FOLDS, deal_folds, reduce_features, require_full_folds
+from puprior.estimators.reduction import (
+    FOLDS,
+    Standardize,
+    deal_folds,
+    reduce_features,
+    require_full_folds,
+)
 from puprior.estimators.types import Finding, Sample
 
 MAX_ROWS = 20_000
@@ -20,7 +26,7 @@ WIDTHS = np.linspace(0.2, 5, 10)
 RIDGES = np.logspace(-3, 1, 9)
 
 
-def estimate(sample: Sample, *, centers: int = 300, standardize: bool = False) -> Finding:
+def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = False) -> Finding:
     """Estimate ``alpha`` with Gaussian bases on up to ``centers`` of the labeled rows.
 
     ``standardize`` z-scores the columns first.

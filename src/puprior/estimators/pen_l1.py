@@ -9,7 +9,13 @@ from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.estimators.gaussian import Distances, gaussian, median_distance
-from puprior.estimators.reduction import FOLDS, deal_folds, reduce_features, require_full_folds
+from puprior.estimators.reduction import (
+    FOLDS,
+    Standardize,
+    deal_folds,
+    reduce_features,
+    require_full_folds,
+)
 from puprior.estimators.types import Finding, Sample
 
 MAX_ROWS = 20_000
@@ -20,7 +26,7 @@ RIDGES = np.array([1e-3, 10])
 """The ends of the grid: the validation score is proportional to 1 / ridge, so no other can win."""
 
 
-def estimate(sample: Sample, *, standardize: bool = False) -> Finding:
+def estimate(sample: Sample, *, standardize: Standardize = False) -> Finding:
     """Estimate ``alpha`` to the nearest 0.05; ``standardize`` z-scores the columns first."""
     require_full_folds(sample, "pen_l1")
     with threadpool_limits(1):

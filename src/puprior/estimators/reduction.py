@@ -1,5 +1,7 @@
 """Rows for KM, TIcE, PE-DR and penalised L1: cut down to a workable size, and dealt into folds."""
 
+from typing import Literal
+
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler
@@ -15,13 +17,16 @@ MAX_COLUMNS = 1000
 COMPONENTS = 50
 """More than ``MAX_COLUMNS`` varying columns are replaced by this many singular components."""
 
+Standardize = bool | Literal["auto"]
+"""Whether to z-score the columns. "auto" does, unless they are so many that they are reduced."""
+
 
 def reduce_features(
-    sample: Sample, max_rows: int, standardize: bool = False
+    sample: Sample, max_rows: int, standardize: Standardize = False
 ) -> tuple[Floats, Mask]:
     """Return at most ``max_rows`` dense float64 rows without constant columns, and their labels."""
-    if standardize not in (True, False):
-        raise InputError(f"standardize must be True or False, not {standardize!r}.")
+    if standardize not in (True, False, "auto"):
+        raise InputError(f"standardize must be True, False or 'auto', not {standardize!r}.")
     kept = _subsample(sample, max_rows)
     X = sample.values[kept].astype(np.float64, copy=False)
     low, high = X.min(axis=0), X.max(axis=0)
@@ -35,9 +40,10 @@ def reduce_features(
         )
     # No method minds a common factor. A power of two is exact, and keeps the squares finite.
     X = X[:, varies] * 2.0 ** -np.frexp(np.maximum(high, -low)[varies].max())[1].clip(-1000)
-    if standardize:
+    wide = len(varies) > MAX_COLUMNS
+    if not wide if standardize == "auto" else standardize:
         X = StandardScaler(with_mean=False).fit_transform(X)
-    if len(varies) > MAX_COLUMNS:
+    if wide:
         seed = derive_seed(sample.seed, "components")
         left, lengths, _ = randomized_svd(X, COMPONENTS, n_iter=3, random_state=seed)
         X = left * lengths
