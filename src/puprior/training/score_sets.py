@@ -19,7 +19,14 @@ COMPLEXITY = (0.5, 30)
 """Effective number of rows at which a classifier reaches half of the squared distance."""
 SCALE_SPREAD = 0.12
 """Of the logarithm of the ratio of the classes' standard deviations."""
-CHANCES = {"no signal": 0.04, "missed": 0.35, "mimics": 0.55, "plateau": 0.3, "ties": 0.15}
+CHANCES = {
+    "no signal": 0.04,
+    "disjoint": 0.08,
+    "missed": 0.35,
+    "mimics": 0.55,
+    "plateau": 0.3,
+    "ties": 0.15,
+}
 MIMICS, MIMIC_FLOOR = (0.02, 1.0), 0.06
 """Share of negatives that score like positives, as a multiple of 1 - AUC plus the floor."""
 
@@ -51,29 +58,31 @@ def draw_prior(rng: Generator) -> float:
 
 def draw_scores(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> Floats:
     """Scores of the labeled positives, the hidden positives and the negatives, in that order."""
-    flaws = {flaw for flaw, chance in CHANCES.items() if rng.random() < chance}
+    traits = {trait for trait, chance in CHANCES.items() if rng.random() < chance}
     distance = _learned_distance(n_labeled, hidden, negatives, rng)
-    if "no signal" in flaws:
+    if "no signal" in traits:
         distance = 0.3 * rng.random()
+    elif "disjoint" in traits:
+        distance = rng.uniform(4, 10)
     scores = rng.standard_normal(n_labeled + hidden + negatives)
     positive, negative = scores[: n_labeled + hidden], scores[n_labeled + hidden :]
     positive += distance
     # Rows of one fold shape the scores of the others, which adds noise and a little optimism.
     positive[:n_labeled] += rng.normal(0.15, 0.5) / math.sqrt(n_labeled)
     negative *= rng.lognormal(-0.03, SCALE_SPREAD)
-    if "missed" in flaws:
+    if "missed" in traits:
         # A kind of positive that the features hardly show.
         missed = rng.random(len(positive)) < _log_uniform(0.003, 0.3, rng)
-        positive[missed] -= distance * rng.uniform(0.4, 1)
-    if "mimics" in flaws:
+        positive[missed] -= distance * min(1, rng.uniform(0.4, 1.3))
+    if "mimics" in traits:
         # Negatives among the best positives: no amount of data tells these apart.
         share = _log_uniform(*MIMICS, rng) * (math.erfc(distance / 2) / 2 + MIMIC_FLOOR)
         negative[: rng.binomial(negatives, share)] += rng.normal(distance, 0.4)
-    if "plateau" in flaws:
+    if "plateau" in traits:
         # A classifier of labeled against unlabeled rows orders its sure positives at random.
         scores = np.minimum(scores, distance / 2 + rng.uniform(0.3, 2.5))
         scores += _log_uniform(0.05, 0.4, rng) * rng.standard_normal(len(scores))
-    if "ties" in flaws:
+    if "ties" in traits:
         scores = np.floor(scores / ((1 + distance) * _log_uniform(0.05, 1, rng)) + rng.random())
     return scores
 

@@ -8,7 +8,7 @@ from puprior.curve.line import line_curve
 from puprior.estimators.auto.bound import upper_bound
 from puprior.estimators.auto.doubts import feature_doubts, score_doubts
 from puprior.estimators.auto.profile import RECIPE, rank_profile
-from puprior.estimators.auto.quantiles import median, predict_angles, shortest_interval
+from puprior.estimators.auto.quantiles import interval, median, predict_angles
 from puprior.estimators.network import SHIPPED, load_network
 from puprior.estimators.types import Finding, Sample
 from puprior.transforms.stack import stacked_scores
@@ -28,8 +28,8 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
     positives, unlabeled = scores[labeled], scores[~labeled]
 
     angles = predict_angles(network, rank_profile(positives, unlabeled))
-    low, high = shortest_interval(angles, sample.level)
-    doubts = score_doubts(scores, labeled, float(np.ptp(shortest_interval(angles, 0.9))))
+    low, high = interval(angles, sample.level)
+    doubts = score_doubts(scores, labeled, float(np.ptp(interval(angles, 0.9))))
     if from_features:
         doubts += feature_doubts(sample)
     return Finding(

@@ -9,19 +9,20 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Ints
 
-RECIPE = "rank profile 1"
+RECIPE = "rank profile 2"
 DEPTHS = np.r_[0.01, 0.025, np.linspace(0.05, 0.9, 18), 0.925, 0.95, 0.97, 0.98, 0.99, 0.996, 1]
 MAX_LABELED, MAX_UNLABELED = 10_000, 30_000
 """The largest simulated samples. Larger ones count as this large, which errs on the wide side."""
 
 _MAX_RATIO = 2
+_DEEP = DEPTHS > 0.62
 _CAUTIONS = np.array([0.0, 0.5, 1.5, 4.0])
 
 
 def rank_profile(positives: Floats, unlabeled: Floats) -> Floats:
     """The ratio at each of ``DEPTHS``, then the two sample sizes."""
     n_p, n_u = len(positives), len(unlabeled)
-    ranks = np.ceil(DEPTHS * n_p - 1e-6).astype(int)
+    ranks = _ranks(n_p)
     ratios = unlabeled_above(positives, unlabeled, ranks) / n_u / (ranks / (n_p + 1))
     return np.append(ratios, (min(n_p, MAX_LABELED), min(n_u, MAX_UNLABELED)))
 
@@ -40,13 +41,23 @@ def unlabeled_above(positives: Floats, unlabeled: Floats, ranks: Ints) -> Floats
 def network_inputs(profiles: Floats) -> Floats:
     """Spread profiles, one a row, into features of about unit size.
 
-    Square roots make the sampling noise alike at small and large ratios. The slopes between
-    depths and the cautious minima follow from the ratios, but a small network is slow to find them.
+    Square roots make the sampling noise alike at small and large ratios. The rest follows from the
+    ratios, but a small network is slow to find it: the slopes between depths, cautious minima, and
+    the view from the bottom of the ranking, where the few negatives of a high prior show.
     """
-    ratios, sizes = profiles[:, :-2], profiles[:, -2:]
-    slopes = np.diff(ratios * DEPTHS, axis=1) / np.diff(DEPTHS)
+    ratios, n_p, n_u = np.hsplit(profiles.astype(np.float64), [-2, -1])
     roots = np.sqrt(np.minimum(ratios, _MAX_RATIO))
-    noise = np.sqrt((roots**2 * (1 - DEPTHS) / sizes[:, :1] + 1 / sizes[:, 1:]) / DEPTHS)
+    slopes = np.diff(ratios * DEPTHS, axis=1) / np.diff(DEPTHS)
+    noise = np.sqrt((roots**2 * (1 - DEPTHS) / n_p + 1 / n_u) / DEPTHS)
     minima = [(roots + caution * noise).min(axis=1, keepdims=True) for caution in _CAUTIONS]
-    shares = np.hstack([roots, np.sqrt(slopes.clip(0, _MAX_RATIO)), *minima])
-    return np.hstack([3 * (shares - 0.6), np.log(sizes / [300, 2000]) / 1.5]).astype(np.float32)
+    from_top = np.hstack([roots, np.sqrt(slopes.clip(0, _MAX_RATIO)), *minima])
+
+    depths = _ranks(n_p)[:, _DEEP] / (n_p + 1)
+    left = (1 - ratios[:, _DEEP] * depths).clip(0) + 1 / n_u
+    from_bottom = [np.log(left / (1 - depths)) / 2 - 0.5, 3 * np.sqrt(left) - 2]
+    sizes = [np.log(n_p / 300) / 1.5, np.log(n_u / 2000) / 1.5]
+    return np.hstack([3 * (from_top - 0.6), *from_bottom, *sizes], dtype=np.float32)
+
+
+def _ranks(n_labeled: int | Floats) -> Ints:
+    return np.ceil(DEPTHS * n_labeled - 1e-6).astype(int)

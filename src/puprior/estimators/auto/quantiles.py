@@ -10,6 +10,8 @@ from puprior.estimators.network import Network
 NORMAL_SCORES = np.linspace(-2.8, 2.8, 15)
 PROBABILITIES = ndtr(NORMAL_SCORES)
 """The network has one output for each."""
+MISFIT = 0.009
+"""Standard deviation, as an angle, allowed for real scores being unlike the simulated ones."""
 
 
 def to_angle(alpha: Floats) -> Floats:
@@ -35,6 +37,14 @@ def quantiles(angles: Floats, probabilities: Floats) -> Floats:
 
 def median(angles: Floats) -> float:
     return float(quantiles(angles, np.array([0.5]))[0])
+
+
+def interval(angles: Floats, level: float) -> tuple[float, float]:
+    """The shortest interval, widened by a margin that was chosen on the development list."""
+    margin = -MISFIT * ndtri((1 - level) / 2)
+    ends = to_angle(np.array(shortest_interval(angles, level)))
+    low, high = from_angle(ends + np.array([-margin, margin])).tolist()
+    return low, high
 
 
 def shortest_interval(angles: Floats, level: float) -> tuple[float, float]:

@@ -20,8 +20,8 @@ from puprior.transforms.stack.network import small_network
 from puprior.transforms.stack.views import Fold, Views, capped_rows, make_views
 
 FOLDS = 5
-SMALL = 25_000
-"""Up to this many rows, the luck of the deal matters, and two deals are averaged."""
+FEW_LABELED, FEW_ROWS = 500, 25_000
+"""Below both, the luck of the deal matters and a second is cheap, so two are averaged."""
 
 Model = Callable[[Views, Fold, np.random.Generator], Floats]
 """Returns log(density of positives / density of unlabeled rows), shape (strengths, test rows)."""
@@ -35,7 +35,8 @@ def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None =
     if min(labeled.sum(), (~labeled).sum()) < 2:
         return np.full(len(labeled), labeled.mean())
     rng = np.random.default_rng(derive_seed(seed, "rows"))
-    deals = [deal_folds(labeled, rng) for _ in range(2 if len(labeled) <= SMALL else 1)]
+    small = labeled.sum() < FEW_LABELED and len(labeled) < FEW_ROWS
+    deals = [deal_folds(labeled, rng) for _ in range(2 if small else 1)]
     # One BLAS thread: sums, and so results, must not depend on the machine's cores.
     with threadpool_limits(1):
         views = make_views(X, labeled, rng)

@@ -49,8 +49,7 @@ def capped_rows(labeled: Mask, rng: np.random.Generator) -> Ints:
 
 
 def make_views(X: Matrix, labeled: Mask, rng: np.random.Generator) -> Views:
-    # Drawn blind to the labels: a row that shaped a view looks a little different in it.
-    sample = _sample(np.arange(len(labeled)), MAX_UNLABELED, rng)
+    sample = capped_rows(labeled, rng)
     wide = None if _is_narrow(X) else _scaled_sparse(X)
     if wide is not None:
         X = _summary(wide, labeled, sample, rng)
@@ -118,11 +117,12 @@ def _scaled_sparse(X: Matrix) -> Matrix:
 
 def _summary(X: Matrix, labeled: Mask, sample: Ints, rng: np.random.Generator) -> Floats:
     """Leading singular directions, beside the columns that clearly differ between the sides."""
-    *_, directions = randomized_svd(
-        X[sample], COMPONENTS, n_iter=4, random_state=int(rng.integers(2**32))
-    )
-    rows = capped_rows(labeled, rng)
-    return np.hstack([X @ directions.T, X[:, _telling_columns(X[rows], labeled[rows])].toarray()])
+    # Drawn blind to the labels: a row that shaped the directions lies further out along them.
+    blind = _sample(np.arange(len(labeled)), MAX_UNLABELED, rng)
+    seed = int(rng.integers(2**32))
+    *_, directions = randomized_svd(X[blind], COMPONENTS, n_iter=4, random_state=seed)
+    telling = _telling_columns(X[sample], labeled[sample])
+    return np.hstack([X @ directions.T, X[:, telling].toarray()])
 
 
 def _telling_columns(X: Matrix, labeled: Mask) -> Ints:
