@@ -20,15 +20,15 @@ from puprior.base.parallel import thread_map
 MISSING = np.float32(np.inf).view(np.int32)
 """The key of NaN, above that of every number."""
 _LEVELS = 256
-_BLOCK = 16  # float32 columns in one cache line
+_BLOCK = 8  # columns that a thread copies at a time
 
 
 class Columns(NamedTuple):
     """A matrix's keys by columns, labeled rows first. The unused layout's arrays are empty.
 
-    Dense column ``j`` is ``levels[j][codes[j]]`` if ``coded[j]``, and otherwise ``plain[j]``.
-    A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC; ``row_indptr`` and
-    ``row_indices`` are its pattern as CSR.
+    A dense column with slot ``k`` is ``levels[k][codes[k]]`` if ``coded[k]``, and otherwise
+    ``plain[k]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC;
+    ``row_indptr`` and ``row_indices`` are its pattern as CSR.
     """
 
     n_rows: int
@@ -36,6 +36,7 @@ class Columns(NamedTuple):
     n_features: int
     is_sparse: bool
     has_missing: bool
+    slot: NDArray[np.int64] = np.empty(0, np.int64)
     coded: Mask = np.empty(0, np.bool_)
     codes: NDArray[np.uint8] = np.empty((0, 0), np.uint8)
     levels: NDArray[np.int32] = np.empty((0, 0), np.int32)
@@ -72,25 +73,31 @@ def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1) -> Columns:
 
 def _arrange_dense(X: Floats, order: Ints, n_labeled: int, n_jobs: int) -> Columns:
     n, d = X.shape
+    lowest = X.min(axis=0)  # NaN if any value is missing
+    varying = np.flatnonzero(lowest != X.max(axis=0))
+    # Constant columns are never split on, so they share slot 0, which holds zeros.
+    slot, size = np.zeros(d, np.int64), len(varying) + 1
+    slot[varying] = range(1, size)
     # Both stores have room for every column; pages that are never written take no memory.
-    codes, plain = np.empty((d, n), np.uint8), np.empty((d, n), np.int32)
-    coded, levels = np.zeros(d, np.bool_), np.zeros((d, _LEVELS), np.int32)
+    codes, plain = np.zeros((size, n), np.uint8), np.empty((size, n), np.int32)
+    coded, levels = np.ones(size, np.bool_), np.zeros((size, _LEVELS), np.int32)
 
-    def store_block(first: int) -> bool:
+    def store_block(first: int) -> None:
         block = X[order, first : first + _BLOCK]
-        for j, column in enumerate(block.T, first):
+        for k, column in zip(slot[first:], block.T, strict=False):
+            if k == 0:
+                continue
             # The first rows usually show that a column is continuous, which saves hashing it.
             if len(pd.unique(column[: 2 * _LEVELS])) <= _LEVELS:
                 code, distinct = pd.factorize(column, use_na_sentinel=False, size_hint=4 * _LEVELS)
-                coded[j] = len(distinct) <= _LEVELS
-            if coded[j]:
-                codes[j], levels[j, : len(distinct)] = code, _keys(distinct)
-            else:
-                plain[j] = _keys(column)
-        return bool(np.isnan(block).any())
+                if len(distinct) <= _LEVELS:
+                    codes[k], levels[k, : len(distinct)] = code, _keys(distinct)
+                    continue
+            coded[k], plain[k] = False, _keys(column)
 
-    has_missing = any(thread_map(store_block, range(0, d, _BLOCK), n_jobs))
-    return Columns(n, n_labeled, d, False, has_missing, coded, codes, levels, plain)
+    thread_map(store_block, range(0, d, _BLOCK), n_jobs)
+    has_missing = bool(np.isnan(lowest).any())
+    return Columns(n, n_labeled, d, False, has_missing, slot, coded, codes, levels, plain)
 
 
 def _keys(values: Floats) -> NDArray[np.int32]:

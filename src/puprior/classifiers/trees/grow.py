@@ -105,12 +105,13 @@ def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32
 
 @njit(cache=True, nogil=True)
 def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
-    if columns.coded[feature]:
+    slot = columns.slot[feature]
+    if columns.coded[slot]:
         for i in range(len(rows)):
-            keys[i] = columns.levels[feature, columns.codes[feature, rows[i]]]
+            keys[i] = columns.levels[slot, columns.codes[slot, rows[i]]]
     else:
         for i in range(len(rows)):
-            keys[i] = columns.plain[feature, rows[i]]
+            keys[i] = columns.plain[slot, rows[i]]
 
 
 @njit(cache=True, nogil=True)
