@@ -1,0 +1,58 @@
+"""Paths and input functions of rules/forest.smk."""
+
+from puprior.study.blocks import block_names
+
+FOREST = config["forest"]
+FOREST_RUNS = f"{RESULTS}/forest/{{part}}/{{dataset}}/{{block}}.parquet"
+
+# The data sets that each table or figure shows, and those that each kind of job runs on.
+FOREST_SHOWN = {
+    "comparison": requested(FOREST["datasets"]),
+    "priors": requested(FOREST["datasets"]),
+    "robustness": requested(FOREST["robustness"]["datasets"]),
+    "ranking": requested(FOREST["importance"]["ranking"]),
+    "maps": requested(FOREST["importance"]["maps"]),
+}
+FOREST_PARTS = {
+    "forests": FOREST_SHOWN["comparison"],
+    "networks": FOREST_SHOWN["comparison"],
+    "robustness": FOREST_SHOWN["robustness"],
+    "importance": list(dict.fromkeys(FOREST_SHOWN["maps"] + FOREST_SHOWN["ranking"])),
+}
+FOREST_FILES = [
+    FOREST_RUNS.format(part=part, dataset=name, block=block)
+    for part, names in FOREST_PARTS.items()
+    for name in available(names)
+    for block in block_names(FOREST["repeats"], config["blocks"])
+]
+
+
+def forest_settings(wildcards):
+    """Only what this kind of job reads, so that a change elsewhere does not rerun it."""
+    if wildcards.part == "networks":
+        return {key: FOREST[key] for key in ("labeled", "network")}
+    settings = {key: FOREST[key] for key in ("labeled", "trees", "thresholds")}
+    if wildcards.part == "forests":
+        return settings | {"prior_factors": FOREST["prior_factors"]}
+    if wildcards.part == "robustness":
+        names = ("trees", "features", "thresholds")
+        return settings | {"values": {name: FOREST["robustness"][name] for name in names}}
+    ranked = wildcards.dataset in FOREST_SHOWN["ranking"]
+    return settings | {"top": FOREST["importance"]["top"] if ranked else []}
+
+
+def forest_code(wildcards):
+    """The forests' job also estimates the prior, with a method that is loaded by name."""
+    auto = [*module_files("puprior.estimators.auto"), *SHIPPED.glob("auto.npz")]
+    script = ROOT / "scripts/forest_experiment.py"
+    return fingerprint(script, *(auto if wildcards.part == "forests" else []))
+
+
+def forest_outputs():
+    outputs = {"runs": f"{TABLES}/forest_runs.csv"}
+    for name in FOREST_SHOWN:
+        files = figure(f"forest_{name}", f"forest_{name}", "PU Extra Trees")
+        if name != "maps":
+            files |= table(f"forest_{name}", f"forest_{name}", "PU Extra Trees")
+        outputs |= {f"{name}_{kind}": file for kind, file in files.items()}
+    return outputs
