@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.svm import LinearSVC
 
-from puprior import metrics
+from puprior import estimate_prior_from_scores, metrics
 from puprior.base.errors import EstimateWarning, InputError
 from tests.samples import gaussians
 
@@ -144,8 +144,9 @@ def test_label_codes_and_containers_do_not_matter():
 
 
 def test_the_prior_is_estimated_by_default():
-    X, s, y = gaussians(alpha=0.3, shift=3.0)
+    X, s, y = gaussians(0.3, 2000, 6000, shift=3.0)
     found = metrics.summary(s, X[:, 0])
+    assert found["prior"] == estimate_prior_from_scores(X[:, 0], s).alpha
     assert found["prior"] == pytest.approx(0.3, abs=0.05)
     assert found["roc_auc"] == pytest.approx(reference.roc_auc_score(y, X[:, 0]), abs=0.03)
 
