@@ -130,3 +130,9 @@ def test_blend_follows_the_one_informative_line():
     noise = np.random.default_rng(1).normal(size=(3, len(s)))
     candidates = [noise[:2], np.array([noise[2], np.minimum(X[:, 0] - 3, 1)])]
     assert roc_auc_score(y, blend_scores(candidates, s == 1, np.arange(len(s)))) > 0.99
+
+
+def test_a_few_rows_single_out_no_column_of_a_wide_matrix():
+    rng = np.random.default_rng(0)
+    made = views.make_views(rng.normal(size=(6, 3000)), np.arange(6) < 3, rng)
+    assert made.codes.shape == (6, 6)

@@ -27,7 +27,7 @@ def boosted_trees(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
     width = min(d, max(2, (d + 1) // 2), MAX_COLUMNS)
     f, ceiling, odds = np.full(len(codes), START_BIAS), START_CEILING, log_odds(fold.labeled)
     scores = []
-    for count in np.diff(STAGES, prepend=0):
+    for count in np.diff(STAGES, prepend=0).tolist():
         columns = rng.permuted(np.tile(np.arange(d), (count, 1)), axis=1)[:, :width].copy()
         offsets = rng.integers(_BIN_WIDTH, size=columns.shape)
         bags = rng.integers(2, size=(count, n), dtype=np.bool_)

@@ -31,7 +31,7 @@ def _path(train: Matrix, labeled: Mask, test: Matrix, penalties: Floats) -> Floa
         loss, by_f, by_ceiling = label_loss(f, ceiling, labeled)
         by_weights = transposed @ by_f.astype(np.float32) + penalty * weights
         gradient = np.concatenate(([by_f.sum(), by_ceiling], by_weights))
-        return loss + penalty * (weights @ weights) / 2, gradient
+        return loss + penalty * float(weights @ weights) / 2, gradient
 
     theta = np.r_[START_BIAS, START_CEILING, np.zeros(train.shape[1])]
     options = {"maxiter": 30, "ftol": 1e-5, "maxcor": 5}

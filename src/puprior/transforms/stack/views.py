@@ -126,11 +126,12 @@ def _summary(X: Matrix, labeled: Mask, sample: Ints, rng: np.random.Generator) -
 
 
 def _telling_columns(X: Matrix, labeled: Mask) -> Ints:
-    """This choice sees every label, so its bar is one that chance does not clear."""
-    sides = np.column_stack([labeled / labeled.sum(), ~labeled / (~labeled).sum()])
-    means = X.T @ sides
-    variances = X.power(2).T @ sides - means**2
-    noise = np.sqrt(variances.max(axis=1).clip(1e-12) * (sides**2).sum())
-    z = np.abs(means[:, 0] - means[:, 1]) / noise
+    """This choice sees every label, so its bar is one that luck does not lift a column over."""
+    groups = np.column_stack([labeled, ~labeled, np.ones_like(labeled)])
+    weights = groups / groups.sum(axis=0)
+    means = X.T @ weights
+    # The variance over all rows guards against a small side that happens to vary little.
+    variances = (X.power(2).T @ weights - means**2).max(axis=1).clip(1e-12)
+    z = np.abs(means[:, 0] - means[:, 1]) / np.sqrt(variances * (weights[:, :2] ** 2).sum())
     best = np.argsort(-z, kind="stable")[:TELLING_COLUMNS]
-    return best[z[best] > 4.5]
+    return best[z[best] > 6]
