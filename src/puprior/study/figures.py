@@ -84,12 +84,11 @@ def example_curves(rows: Sequence[Mapping[str, Any]], titles: Titles) -> Figure:
     for axes, row in zip(grid, rows, strict=True):
         curve = row["curve"]
         axes.plot((np.arange(len(curve)) + 0.5) / len(curve), curve, color=colour("distcurve"))
-        axes.axvline(row["true_alpha"], color=PALETTE[1], label=f"true {row['true_alpha']:.3f}")
-        axes.axvline(row["alpha"], color="black", ls="--", label=f"estimate {row['alpha']:.3f}")
-        axes.set(title=titles[row["dataset"]], xlim=(0, 1), ylim=(0, None))
-        # Curves rise, so the corner away from both lines is free.
-        late = max(row["alpha"], row["true_alpha"]) > 0.6
-        axes.legend(loc="upper left" if late else "lower right", handlelength=1.4)
+        axes.axvline(row["true_alpha"], color=PALETTE[1], label="True alpha")
+        axes.axvline(row["alpha"], color="black", ls="--", label="Estimate")
+        values = f"true {row['true_alpha']:.3f}, estimate {row['alpha']:.3f}"
+        axes.set(title=f"{titles[row['dataset']]}: {values}", xlim=(0, 1), ylim=(0, None))
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     figure.supxlabel("Share of the unlabeled rows removed", size="medium")
     figure.supylabel("Distance to the nearest remaining row", size="medium")
     return figure
@@ -107,7 +106,6 @@ def sweep_panels(estimates: pd.DataFrame, methods: Titles) -> Figure:
         axes.plot(means["true_alpha"], means["alpha"], color=colour(method))
         axes.set(title=f"{title}\nMAE {runs['error'].mean():.3f}", xticks=[0, 0.5, 1], aspect=1)
     figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
-    figure.set_figheight(figure.get_figheight() + 0.3)
     figure.supxlabel("True alpha", size="medium")
     figure.supylabel("Estimate", size="medium")
     return figure
@@ -115,7 +113,7 @@ def sweep_panels(estimates: pd.DataFrame, methods: Titles) -> Figure:
 
 def _panels(n: int, columns: int, height: float, **sharing: Any) -> tuple[Figure, list[Axes]]:
     rows, used = ceil(n / columns), min(n, columns)
-    figure = new_figure(max(PAGE * used / columns, PAGE / 2), height * rows + 0.3)
+    figure = new_figure(max(PAGE * used / columns, PAGE / 2), height * rows + 0.6)
     grid = figure.subplots(rows, used, squeeze=False, **sharing).ravel()
     for index in range(n, len(grid)):
         grid[index].remove()
