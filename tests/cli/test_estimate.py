@@ -109,6 +109,7 @@ def test_example_is_what_its_script_writes(tmp_path):
 def test_example_runs_as_the_readme_types_it(run, monkeypatch):
     monkeypatch.chdir(EXAMPLES.parent)
     found = json.loads(run("estimate examples/transactions.csv --label known --json").stdout)
-    assert found["alpha"] == pytest.approx(200 / 3800, rel=0.8)
+    assert found["alpha"] == pytest.approx(200 / 3800, abs=0.015)
+    assert found["interval"][0] < 200 / 3800 < found["interval"][1]
     kinds = {column["kind"] for column in found["columns"]}
     assert kinds == {"label", "left out", "date", "number", "category", "text"}

@@ -33,7 +33,7 @@ def _mix(z: np.uint64) -> np.uint64:
 def mean_of_runs(run: Callable[[int], Floats], repeats: int, n_jobs: int | None) -> Floats:
     """Average the runs step by step, adding them in order so that threads change nothing."""
     threads = thread_count(n_jobs)
-    total = np.zeros(1)
+    total: Floats = np.zeros(1)
     for first in range(0, repeats, threads):
         for distances in thread_map(run, range(first, min(first + threads, repeats)), threads):
             distances += total

@@ -209,7 +209,7 @@ def _estimate(
     for message in finding.warnings:
         warnings.warn(message, EstimateWarning, stacklevel=3)
     return Estimate(
-        **vars(finding) | {"scores": scores},
+        **vars(replace(finding, scores=scores)),
         method=method,
         labeled=sample.labeled,
         n_labeled=sample.n_labeled,

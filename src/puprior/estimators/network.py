@@ -35,7 +35,7 @@ class Network:
     record: dict[str, Any]
 
     def __call__(self, features: Floats) -> Floats:
-        x = np.asarray(features, np.float32)
+        x: Floats = np.asarray(features, np.float32)
         for depth, (matrix, scale, shift) in enumerate(self.layers):
             x = ((np.maximum(x, 0) if depth else x) @ matrix) * scale + shift
         return x
