@@ -16,7 +16,7 @@ from benchmarks.harness import Row
 from puprior import METHODS, estimate_prior, estimate_prior_from_scores
 from puprior.base.errors import EstimateWarning
 
-SEEDS = (1,)
+SEEDS = (1, 2)
 """Seed 0 made the splits on which the settings were chosen."""
 # On one score, the other two variants of DistCurve are DistCurve again.
 RIVALS = tuple(m for m in METHODS if m not in ("auto", "distcurve_multi", "distcurve_raw"))
