@@ -10,6 +10,8 @@ from contextlib import contextmanager
 import pandas as pd
 import pytest
 
+from puprior import estimate_prior_from_scores
+from tests.samples import gaussians
 from tests.workflow.checkout import ENVIRONMENT, command, copy_checkout, planned, snakemake
 
 pytestmark = pytest.mark.xdist_group("smoke")
@@ -147,3 +149,11 @@ def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_pa
     assert list(rows["reason"]) == ["Passed the time limit of 0.2 s."] * 2
     table = (tmp_path / "results/smoke/tables/limit/table2_mae.md").read_text()
     assert "BBE failed on 2 of 2 splits" in table
+
+
+def test_the_default_estimators_network_trains_to_usable_weights(run):
+    snakemake(run, "train_auto")
+    X, s, _ = gaussians(d=1)
+    own = estimate_prior_from_scores(X, s, options={"weights": run / "results/smoke/auto/auto.npz"})
+    assert own.interval[0] <= own.alpha <= own.interval[1]
+    assert own.alpha != estimate_prior_from_scores(X, s).alpha

@@ -1,4 +1,4 @@
-# The smallest run that uses every rule. Its numbers mean nothing.
+# The smallest run of the rules, for the tests. Its numbers mean nothing.
 datasets: [pima, concrete]
 offline: true
 repeats: 2
