@@ -1,6 +1,6 @@
 # The rules' environment under --sdm conda. conda-forge lags PyPI, so these pins are not those of
 # constraints.txt. The library itself comes from the checkout.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - charset-normalizer=3.5
