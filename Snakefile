@@ -31,6 +31,14 @@ rule all:
     default_target: True
 
 
+# Snakemake 9.27's rate limiter starts one more endless timer for every finished job, and a few
+# hundred of them take much of a core. Its default of 100 jobs a second is never reached here.
+onstart:
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
     for kind, folder in [("Tables", TABLES), ("Figures", FIGURES)]:
         if os.path.isdir(folder):

@@ -33,9 +33,3 @@ try:
     config.update(check_config(config, ROOT / "workflow/schemas"))
 except InputError as error:
     sys.exit(f"Error: {error}")
-
-# Snakemake 9.27's rate limiter starts one more endless timer for every finished job, and after a
-# few hundred jobs these take a whole core. Its default of 100 jobs a second is never reached here.
-limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
-if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-    workflow.scheduling_settings.max_jobs_per_timespan = None
