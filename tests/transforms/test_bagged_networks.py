@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from puprior.base.errors import InputError
-from puprior.transforms import backend, stacked
+from puprior.transforms import backend, batched_networks
 from puprior.transforms.backend import Backend, find_backend
 from puprior.transforms.bagged_networks import network_scores
 from puprior.transforms.holdout import draw_pool
@@ -29,21 +29,21 @@ def test_training_steps_match_autograd_and_torch_adam(torch, hidden):
     rows = rng.normal(size=(30, 5)).astype(np.float32)
     labels = (rng.random(30) < 0.4).astype(np.float32)
     weights = rng.integers(3, size=(3, 1, 30)).astype(np.float32)
-    ours = stacked.initial(np.zeros(3), hidden, 5, rng)
+    ours = batched_networks.initial(np.zeros(3), hidden, 5, rng)
     first, second, bias = theirs = [torch.tensor(array, requires_grad=True) for array in ours]
     groups = [
-        {"params": [first], "lr": stacked.FIRST_LAYER_RATE / 5**0.5},
+        {"params": [first], "lr": batched_networks.FIRST_LAYER_RATE / 5**0.5},
         {"params": [second, bias]},
     ]
-    reference = torch.optim.Adam(groups, lr=stacked.RATE, betas=(0.9, 0.99))
-    optimiser = stacked.Adam(np, ours)
+    reference = torch.optim.Adam(groups, lr=batched_networks.RATE, betas=(0.9, 0.99))
+    optimiser = batched_networks.Adam(np, ours)
     for _ in range(5):
         logits = second @ torch.tanh(first @ torch.tensor(rows).T) + bias
         losses = torch.nn.functional.softplus(logits) - torch.tensor(labels) * logits
         reference.zero_grad()
         (losses * torch.tensor(weights)).sum().backward()
-        activations, outputs = stacked.forward(Backend(), ours, rows)
-        gradients = stacked.backward(ours, rows, activations, (outputs - labels) * weights)
+        activations, outputs = batched_networks.forward(Backend(), ours, rows)
+        gradients = batched_networks.backward(ours, rows, activations, (outputs - labels) * weights)
         for found, expected in zip(gradients, theirs, strict=True):
             assert_allclose(found, expected.grad, atol=1e-3)
         optimiser.step(gradients)

@@ -31,8 +31,7 @@ def resolve_prior(prior: Any, X: Matrix, labeled: Mask, seed: int, n_jobs: int |
             )
         return float(prior)
     alpha = estimate_prior(X, labeled, random_state=seed, n_jobs=n_jobs).alpha
-    half_a_row = 0.5 / np.count_nonzero(~labeled)
-    usable = float(np.clip(alpha, half_a_row, 1 - half_a_row))
+    usable = usable_prior(alpha, labeled)
     if usable != alpha:
         warnings.warn(
             f"The estimated prior is {alpha:.3g}: the unlabeled rows seem to hold one class only. "
@@ -41,6 +40,12 @@ def resolve_prior(prior: Any, X: Matrix, labeled: Mask, seed: int, n_jobs: int |
             stacklevel=3,
         )
     return usable
+
+
+def usable_prior(alpha: float, labeled: Mask) -> float:
+    """Half a row inside (0, 1): at either end, all rows would get the same answer."""
+    half_a_row = 0.5 / np.count_nonzero(~labeled)
+    return float(np.clip(alpha, half_a_row, 1 - half_a_row))
 
 
 def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:
@@ -64,11 +69,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """1 for the rows judged positive, 0 for the others."""
         return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)
 
-    def _read_training(self, X: Any, s: Any) -> tuple[Matrix, Mask]:
-        """Check ``X`` and ``s``; set ``classes_``, ``n_features_in_`` and ``feature_names_in_``."""
-        # A fit that fails must not leave the last model beside the new data's columns.
+    def _forget(self) -> None:
+        """A fit that fails must not leave the last model beside the new data's columns."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
+
+    def _read_training(self, X: Any, s: Any) -> tuple[Matrix, Mask]:
+        """Check ``X`` and ``s``; set ``classes_``, ``n_features_in_`` and ``feature_names_in_``."""
+        self._forget()
         self._encoder = None
         if isinstance(X, pd.DataFrame) and not all(map(pd.api.types.is_numeric_dtype, X.dtypes)):
             self._encoder = Encoder.fit(X)

@@ -14,7 +14,13 @@ from puprior.base.checks import check_scores, check_seed
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_count
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, read_labels, resolve_prior, two_columns
+from puprior.classifiers.base import (
+    PUClassifier,
+    read_labels,
+    resolve_prior,
+    two_columns,
+    usable_prior,
+)
 from puprior.classifiers.calibration import calibrate
 from puprior.classifiers.student.model import fit_student
 
@@ -105,7 +111,7 @@ class PosteriorClassifier(PUClassifier):
         prior, scores = self._given_prior(labeled), None
         if prior is None:
             estimate = puprior.estimate_prior(X, labeled, random_state=seed, n_jobs=threads)
-            prior, scores = _inside(estimate.alpha, labeled), estimate.scores
+            prior, scores = usable_prior(estimate.alpha, labeled), estimate.scores
         if scores is None:
             scores = out_of_sample_scores(X, labeled, seed, threads)
         self.posterior_ = posterior_from_scores(scores, labeled, prior)
@@ -113,8 +119,7 @@ class PosteriorClassifier(PUClassifier):
         return prior
 
     def _fit_estimator(self, X: Any, s: Any, seed: int, threads: int) -> float:
-        for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
-            delattr(self, name)
+        self._forget()
         (X,) = indexable(X)
         labeled = read_labels(s, X.shape[0] if hasattr(X, "shape") else len(X))
         prior = self._given_prior(labeled)
@@ -123,7 +128,7 @@ class PosteriorClassifier(PUClassifier):
             found = puprior.estimate_prior_from_scores(
                 scores, labeled, random_state=seed, n_jobs=threads
             )
-            prior = _inside(found.alpha, labeled)
+            prior = usable_prior(found.alpha, labeled)
         self.calibration_ = calibrate(scores, labeled, prior)
         self.posterior_, self.classes_ = self.calibration_(scores), np.array([0, 1])
         for name in ("n_features_in_", "feature_names_in_"):
@@ -142,12 +147,6 @@ class PosteriorClassifier(PUClassifier):
         if self.estimator is not None:
             tags.input_tags = get_tags(self.estimator).input_tags
         return tags
-
-
-def _inside(alpha: float, labeled: Mask) -> float:
-    """Half a row inside (0, 1): at either end, all rows would get the same probability."""
-    half_a_row = 0.5 / np.count_nonzero(~labeled)
-    return float(np.clip(alpha, half_a_row, 1 - half_a_row))
 
 
 def _cross_fit(estimator: Any, X: Any, labeled: Mask, seed: int) -> tuple[list[Any], Floats]:

@@ -9,6 +9,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import InputError, NotApplicable
+from puprior.base.folds import stratified_folds
 from puprior.base.seeds import derive_seed
 from puprior.estimators.types import Sample
 
@@ -62,10 +63,7 @@ def _subsample(sample: Sample, max_rows: int) -> Mask:
 
 def deal_folds(strata: Mask, seed: int) -> Ints:
     """Deal the rows of each stratum at random into ``FOLDS`` folds of equal size."""
-    order = np.random.default_rng(derive_seed(seed, "folds")).permutation(len(strata))
-    folds = np.empty(len(strata), np.intp)
-    folds[order[np.argsort(strata[order], kind="stable")]] = np.arange(len(strata)) % FOLDS
-    return folds
+    return stratified_folds(strata, FOLDS, np.random.default_rng(derive_seed(seed, "folds")))
 
 
 def require_full_folds(sample: Sample, method: str) -> None:

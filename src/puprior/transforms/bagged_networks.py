@@ -10,8 +10,8 @@ import numpy as np
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.parallel import progress, thread_map
 from puprior.transforms.backend import Backend
+from puprior.transforms.batched_networks import Adam, Networks, backward, forward, initial
 from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
-from puprior.transforms.stacked import Adam, Networks, backward, forward, initial
 
 VALIDATION_SHARE = 0.25
 BATCH_ROWS, FEWEST_BATCHES = 256, 4

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.folds import stratified_folds
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,7 @@ def out_of_bag_mean(sums: Floats, bags: Ints, pool: Pool) -> Floats:
 def draw_folds(labeled: Mask, folds: int, rng: np.random.Generator) -> Ints:
     """Deal the rows into folds that each hold both kinds; fewer folds if a kind is too rare."""
     folds = min(folds, int(labeled.sum()), int((~labeled).sum()))
-    order = rng.permutation(len(labeled))
-    order = order[np.argsort(labeled[order], kind="stable")]
-    fold = np.empty(len(labeled), np.intp)
-    fold[order] = np.arange(len(labeled)) % folds
-    return fold
+    return stratified_folds(labeled, folds, rng)
 
 
 def _odds(labeled: Mask) -> float:

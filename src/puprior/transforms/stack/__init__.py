@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.folds import stratified_folds
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
 from puprior.transforms.stack.blend import blend_scores
@@ -50,15 +51,14 @@ def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None =
 def deal_folds(labeled: Mask, rng: np.random.Generator) -> list[Fold]:
     """Folds with equal shares of labeled rows."""
     count = min(FOLDS, len(labeled))
-    order = rng.permutation(len(labeled))
-    order = order[np.argsort(labeled[order], kind="stable")]
+    dealt = stratified_folds(labeled, count, rng)
 
     def fold(test: Ints) -> Fold:
         others = np.delete(np.arange(len(labeled)), test)
         train = others[capped_rows(labeled[others], rng)]
         return Fold(train, labeled[train], test)
 
-    return [fold(np.sort(order[start::count])) for start in range(count)]
+    return [fold(np.flatnonzero(dealt == index)) for index in range(count)]
 
 
 def cross_fit(
