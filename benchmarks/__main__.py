@@ -20,7 +20,7 @@ def main(names: list[str]) -> int:
         try:
             for row in import_module(f"benchmarks.bench_{name}").run():
                 failures += not row.met
-                result = f"{row.value:.3g} {row.unit}".strip()
+                result = f"{float(f'{row.value:.3g}'):g} {row.unit}".strip()
                 target = f"{row.relation} {row.target:g} {row.unit}".strip()
                 met = "yes" if row.met else "**no**"
                 print(f"| {row.name} | {result} | {target} | {met} | {row.detail} |", flush=True)
