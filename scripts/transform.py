@@ -1,5 +1,6 @@
 import time
 
+from puprior.base.arrays import Matrix
 from puprior.base.seeds import derive_seed
 from puprior.study.datasets.store import load_dataset
 from puprior.study.job import Job, run
@@ -11,8 +12,10 @@ def main(job: Job) -> None:
     splits, sizes = load_cases(job.input.splits), Sizes(**job.params.sizes)
     scores: dict[Case, dict[str, object]] = {case: {} for case in splits}
     seconds: dict[Case, dict[str, float]] = {case: {} for case in splits}
+    # A set whose download failed has no splits, and cannot be loaded.
+    features: Matrix = load_dataset(job.input.dataset).X if splits else None
     for case, split in splits.items():
-        X, labeled = load_dataset(job.input.dataset).X[split["rows"]], split["labeled"]
+        X, labeled = features[split["rows"]], split["labeled"]
         seed = derive_seed(job.params.seed, *case)
         if case == next(iter(splits)):
             few = warm_up_rows(labeled)

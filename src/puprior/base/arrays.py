@@ -13,6 +13,14 @@ Matrix: TypeAlias = Any
 """A two-dimensional float32 or float64 array, or a SciPy CSR matrix."""
 
 
+def canonical(X: Matrix) -> Matrix:
+    """``X``; or, if it is sparse with unsorted or repeated entries, a copy without them."""
+    if sparse.issparse(X) and not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
 def fill_missing(X: Matrix) -> Matrix:
     """Replace NaN by its column's median, or by 0 in a sparse matrix or an empty column."""
     if not np.isnan(X.data if sparse.issparse(X) else X).any():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Mask, Matrix
+from puprior.base.arrays import Floats, Mask, Matrix, canonical
 from puprior.base.errors import InputError
 
 _CONVENTION = "Mark labeled positives with 1 or True, and unlabeled rows with 0, -1 or False."
@@ -69,10 +69,7 @@ def check_matrix(X: Any) -> Matrix:
         )
     if np.isinf(X.data if sparse.issparse(X) else X).any():
         raise InputError("X holds infinite values. Replace them with finite numbers, or with NaN.")
-    if sparse.issparse(X) and not X.has_canonical_format:
-        X = X.copy()
-        X.sum_duplicates()
-    return X
+    return canonical(X)
 
 
 def check_fraction(value: Any, name: str) -> float:

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, canonical
 from puprior.base.checks import check_labels
 from puprior.base.errors import EstimateWarning, InputError, unknown
 from puprior.estimators.api import estimate_prior
@@ -107,10 +106,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
                 dtype=(np.float32, np.float64),
                 ensure_all_finite="allow-nan",
             )
-        if sparse.issparse(X) and not X.has_canonical_format:
-            X = X.copy()
-            X.sum_duplicates()
-        return X
+        return canonical(X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -186,12 +186,12 @@ class _Inputs:
 
     @cached_property
     def _scores(self) -> tuple[Floats, Floats]:
-        from puprior.transforms.paper import Sizes, score_all
+        from puprior.transforms.paper import score_all
         from puprior.transforms.selection import select
 
         labeled, seed = self.raw.labeled, self.raw.seed
         scores = score_all(self._filled, labeled, seed=seed, n_jobs=self.raw.n_jobs)
-        best = select(scores, labeled, resamples=Sizes().resamples, seed=seed)
+        best = select(scores, labeled, seed=seed)
         return scores[best], np.column_stack(list(scores.values()))
 
 

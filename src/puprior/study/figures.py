@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from puprior.estimators.registry import METHODS
-from puprior.study.style import GREY, PAGE, PALETTE, new_figure
+from puprior.study.style import GREY, PAGE, PALETTE, new_figure, placeholder
 from puprior.study.tables import CONSTANT, CONSTANT_TITLE, Titles, by_dataset, shared
 
 GROUP_TITLES = {"tabular": "Multi-dimensional data", "text": "Text data", "forest": "Other data"}
@@ -43,7 +43,7 @@ def error_boxes(estimates: pd.DataFrame, groups: Mapping[str, str], methods: Tit
         if not (errors := shared(by_dataset(runs, methods))).empty:
             panels[group] = runs[runs["dataset"].isin(errors.index)], errors
     if not panels:
-        return _empty("No data set has a result from every method.")
+        return placeholder("No data set has a result from every method.")
     heights = [errors.shape[1] + 1 for _, errors in panels.values()]
     figure = new_figure(PAGE, 0.22 * sum(heights) + 0.5 * len(panels) + 0.2)
     grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
@@ -79,7 +79,7 @@ def _boxes(axes: Axes, runs: pd.DataFrame, errors: pd.DataFrame, methods: Titles
 def example_curves(rows: Sequence[Mapping[str, Any]], titles: Titles) -> Figure:
     """The paper's Figure 3, from rows of DistCurve's results."""
     if not rows:
-        return _empty("No data set has a distance curve.")
+        return placeholder("No data set has a distance curve.")
     figure, grid = _panels(len(rows), columns=2, height=1.9)
     for axes, row in zip(grid, rows, strict=True):
         curve = row["curve"]
@@ -119,9 +119,3 @@ def _panels(n: int, columns: int, height: float, **sharing: Any) -> tuple[Figure
         grid[index].remove()
         grid[index - used].tick_params(labelbottom=True)
     return figure, list(grid[:n])
-
-
-def _empty(message: str) -> Figure:
-    figure = new_figure(PAGE, 1)
-    figure.text(0.5, 0.5, message, ha="center")
-    return figure

@@ -42,6 +42,13 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def placeholder(message: str) -> Figure:
+    """What stands in for a figure that has nothing to show."""
+    figure = new_figure(COLUMN, 0.6)
+    figure.text(0.5, 0.5, message, ha="center", va="center")
+    return figure
+
+
 def save_figure(figure: Figure, paths: Iterable[str]) -> None:
     for path in paths:
         undated = {"CreationDate": None} if path.endswith(".pdf") else None

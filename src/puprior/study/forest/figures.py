@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from puprior.study.forest.runs import ARRAYS, MODELS, Titles, summarise
-from puprior.study.style import COLUMN, GREY, PAGE, PALETTE, new_figure
+from puprior.study.style import COLUMN, GREY, PAGE, PALETTE, new_figure, placeholder
 
+_NO_RESULT = "No data set has a result for this figure."
 _PER_ROW = 3
 _MARKERS = "os^Dv"
 _TICK_RATIO = 1.4  # closer labels on a logarithmic axis would collide
@@ -48,7 +49,7 @@ def priors_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
 def robustness_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
     summary = summarise(runs, "robustness").dropna(subset="accuracy")
     if summary.empty:
-        return _empty()
+        return placeholder(_NO_RESULT)
     labels = {
         "trees": "Trees",
         "features": "Features tried per node",
@@ -81,7 +82,7 @@ def maps_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
     both = fitted.groupby("dataset")["model"].nunique() == 2
     names = [name for name in datasets if both.get(name)]
     if not names:
-        return _empty()
+        return placeholder(_NO_RESULT)
     figure = new_figure(PAGE, 2.2 * len(names))
     parts = iter(figure.subfigures(len(names), len(ARRAYS), squeeze=False).flat)
     for name in names:
@@ -115,7 +116,7 @@ def _panels(
     summary = summary.dropna(subset="accuracy")
     names = [name for name in datasets if name in set(summary["dataset"])]
     if not names:
-        return _empty(), []
+        return placeholder(_NO_RESULT), []
     columns, rows = min(len(names), _PER_ROW), math.ceil(len(names) / _PER_ROW)
     figure = new_figure(min(PAGE, COLUMN * columns + margin), 2.3 * rows + 0.4)
     grid = figure.subplots(rows, columns, sharey=sharey, squeeze=False).ravel()
@@ -152,10 +153,4 @@ def _with_legend(figure: Figure) -> Figure:
         handles, labels = figure.axes[0].get_legend_handles_labels()
         columns = len(labels) if figure.get_figwidth() > COLUMN else 2
         figure.legend(handles, labels, loc="outside lower center", ncols=columns)
-    return figure
-
-
-def _empty() -> Figure:
-    figure = new_figure(COLUMN, 0.6)
-    figure.text(0.5, 0.5, "No data set has a result for this figure.", ha="center", va="center")
     return figure
