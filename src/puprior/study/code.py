@@ -1,6 +1,7 @@
 """Fingerprints of library code, because Snakemake does not see what a script imports."""
 
 import ast
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -10,12 +11,16 @@ _SOURCE = Path(__file__).parents[2]
 _LISTINGS = {"puprior", "puprior.estimators.registry"}
 
 
-def fingerprint(*files: Path) -> str:
-    """Hash the files and all of puprior that they import. Comments and layout do not count."""
+def fingerprint(*files: Path, without: Iterable[str] = ()) -> str:
+    """Hash the files and all of puprior that they import, but for the modules in ``without``.
+
+    Comments, docstrings and layout do not count.
+    """
+    skipped = {file for module in without for file in module_files(module)}
     seen: set[Path] = set()
     pending = list(files)
     while pending:
-        if (file := pending.pop()) not in seen:
+        if (file := pending.pop()) not in seen and file not in skipped:
             seen.add(file)
             pending += _read(file)[1]
     return sha256("".join(sorted(_read(file)[0] for file in seen)).encode()).hexdigest()[:16]
@@ -37,9 +42,16 @@ def _read(file: Path) -> tuple[str, list[Path]]:
     tree = ast.parse(file.read_bytes())
     modules = []
     for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_docstring(statement)]
+        elif isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     imported = [file for module in modules for file in module_files(module)]
     return sha256(ast.unparse(tree).encode()).hexdigest(), imported
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    """Any constant that stands alone, so the text below an attribute counts as one too."""
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
