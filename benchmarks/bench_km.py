@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, peak_gigabytes, speedup
 from puprior.base.arrays import Floats
-from puprior.estimators import km
-from puprior.estimators.gaussian import Distances
-from puprior.estimators.hull import Hull
-from puprior.estimators.reduction import reduce_features
+from puprior.estimators.methods import km
+from puprior.estimators.support.gaussian import Distances
+from puprior.estimators.support.hull import Hull
+from puprior.estimators.support.reduction import reduce_features
 from puprior.estimators.types import Sample
 from puprior.study.splits import draw_split
 from puprior.transforms.paper import Sizes, score_all

@@ -26,7 +26,7 @@ from benchmarks.harness import Row, cpu_seconds, speedup
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.ranks import auc_pu
 from puprior.study.splits import draw_split
-from puprior.transforms.bagged_networks import MOST_EPOCHS, PATIENCE_EPOCHS, VALIDATION_SHARE
+from puprior.transforms.bagged_networks import MAX_EPOCHS, PATIENCE_EPOCHS, VALIDATION_SHARE
 from puprior.transforms.holdout import draw_bags, draw_folds
 from puprior.transforms.paper import TRANSFORMS, Sizes, generator, score_all
 
@@ -106,7 +106,7 @@ def _network(hidden: int, random_state: int) -> MLPClassifier:
     return MLPClassifier(
         (hidden,),
         activation="tanh",
-        max_iter=MOST_EPOCHS,
+        max_iter=MAX_EPOCHS,
         early_stopping=True,
         validation_fraction=VALIDATION_SHARE,
         n_iter_no_change=PATIENCE_EPOCHS,

@@ -12,8 +12,8 @@ from scipy import linalg, sparse
 from benchmarks.data import ROOT, load
 from puprior.base.arrays import Floats, Mask, Matrix
 from puprior.base.priors import alpha_from_label_frequency, alpha_from_pooled_prior
-from puprior.estimators import pe_dr, tice
-from puprior.estimators.reduction import MAX_COLUMNS, deal_folds
+from puprior.estimators.methods import pe_dr, tice
+from puprior.estimators.support.reduction import MAX_COLUMNS, deal_folds
 from puprior.estimators.types import Sample
 from puprior.study.datasets import Unavailable
 from puprior.study.splits import draw_split

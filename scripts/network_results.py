@@ -1,5 +1,5 @@
 from puprior.curve.features import RECIPE
-from puprior.estimators.network import load_network
+from puprior.estimators.support.network import load_network
 from puprior.study.figures.training import training_curves
 from puprior.study.job import Job, run
 from puprior.study.network_sizes import size_table

@@ -7,8 +7,8 @@ from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import sampled_from
 from scipy import sparse
 
-from puprior.estimators import auto
-from puprior.estimators.auto.doubts import feature_doubts, row_hashes
+from puprior.estimators.methods import auto
+from puprior.estimators.methods.auto.doubts import feature_doubts, row_hashes
 from puprior.estimators.types import Sample
 from tests.samples import gaussians
 

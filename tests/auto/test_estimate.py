@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 
 from puprior.base.errors import InputError
-from puprior.estimators import auto
-from puprior.estimators.network import Layer, Network
+from puprior.estimators.methods import auto
+from puprior.estimators.support.network import Layer, Network
 from puprior.estimators.types import Sample
 from tests.samples import gaussians
 

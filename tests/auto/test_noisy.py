@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from puprior.estimators import auto, bbe
+from puprior.estimators.methods import auto, bbe
 from puprior.estimators.noisy import estimate_noisy
 from puprior.estimators.types import Finding, Sample
 from tests.samples import gaussians

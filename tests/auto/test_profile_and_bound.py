@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puprior.estimators.auto.bound import DEPTHS, upper_bound
-from puprior.estimators.auto.profile import network_inputs, rank_profile, unlabeled_above
+from puprior.estimators.methods.auto.bound import DEPTHS, upper_bound
+from puprior.estimators.methods.auto.profile import network_inputs, rank_profile, unlabeled_above
 
 
 def tied_scores(most):

@@ -5,15 +5,15 @@ import pytest
 import torch
 import yaml
 
-from puprior.estimators.auto.profile import RECIPE
-from puprior.estimators.auto.quantiles import (
+from puprior.estimators.methods.auto.profile import RECIPE
+from puprior.estimators.methods.auto.quantiles import (
     PROBABILITIES,
     median,
     predict_angles,
     shortest_interval,
     to_angle,
 )
-from puprior.estimators.network import SHIPPED, load_network
+from puprior.estimators.support.network import SHIPPED, load_network
 from puprior.training.auto import pinball_loss, train_auto
 from puprior.training.score_sets import simulate_profiles
 

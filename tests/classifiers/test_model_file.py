@@ -131,7 +131,7 @@ def test_other_files_are_named_for_what_they_are(tmp_path):
 
 
 def test_an_oversized_file_is_refused_before_it_is_unpacked(monkeypatch):
-    monkeypatch.setattr(model_file, "MOST_BYTES", 1000)
+    monkeypatch.setattr(model_file, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over"):
         load_model(stored("posterior"))
 

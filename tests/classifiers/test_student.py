@@ -28,7 +28,7 @@ def test_the_linear_model_is_penalised_logistic_regression():
     np.testing.assert_allclose(found, reference.decision_function(Z), atol=0.01)
 
 
-@given(st.integers(0, 1000), st.integers(1, boosting.MOST_DEPTH))
+@given(st.integers(0, 1000), st.integers(1, boosting.MAX_DEPTH))
 def test_trees_are_read_as_a_plain_loop_reads_them(seed, depth):
     rng = np.random.default_rng(seed)
     X, features = holey(rng, (6, 5)), rng.integers(5, size=(3, depth))

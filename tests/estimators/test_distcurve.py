@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from puprior import distance_curve, estimate_prior, estimate_prior_from_scores
 from puprior.base.errors import EstimateWarning
 from puprior.curve.features import RECIPE
-from puprior.estimators.network import SHIPPED, Layer, Network, load_network
+from puprior.estimators.support.network import SHIPPED, Layer, Network, load_network
 from tests.samples import gaussians
 
 ALPHAS = [0.1, 0.4, 0.6, 0.75]

@@ -12,11 +12,11 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.model_selection import ParameterGrid
 
 from puprior.base.errors import InputError, NotApplicable
-from puprior.estimators import km, pe_dr, pen_l1
-from puprior.estimators.gaussian import Distances
-from puprior.estimators.hull import Hull
-from puprior.estimators.reduction import COMPONENTS, deal_folds, reduce_features
+from puprior.estimators.methods import km, pe_dr, pen_l1
 from puprior.estimators.registry import REGISTRY
+from puprior.estimators.support.gaussian import Distances
+from puprior.estimators.support.hull import Hull
+from puprior.estimators.support.reduction import COMPONENTS, deal_folds, reduce_features
 from puprior.estimators.types import Sample
 from tests.samples import gaussians
 

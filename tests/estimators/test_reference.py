@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from puprior.base.priors import alpha_from_label_frequency
-from puprior.estimators import bbe, dedpul, km, tice
-from puprior.estimators.hull import Hull
+from puprior.estimators.methods import bbe, dedpul, km, tice
+from puprior.estimators.support.hull import Hull
 from puprior.estimators.types import Sample
 
 FOLDER = Path(__file__).parent / "reference"

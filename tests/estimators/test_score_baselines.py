@@ -9,7 +9,7 @@ from scipy.special import expit
 from scipy.stats import rankdata
 
 from puprior.base.errors import NotApplicable
-from puprior.estimators import alphamax, bbe, dedpul
+from puprior.estimators.methods import alphamax, bbe, dedpul
 from puprior.estimators.registry import REGISTRY
 from puprior.estimators.types import Sample
 from tests.samples import gaussians

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puprior.estimators.network import Layer, Network
 from puprior.estimators.registry import METHODS, Reads
+from puprior.estimators.support.network import Layer, Network
 from puprior.study import published as compare
 from puprior.study.datasets.catalogue import read_catalogue
 from puprior.study.figures.colours import colour

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from puprior.curve.features import RECIPE
-from puprior.estimators.network import Network, load_network
+from puprior.estimators.support.network import Network, load_network
 from puprior.training.distcurve import train_network, validation_mask
 from puprior.training.fit import Schedule, fit
 from puprior.training.layers import ByteDropout, build_model, export_layers

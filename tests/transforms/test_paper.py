@@ -147,8 +147,8 @@ def test_one_labeled_row_is_refused_with_a_way_out():
 
 @pytest.mark.parametrize("d", [2, 20], ids=["features", "kernel"])
 def test_rows_beyond_the_limit_get_calibrated_scores(monkeypatch, d):
-    monkeypatch.setattr(paper, "MOST_ROWS", 800)
-    monkeypatch.setattr(paper, "MOST_QUADRATIC_ROWS", 800)
+    monkeypatch.setattr(paper, "MAX_ROWS", 800)
+    monkeypatch.setattr(paper, "MAX_QUADRATIC_ROWS", 800)
     X, labeled, y = sample(alpha=0.02, n_labeled=300, n_unlabeled=5000, d=d)
     for name, scores in score_all(X, labeled, sizes=SMALL).items():
         # In the pool, 97 % of the positives are labeled; among all rows, 75 %.

@@ -105,7 +105,7 @@ def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
 
 
 def test_a_methods_source_reruns_that_method_and_the_tables(run):
-    with changed(run / "src/puprior/estimators/tice.py", "\nEDITED = True\n"):
+    with changed(run / "src/puprior/estimators/methods/tice.py", "\nEDITED = True\n"):
         files = planned(run)
     assert work(files) == estimates_of("tice")
     assert f"{TABLES}/table2_mae.csv" in files
@@ -162,7 +162,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
 
 def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_path):
     copy_checkout(tmp_path)
-    with (tmp_path / "src/puprior/estimators/bbe.py").open("a") as file:
+    with (tmp_path / "src/puprior/estimators/methods/bbe.py").open("a") as file:
         file.write(
             "\nimport time\nestimate = lambda sample: time.sleep(sample.n_labeled // 100 * 600)"
         )

@@ -35,5 +35,5 @@ def method_code(name):
     """Changes with this method's own source or shipped weights, and with no other method's."""
     entry = VARIANTS[name].entry
     shipped = [] if VARIANTS[name].network else SHIPPED.glob(f"{entry.module}.npz")
-    source = module_files(f"puprior.estimators.{entry.module}")
+    source = module_files(f"puprior.estimators.methods.{entry.module}")
     return entry.function, fingerprint(ROOT / "scripts/estimate.py", *source, *shipped)

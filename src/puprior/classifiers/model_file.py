@@ -29,7 +29,7 @@ from puprior.classifiers.trees.fitted import Trees, check_trees, vote_share
 KINDS = ("posterior", "forest")
 DEFAULT_KIND = "posterior"
 FORMAT = 1
-MOST_BYTES = 8 * 10**9  # once unpacked
+MAX_BYTES = 8 * 10**9  # once unpacked
 
 _HEADER = "puprior.json"
 _FIRST_NAME_AT = 30  # where a zip archive keeps the name of its first member
@@ -96,8 +96,8 @@ def load_model(path: str | PathLike[str]) -> tuple[Model, dict[str, Any]]:
     _check_signature(Path(path))
     try:
         with ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to over {MOST_BYTES / 1e9:g} GB")
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ValueError(f"it unpacks to over {MAX_BYTES / 1e9:g} GB")
             header = json.loads(archive.read(_HEADER))
             if check_count(header["format"], "its format") <= FORMAT:
                 return _read_model(archive, header), dict(header["extra"])

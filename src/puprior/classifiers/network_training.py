@@ -14,7 +14,7 @@ from torch import nn
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
 
-_LEAST_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
+_MIN_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def batches(labeled: Mask, batch_size: int, rng: np.random.Generator) -> Iterato
     positives = rng.permutation(np.flatnonzero(labeled))
     unlabeled = rng.permutation(np.flatnonzero(~labeled))
     count = min(math.ceil(len(labeled) / batch_size), len(unlabeled))
-    each = max(math.ceil(len(positives) / count), min(_LEAST_LABELED, len(positives)))
+    each = max(math.ceil(len(positives) / count), min(_MIN_LABELED, len(positives)))
     cycled = np.resize(positives, (count, each))
     for some, others in zip(cycled, np.array_split(unlabeled, count), strict=True):
         yield np.concatenate([some, others]), each

@@ -1,6 +1,6 @@
 """The one list of methods, read by the API, the command, the workflow and the tables.
 
-A method is a function ``(sample, *, option=default, ...) -> Finding`` in a module of this package.
+A method is a function ``(sample, *, option=default, ...) -> Finding`` in a module of ``methods``.
 Nothing numerical is imported until one runs.
 """
 
@@ -34,7 +34,7 @@ class Method:
     function: str = "estimate"
 
     def load(self) -> Callable[..., "Finding"]:
-        return getattr(import_module(f"puprior.estimators.{self.module}"), self.function)
+        return getattr(import_module(f"puprior.estimators.methods.{self.module}"), self.function)
 
 
 REGISTRY = {

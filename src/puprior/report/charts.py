@@ -10,7 +10,7 @@ from puprior.report.wording import percent
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
-MOST_POINTS = 400
+MAX_POINTS = 400
 BINS = 30
 ZOOM = 6  # the distance curve is shown up to this many times the estimate
 
@@ -39,7 +39,7 @@ def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
     # A rare class bends the curve at its very start, so the far end is then left off.
     shown = float(np.clip(ZOOM * max(estimate.interval or [estimate.alpha]), 0.05, 1))
     # Means over runs of steps: single steps are noisy, and there may be millions.
-    runs = min(len(curve), round(MOST_POINTS / 2 / shown))
+    runs = min(len(curve), round(MAX_POINTS / 2 / shown))
     starts = np.arange(runs) * len(curve) // runs
     lengths = np.diff(np.r_[starts, len(curve)])
     removed = (starts + lengths / 2) / len(curve)
@@ -100,7 +100,7 @@ def draw_finds(ax: Axes, finds: Floats) -> None:
     rows = len(finds) - 1
     # When positives are rare, everything of interest happens in the first few rows.
     shown = min(rows, max(10, 2 * int(np.searchsorted(finds, 0.9 * finds[-1]))))
-    checked = np.unique(np.linspace(0, shown, MOST_POINTS).astype(int))
+    checked = np.unique(np.linspace(0, shown, MAX_POINTS).astype(int))
     ax.plot(checked, finds[checked], color=BLUE, linewidth=2, label="ranked order")
     ax.plot([0, shown], [0, finds[-1] * shown / rows], ":", color=GREY, label="random order")
     ax.axhline(finds[-1], color=ORANGE, linewidth=1, label="all hidden")
@@ -121,7 +121,7 @@ def _draw_pair(ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, 
 
 def _thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Keep the points at which a curve in the unit square enters a new cell of a fine grid."""
-    cells = np.round(np.c_[x, y] * MOST_POINTS)
+    cells = np.round(np.c_[x, y] * MAX_POINTS)
     keep = np.r_[True, np.diff(cells, axis=0).any(axis=1)]
     return x[keep], y[keep]
 

@@ -19,12 +19,12 @@ from puprior.base.ranks import auc_pu
 from puprior.classifiers.student.screening import LARGEST, correlations, promising_columns
 
 FOLDS = 3
-MOST_LABELED, MOST_UNLABELED = 1500, 4500
-MOST_FEATURES = 200  # that the forest sees
-MOST_SHUFFLED = 20
-MOST_SHOWN = 10
+MAX_LABELED, MAX_UNLABELED = 1500, 4500
+MAX_FEATURES = 200  # that the forest sees
+MAX_SHUFFLED = 20
+MAX_SHOWN = 10
 FALSE_ALARMS = 0.02  # roughly, the chance that any column of noise is reported
-LEAST_LEAN = 0.05  # distance of a feature's AUC from one half that is worth a remark
+MIN_LEAN = 0.05  # distance of a feature's AUC from one half that is worth a remark
 
 
 class Feature(NamedTuple):
@@ -47,8 +47,8 @@ def useful_features(
         return []
     rng = np.random.default_rng(0)
     rows = np.r_[
-        rng.permutation(np.flatnonzero(labeled))[:MOST_LABELED],
-        rng.permutation(np.flatnonzero(~labeled))[:MOST_UNLABELED],
+        rng.permutation(np.flatnonzero(labeled))[:MAX_LABELED],
+        rng.permutation(np.flatnonzero(~labeled))[:MAX_UNLABELED],
     ]
     X, labeled = X[rows], labeled[rows]
     names = names or sources or [f"column {i + 1}" for i in range(X.shape[1])]
@@ -70,21 +70,21 @@ def useful_features(
             sign = _remark(_dense(X[:, [part]])[:, 0], labeled)
             detail = names[part] if sign and names[part] != columns[column] else ""
             found.append(Feature(columns[column], usefulness, detail, sign or "no simple trend"))
-    return sorted(found, key=lambda feature: -feature.usefulness)[:MOST_SHOWN]
+    return sorted(found, key=lambda feature: -feature.usefulness)[:MAX_SHOWN]
 
 
 def _score_falls(
     train: Matrix, labeled: Mask, test: Matrix, owner: Ints, rng: np.random.Generator
 ) -> Iterator[tuple[int, Floats]]:
     """For each promising column, how far each test row's score falls when it is shuffled."""
-    kept = promising_columns(train, labeled, MOST_FEATURES)
+    kept = promising_columns(train, labeled, MAX_FEATURES)
     train, test, owner = _dense(train[:, kept]), _dense(test[:, kept]), owner[kept]
     forest = ExtraTreesClassifier(
         30, min_samples_leaf=5, max_features=0.4, class_weight="balanced", random_state=0
     ).fit(train, labeled)
     scores = forest.predict_proba(test)[:, 1]
     promise = np.bincount(owner, forest.feature_importances_)
-    for column in np.argsort(-promise, kind="stable")[:MOST_SHUFFLED]:
+    for column in np.argsort(-promise, kind="stable")[:MAX_SHUFFLED]:
         shuffled = np.where(owner == column, test[rng.permutation(len(test))], test)
         yield int(column), scores - forest.predict_proba(shuffled)[:, 1]
 
@@ -99,7 +99,7 @@ def _remark(values: Floats, labeled: Mask) -> str:
         return _shares("missing", missing, labeled)
     if np.isin(values[~missing], (0, 1)).all() or (values == 0).mean() > 0.8:
         return _shares("found", (values != 0) & ~missing, labeled)
-    if abs(lean) < LEAST_LEAN:
+    if abs(lean) < MIN_LEAN:
         return ""
     return f"tends to be {'higher' if lean > 0 else 'lower'} for known positives"
 

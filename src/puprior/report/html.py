@@ -20,7 +20,7 @@ from puprior.metrics.correction import Correction
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
 
-MOST_STEPS = 8
+MAX_STEPS = 8
 
 
 class Step(NamedTuple):
@@ -101,7 +101,7 @@ def _steps(finds: Floats) -> list[Step]:
     last = next(i for i, k in enumerate(sizes) if finds[k] >= 0.95 * hidden)
     return [
         Step(k, finds[k], finds[k] / k, finds[k] / hidden if hidden else 0)
-        for k in sizes[: last + 1][-MOST_STEPS:]
+        for k in sizes[: last + 1][-MAX_STEPS:]
     ]
 
 

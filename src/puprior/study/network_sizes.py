@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from puprior.estimators.distcurve import read_alpha
-from puprior.estimators.network import Network
+from puprior.estimators.methods.distcurve import read_alpha
+from puprior.estimators.support.network import Network
 from puprior.study.paired import PAIRED_COLUMNS, paired
 from puprior.study.tables import Titles
 

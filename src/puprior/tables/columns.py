@@ -17,10 +17,10 @@ from puprior.tables.dates import read_dates_or_serials
 from puprior.tables.notation import DESCRIPTIONS, Reading
 from puprior.tables.numbers import read_numbers
 
-MOST_LEVELS = 100
+MAX_LEVELS = 100
 FEW_LEVELS = 30
-LEAST_ROWS_PER_LEVEL = 5
-MOST_WORDS = 20_000
+MIN_ROWS_PER_LEVEL = 5
+MAX_WORDS = 20_000
 
 UNSPACED_SCRIPTS = "[\u3040-\u30ff\u4e00-\u9fff]"
 _WORD = rf"{UNSPACED_SCRIPTS}|\w\w+"
@@ -124,7 +124,7 @@ class Category:
         counts = cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
         if len(counts) <= FEW_LEVELS:
             return cls(name, sorted(counts.index), {})
-        common = counts[counts >= LEAST_ROWS_PER_LEVEL].index[:MOST_LEVELS]
+        common = counts[counts >= MIN_ROWS_PER_LEVEL].index[:MAX_LEVELS]
         return cls(name, sorted(common), {level: int(n) for level, n in counts[counts > 1].items()})
 
     @property
@@ -164,7 +164,7 @@ class Text:
         for found in tidy(column).dropna().astype(object).str.findall(_WORD):
             rows_with.update(set(found))
         ranked = sorted(rows_with, key=lambda word: (-rows_with[word], word))
-        words = sorted(word for word in ranked[:MOST_WORDS] if rows_with[word] > 1)
+        words = sorted(word for word in ranked[:MAX_WORDS] if rows_with[word] > 1)
         idf = [float(np.log((1 + len(column)) / (1 + rows_with[word])) + 1) for word in words]
         return cls(name, words, idf)
 

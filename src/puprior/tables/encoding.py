@@ -17,8 +17,8 @@ from puprior.tables.notation import Reading
 
 DROPPED = "as asked"
 
-_MOST_DENSE_WORDS = 500
-_MOST_DENSE_CELLS = 200_000_000
+_MAX_DENSE_WORDS = 500
+_MAX_DENSE_CELLS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class Encoder:
     def _suits_sparse(self, n_rows: int) -> bool:
         words = sum(len(column.words) for column in self.used if isinstance(column, Text))
         numeric = sum(len(c.features) for c in self.used if isinstance(c, Number | Date))
-        return words > _MOST_DENSE_WORDS or n_rows * (len(self.names) - numeric) > _MOST_DENSE_CELLS
+        return words > _MAX_DENSE_WORDS or n_rows * (len(self.names) - numeric) > _MAX_DENSE_CELLS
 
 
 def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:

@@ -10,9 +10,9 @@ from torch import nn
 
 from puprior.base.arrays import Floats
 from puprior.base.seeds import derive_seed
-from puprior.estimators.auto.profile import RECIPE, network_inputs
-from puprior.estimators.auto.quantiles import NORMAL_SCORES, PROBABILITIES, to_angle
-from puprior.estimators.network import Network
+from puprior.estimators.methods.auto.profile import RECIPE, network_inputs
+from puprior.estimators.methods.auto.quantiles import NORMAL_SCORES, PROBABILITIES, to_angle
+from puprior.estimators.support.network import Network
 from puprior.training.fit import Schedule, fit
 from puprior.training.layers import export_layers
 

@@ -11,7 +11,7 @@ from puprior.base.arrays import Ints, Mask
 from puprior.base.devices import torch_device
 from puprior.base.seeds import derive_seed
 from puprior.curve.features import N_FEATURES, RECIPE
-from puprior.estimators.network import Network
+from puprior.estimators.support.network import Network
 from puprior.training.fit import Schedule, fit
 from puprior.training.layers import build_model, export_layers
 from puprior.training.simulate import Curves

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from puprior.estimators.network import Layer
+from puprior.estimators.support.network import Layer
 
 
 class ByteDropout(nn.Module):

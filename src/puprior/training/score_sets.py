@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from puprior.base.arrays import Floats
-from puprior.estimators.auto.profile import MAX_LABELED, MAX_UNLABELED, rank_profile
+from puprior.estimators.methods.auto.profile import MAX_LABELED, MAX_UNLABELED, rank_profile
 
 MEDIAN_SEPARATION, SEPARATION_SPREAD = 3.0, 0.46
 """Of the log-normal distance between the classes, in standard deviations, with unlimited data."""

@@ -14,11 +14,11 @@ from puprior.transforms.batched_networks import Adam, Networks, backward, forwar
 from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
 
 VALIDATION_SHARE = 0.25
-BATCH_ROWS, FEWEST_BATCHES = 256, 4
+BATCH_ROWS, MIN_BATCHES = 256, 4
 # Each limit holds in epochs and in steps: the first binds on small samples, the second on large.
-MOST_EPOCHS, MOST_STEPS = 500, 5000
+MAX_EPOCHS, MAX_STEPS = 500, 5000
 PATIENCE_EPOCHS, PATIENCE_STEPS = 25, 500
-LEAST_GAIN = 1e-4
+MIN_GAIN = 1e-4
 """The fall in mean squared error on the validation rows that counts as progress."""
 
 # On the CPU, members train in groups whose hidden layers fit in the cache.
@@ -85,7 +85,7 @@ def _train(
     log_odds = np.log((fitting @ labeled + 0.5) / (fitting @ ~labeled + 0.5))
     checking /= np.maximum(checking.sum(axis=1, keepdims=True), 1)
     labels = labeled.astype(np.float32)
-    parts = np.array_split(rng.permutation(len(rows)), max(FEWEST_BATCHES, len(rows) // BATCH_ROWS))
+    parts = np.array_split(rng.permutation(len(rows)), max(MIN_BATCHES, len(rows) // BATCH_ROWS))
     batches = [
         _Batch(put(rows[i]), put(labels[i]), put(fitting[:, None, i]), put(checking[:, None, i]))
         for i in parts
@@ -96,13 +96,13 @@ def _train(
     optimiser = Adam(backend.xp, Networks(*map(put, start)))
     active, least, waited = np.arange(len(bags)), np.full(len(bags), np.inf), np.zeros(len(bags))
     patience = min(PATIENCE_EPOCHS, PATIENCE_STEPS // len(batches))
-    for _ in progress(range(min(MOST_EPOCHS, MOST_STEPS // len(batches))), title):
+    for _ in progress(range(min(MAX_EPOCHS, MAX_STEPS // len(batches))), title):
         shuffled = [batches[k] for k in rng.permutation(len(batches))]
         networks, loss = _epoch(backend, optimiser, shuffled)
         better = loss < least
         for kept, new in zip(best, networks.take(put(better)), strict=True):
             kept[put(active[better])] = new
-        waited = np.where(loss < least - LEAST_GAIN, 0, waited + 1)
+        waited = np.where(loss < least - MIN_GAIN, 0, waited + 1)
         least = np.minimum(least, loss)
         going = waited < patience
         if not going.any():

@@ -15,9 +15,9 @@ from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
 
 # A node costs time in proportion to the number of cells, so wide data gets fewer bins a feature.
 CELLS = 2048
-FEWEST_BINS, MOST_BINS = 64, 256
+MIN_BINS, MAX_BINS = 64, 256
 
-_MOST_TASKS = 25
+_MAX_TASKS = 25
 _ROWS = 0xFFFF
 _LABELED_SHIFT = 16
 # The smaller child is split first, so no more nodes wait than a bag's size has bits.
@@ -49,7 +49,7 @@ def tree_scores(
             _add_tree(codes, starts, tallies, bag, scored, seeds[tree], sums)
         return sums
 
-    tasks = np.array_split(np.arange(members), min(members, _MOST_TASKS))
+    tasks = np.array_split(np.arange(members), min(members, _MAX_TASKS))
     return out_of_bag_mean(np.sum(thread_map(grow, tasks, n_jobs, "Trees"), axis=0), bags, pool)
 
 
@@ -62,7 +62,7 @@ def bin_features(X: Floats, rows: Ints) -> tuple[Ints, Ints]:
     starts : uint32, shape (n_features + 1,)
         Each feature's first cell, then the number of cells.
     """
-    bins = int(np.clip(CELLS // X.shape[1], FEWEST_BINS, MOST_BINS))
+    bins = int(np.clip(CELLS // X.shape[1], MIN_BINS, MAX_BINS))
     codes = np.empty(X.shape, np.uint8)
     starts = np.zeros(X.shape[1] + 1, np.uint32)
     for feature, column in enumerate(X.T):

@@ -10,7 +10,7 @@ from puprior.base.arrays import Floats, Ints, Matrix
 
 TOLERANCE = 0.001
 """Largest violation of the optimality conditions, in units of the margin."""
-MOST_SWEEPS = 300
+MAX_SWEEPS = 300
 """Limit on the work, in passes over all rows."""
 
 _SWEEPS_PER_REVIEW = 20
@@ -98,7 +98,7 @@ def _descend(
     n_active, slack, work = len(rows), np.inf, 0
     next_review = 0
     negligible = tolerance
-    while work < MOST_SWEEPS * len(rows):
+    while work < MAX_SWEEPS * len(rows):
         complete = n_active == len(rows)
         work += n_active + 1
         if complete:

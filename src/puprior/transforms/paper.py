@@ -30,8 +30,8 @@ NARROW_COLUMNS = 500
 NARROW_CELLS = 100_000_000
 
 # Most rows to train on. The quadratic SVM may hold a square matrix of that side.
-MOST_ROWS = 50_000
-MOST_QUADRATIC_ROWS = 12_000
+MAX_ROWS = 50_000
+MAX_QUADRATIC_ROWS = 12_000
 
 _HIDDEN_UNITS = {"net_1": 1, "net_5": 5, "net_25": 25}
 _COLUMNS_AT_ONCE = 16
@@ -175,7 +175,7 @@ def _transform(
     name: str, features: _Features, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
 ) -> Floats:
     rng = generator(name, seed)
-    pool = draw_pool(labeled, MOST_QUADRATIC_ROWS if name == "svm_quadratic" else MOST_ROWS, rng)
+    pool = draw_pool(labeled, MAX_QUADRATIC_ROWS if name == "svm_quadratic" else MAX_ROWS, rng)
     if name == "trees":
         scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
     elif name in _HIDDEN_UNITS:

@@ -18,7 +18,7 @@ from puprior.transforms.holdout import Pool, draw_folds
 ROWS_PER_FEATURE = 4
 
 _BLOCK_CELLS = 2**22
-_LEAST_SLOPE = 1e-3
+_MIN_SLOPE = 1e-3
 
 
 def svm_scores(
@@ -111,7 +111,7 @@ def platt(values: Floats, labeled: Mask) -> Callable[[Floats], Floats]:
         gradient = np.array([errors.sum(), errors @ scaled])
         return (np.logaddexp(0, logits) - targets * logits).sum(), gradient
 
-    start = [np.log(n_labeled / n_unlabeled), _LEAST_SLOPE]
-    bounds = [(None, None), (_LEAST_SLOPE, None)]
+    start = [np.log(n_labeled / n_unlabeled), _MIN_SLOPE]
+    bounds = [(None, None), (_MIN_SLOPE, None)]
     intercept, slope = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return lambda new: expit(intercept + slope * (new - centre) / scale)

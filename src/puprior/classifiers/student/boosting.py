@@ -14,11 +14,11 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.classifiers.student.screening import promising_columns
 
 TREES, DEPTH, RATE = 150, 6, 0.2
-MOST_DEPTH = 8  # a leaf's number is one byte
+MAX_DEPTH = 8  # a leaf's number is one byte
 PENALTY = 2.0  # on the leaves' values
 CUTS = 254  # per column; a tree tries every eighth, from a random start
 STRIDE = 8
-MOST_COLUMNS, COLUMNS_PER_TREE = 200, 20
+MAX_COLUMNS, COLUMNS_PER_TREE = 200, 20
 ROW_SHARE = 0.5
 
 
@@ -40,7 +40,7 @@ class Boosted(NamedTuple):
 
 def fit_boosted(X: Matrix, targets: Floats, start: Floats, rng: np.random.Generator) -> Boosted:
     """Trees to add to the log-odds ``start``, so as to lower the cross-entropy to ``targets``."""
-    kept = promising_columns(X, targets, MOST_COLUMNS)
+    kept = promising_columns(X, targets, MAX_COLUMNS)
     columns = _columns(X, kept)
     cuts = np.array([_cuts(column) for column in columns])
     # A value's code is the number of cuts that it exceeds.

@@ -15,11 +15,11 @@ from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
 from puprior.classifiers.calibration import Calibration, calibrate
-from puprior.classifiers.student.boosting import MOST_DEPTH, Boosted, fit_boosted
+from puprior.classifiers.student.boosting import MAX_DEPTH, Boosted, fit_boosted
 from puprior.classifiers.student.linear import Linear, fit_linear
 
-MOST_LABELED, MOST_UNLABELED = 5_000, 20_000
-MOST_DENSE_COLUMNS = 500  # a sparse matrix no wider is fitted as its dense twin
+MAX_LABELED, MAX_UNLABELED = 5_000, 20_000
+MAX_DENSE_COLUMNS = 500  # a sparse matrix no wider is fitted as its dense twin
 BLOCK_ROWS = 8192
 
 
@@ -40,11 +40,11 @@ def fit_student(
     """Learn ``targets``, each row's out-of-sample probability of being positive."""
     rng = np.random.default_rng(derive_seed(seed, "student"))
     rows = np.r_[
-        rng.permutation(np.flatnonzero(labeled))[:MOST_LABELED],
-        rng.permutation(np.flatnonzero(~labeled))[:MOST_UNLABELED],
+        rng.permutation(np.flatnonzero(labeled))[:MAX_LABELED],
+        rng.permutation(np.flatnonzero(~labeled))[:MAX_UNLABELED],
     ]
     sample = X[rows]
-    if sparse.issparse(X) and X.shape[1] <= MOST_DENSE_COLUMNS:
+    if sparse.issparse(X) and X.shape[1] <= MAX_DENSE_COLUMNS:
         sample = sample.toarray()
     linear = fit_linear(sample, targets[rows])
     boosted = fit_boosted(sample, targets[rows], linear.log_odds(sample), rng)
@@ -65,7 +65,7 @@ def check_student(student: Student, n_features: int) -> None:
         and (features.dtype.kind, cuts.dtype.kind, features.ndim) == ("i", "f", 2)
         and features.size > 0
         and features.shape == cuts.shape
-        and features.shape[1] <= MOST_DEPTH
+        and features.shape[1] <= MAX_DEPTH
         and leaves.shape == (len(features), 2 ** features.shape[1])
         and 0 <= features.min() <= features.max() < n_features
         and knots.shape == probabilities.shape == (max(knots.size, 1),)

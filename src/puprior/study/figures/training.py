@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from puprior.estimators.network import Network
+from puprior.estimators.support.network import Network
 from puprior.study.figures.colours import colour
 from puprior.study.style import panel_grid
 

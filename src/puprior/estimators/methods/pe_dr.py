@@ -11,8 +11,8 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.checks import check_count
 from puprior.base.parallel import thread_map
 from puprior.base.priors import alpha_from_pooled_prior
-from puprior.estimators.gaussian import Distances, gaussian
-from puprior.estimators.reduction import (
+from puprior.estimators.support.gaussian import Distances, gaussian
+from puprior.estimators.support.reduction import (
     FOLDS,
     Standardize,
     deal_folds,

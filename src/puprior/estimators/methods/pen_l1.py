@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.estimators.gaussian import Distances, gaussian, median_distance
-from puprior.estimators.reduction import (
+from puprior.estimators.support.gaussian import Distances, gaussian, median_distance
+from puprior.estimators.support.reduction import (
     FOLDS,
     Standardize,
     deal_folds,

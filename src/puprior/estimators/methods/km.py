@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.parallel import progress, thread_map
-from puprior.estimators.gaussian import Distances, gaussian
-from puprior.estimators.hull import Hull, Point
-from puprior.estimators.reduction import Standardize, reduce_features
+from puprior.estimators.support.gaussian import Distances, gaussian
+from puprior.estimators.support.hull import Hull, Point
+from puprior.estimators.support.reduction import Standardize, reduce_features
 from puprior.estimators.types import Finding, Sample
 
 MAX_ROWS = 12_000

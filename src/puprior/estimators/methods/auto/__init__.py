@@ -5,11 +5,11 @@ from os import PathLike
 import numpy as np
 
 from puprior.curve.line import line_curve
-from puprior.estimators.auto.bound import upper_bound
-from puprior.estimators.auto.doubts import feature_doubts, score_doubts
-from puprior.estimators.auto.profile import RECIPE, rank_profile
-from puprior.estimators.auto.quantiles import interval, median, predict_angles
-from puprior.estimators.network import SHIPPED, load_network
+from puprior.estimators.methods.auto.bound import upper_bound
+from puprior.estimators.methods.auto.doubts import feature_doubts, score_doubts
+from puprior.estimators.methods.auto.profile import RECIPE, rank_profile
+from puprior.estimators.methods.auto.quantiles import interval, median, predict_angles
+from puprior.estimators.support.network import SHIPPED, load_network
 from puprior.estimators.types import Finding, Sample
 from puprior.transforms.stack import stacked_scores
 

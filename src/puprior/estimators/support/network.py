@@ -15,7 +15,7 @@ from puprior.base.errors import InputError
 from puprior.base.files import atomic
 
 FORMAT_VERSION = 1
-SHIPPED = Path(__file__).parent / "weights"
+SHIPPED = Path(__file__).parents[1] / "weights"
 
 
 class Layer(NamedTuple):

@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import NotApplicable
-from puprior.estimators import bbe
+from puprior.estimators.methods import bbe
 from puprior.estimators.types import Finding, Sample
 
 PRIORS = np.arange(1, 100) / 100

@@ -15,7 +15,7 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import NotApplicable
 from puprior.base.parallel import progress
 from puprior.base.priors import alpha_from_label_frequency
-from puprior.estimators.reduction import deal_folds, reduce_features
+from puprior.estimators.support.reduction import deal_folds, reduce_features
 from puprior.estimators.types import Finding, Sample
 
 MAX_ROWS = 50_000

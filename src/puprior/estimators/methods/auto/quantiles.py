@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from puprior.base.arrays import Floats
-from puprior.estimators.auto.profile import network_inputs
-from puprior.estimators.network import Network
+from puprior.estimators.methods.auto.profile import network_inputs
+from puprior.estimators.support.network import Network
 
 NORMAL_SCORES = np.linspace(-2.8, 2.8, 15)
 PROBABILITIES = ndtr(NORMAL_SCORES)

@@ -15,7 +15,7 @@ from puprior.base.priors import clip_share
 from puprior.curve.distances import Metric
 from puprior.curve.features import RECIPE, curve_features
 from puprior.curve.space import space_curve
-from puprior.estimators.network import SHIPPED, Network, load_network
+from puprior.estimators.support.network import SHIPPED, Network, load_network
 from puprior.estimators.types import Finding, Sample
 
 Weights = str | PathLike[str] | None
