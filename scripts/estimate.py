@@ -1,29 +1,30 @@
 import json
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from puprior.base.arrays import Ints, Matrix
 from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
+from puprior.data.rows import Data
 from puprior.estimators.registry import REGISTRY, Reads
-from puprior.estimators.types import Sample
 from puprior.study.datasets.store import load_dataset
 from puprior.study.estimates import estimate_row, warm_up
 from puprior.study.job import Job, run
 from puprior.study.splits import load_cases
+from puprior.transforms.scorer import Scorer
 
 
-def values(job: Job, rows: list[Ints]) -> Iterator[Matrix]:
-    """What the method reads, for each split. True labels stay behind."""
+def inputs(job: Job, splits: list[dict[str, Any]]) -> Iterator[Data]:
+    """For each split, the stored scores that the method reads, or else the features."""
     reads = REGISTRY[job.params.method].reads
-    if reads is Reads.SCORE:
-        yield from (selected["score"] for selected in load_cases(job.input.read).values())
-    elif reads is Reads.ALL_SCORES:
-        yield from (np.column_stack([*s.values()]) for s in load_cases(job.input.read).values())
-    elif rows:
+    if reads in (Reads.SCORE, Reads.ALL_SCORES):
+        for split, stored in zip(splits, load_cases(job.input.read).values(), strict=True):
+            columns = [stored["score"]] if reads is Reads.SCORE else [*stored.values()]
+            yield Data(None, split["labeled"], np.column_stack(columns))
+    elif splits:
         X = load_dataset(job.input.read).X
-        yield from (X[some] for some in rows)
+        yield from (Data(X[split["rows"]], split["labeled"]) for split in splits)
 
 
 def main(job: Job) -> None:
@@ -31,17 +32,16 @@ def main(job: Job) -> None:
     if job.input.weights:
         options["weights"] = job.input.weights[0]
     splits, results = load_cases(job.input.splits), []
-    inputs = values(job, [split["rows"] for split in splits.values()])
-    for (case, split), read in zip(splits.items(), inputs, strict=True):
-        sample = Sample(read, split["labeled"], derive_seed(job.params.seed, *case), job.threads)
+    for (case, split), data in zip(splits.items(), inputs(job, [*splits.values()]), strict=True):
+        scorer = Scorer(data, derive_seed(job.params.seed, *case), job.threads)
         if case == next(iter(splits)):
-            warm_up(method, sample, options)
+            warm_up(method, scorer, options)
         results.append(
             {"dataset": job.wildcards.dataset, "method": job.wildcards.method}
             | case._asdict()
-            | {"seed": sample.seed, "true_alpha": split["alpha"]}
-            | {"n_labeled": sample.n_labeled, "n_unlabeled": sample.n_unlabeled}
-            | estimate_row(method, sample, options, job.params.time_limit)
+            | {"seed": scorer.seed, "true_alpha": split["alpha"]}
+            | {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
+            | estimate_row(method, scorer, options, job.params.time_limit)
         )
     write_text(job.output[0], json.dumps(results))
 

@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from puprior import metrics
+    from puprior.api.estimate import Estimate
+    from puprior.api.functions import distance_curve, estimate_prior, estimate_prior_from_scores
+    from puprior.base.errors import EstimateWarning, InputError
     from puprior.classifiers.forest import PUExtraTrees
+    from puprior.classifiers.loading import load
     from puprior.classifiers.network import PUNetwork
     from puprior.classifiers.posterior import PosteriorClassifier
-    from puprior.estimators.api import distance_curve, estimate_prior, estimate_prior_from_scores
     from puprior.estimators.registry import METHODS
     from puprior.report.plots import plot
 
@@ -20,24 +23,32 @@ __version__ = "0.1.0"
 
 __all__ = [
     "METHODS",
+    "Estimate",
+    "EstimateWarning",
+    "InputError",
     "PUExtraTrees",
     "PUNetwork",
     "PosteriorClassifier",
     "distance_curve",
     "estimate_prior",
     "estimate_prior_from_scores",
+    "load",
     "metrics",
     "plot",
 ]
 
 _HOMES = {
     "METHODS": "estimators.registry",
+    "Estimate": "api.estimate",
+    "EstimateWarning": "base.errors",
+    "InputError": "base.errors",
     "PUExtraTrees": "classifiers.forest",
     "PUNetwork": "classifiers.network",
     "PosteriorClassifier": "classifiers.posterior",
-    "distance_curve": "estimators.api",
-    "estimate_prior": "estimators.api",
-    "estimate_prior_from_scores": "estimators.api",
+    "distance_curve": "api.functions",
+    "estimate_prior": "api.functions",
+    "estimate_prior_from_scores": "api.functions",
+    "load": "classifiers.loading",
     "plot": "report.plots",
 }
 

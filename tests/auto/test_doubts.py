@@ -1,14 +1,18 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import sampled_from
 from scipy import sparse
 
+from puprior import estimate_prior
+from puprior.data.encoder import Encoder
+from puprior.data.rows import Data
+from puprior.estimators.doubts import feature_doubts, row_hashes
 from puprior.estimators.methods import auto
-from puprior.estimators.methods.auto.doubts import feature_doubts, row_hashes
 from puprior.estimators.types import Sample
 from tests.samples import gaussians
 
@@ -43,7 +47,7 @@ def test_each_flaw_of_the_scores_gets_its_own_warning(settings, words):
 def test_clean_separated_data_raise_no_doubt(alpha, n_labeled):
     for seed in range(5):
         X, s, _ = gaussians(alpha, n_labeled, d=10, seed=seed)
-        assert feature_doubts(Sample(X, s == 1)) == []
+        assert feature_doubts(Data(X, s == 1)) == []
         assert score_warnings(alpha=alpha, n_labeled=n_labeled, shift=6, seed=seed) == ()
 
 
@@ -62,14 +66,14 @@ def test_clean_separated_data_raise_no_doubt(alpha, n_labeled):
 )
 def test_a_column_that_gives_the_label_away_is_named(leak, form):
     X, s, _ = gaussians()
-    sample = Sample(form(np.c_[X, leak(s)]), s == 1, names=("a", "b", "confirmed_on"))
-    [warning] = feature_doubts(sample)
+    named = Encoder().fit(pd.DataFrame(np.eye(3) / 2, columns=["a", "b", "confirmed_on"]))
+    [warning] = feature_doubts(Data(form(np.c_[X, leak(s)]), s == 1, encoder=named))
     assert warning.startswith("Column 'confirmed_on' gives the label away")
 
 
 def test_warnings_about_features_reach_the_finding():
     X, s, _ = gaussians(n_labeled=60, n_unlabeled=200)
-    warnings = auto.estimate(Sample(np.c_[X, s, s, s, s, s], s == 1)).warnings
+    warnings = estimate_prior(np.c_[X, s, s, s, s, s], s).warnings
     assert "unlike any unlabeled row" in warnings[0]
     assert warnings[1].startswith("Column 2, 3, 4 (and 2 more) gives")
 
@@ -80,7 +84,7 @@ def test_labeled_rows_left_among_the_unlabeled_are_counted(copies, form):
     X, s, _ = gaussians()
     X[::7, 0] = np.nan
     both = np.r_[X, X[s == 1][:copies]]
-    [warning] = feature_doubts(Sample(form(both), np.r_[s, np.zeros(copies)] == 1))
+    [warning] = feature_doubts(Data(form(both), np.r_[s, np.zeros(copies)] == 1))
     assert warning.startswith(f"{copies} labeled positives also appear among the unlabeled")
 
 
@@ -88,7 +92,7 @@ def test_labeled_rows_left_among_the_unlabeled_are_counted(copies, form):
 def test_rows_that_repeat_by_chance_raise_no_doubt(decimals):
     for seed in range(10):
         X, s, _ = gaussians(0.5, 1000, 3000, seed=seed)
-        assert feature_doubts(Sample(X.round(decimals), s == 1)) == []
+        assert feature_doubts(Data(X.round(decimals), s == 1)) == []
 
 
 @FORMS

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from puprior import estimate_prior
 from puprior.base.errors import InputError
 from puprior.estimators.methods import auto
 from puprior.estimators.support.network import Layer, Network
@@ -17,7 +18,7 @@ def from_scores(level=0.9, **settings):
 @pytest.mark.parametrize("alpha", [0.02, 0.3, 0.9])
 def test_recovers_alpha_from_features_without_a_warning(alpha):
     X, s, _ = gaussians(alpha)
-    found = auto.estimate(Sample(X, s == 1))
+    found = estimate_prior(X, s)
     assert found.alpha == pytest.approx(alpha, abs=0.02)
     assert found.interval[0] <= alpha <= found.interval[1] <= found.upper_bound < alpha + 0.05
     assert found.warnings == ()
@@ -74,7 +75,7 @@ def test_interval_covers_on_a_family_that_the_simulator_lacks():
 @pytest.mark.parametrize(("n_labeled", "n_unlabeled"), [(1, 1), (1, 50), (2, 2), (3, 1)])
 def test_tiny_samples_get_a_wide_interval_and_a_warning(n_labeled, n_unlabeled):
     X, s, _ = gaussians(0.5, n_labeled, n_unlabeled)
-    found = auto.estimate(Sample(X, s == 1))
+    found = estimate_prior(X, s)
     assert np.ptp(found.interval) > 0.5
     assert any("few labeled" in warning for warning in found.warnings)
 
@@ -88,7 +89,7 @@ def test_reads_wide_sparse_words_beside_an_unscaled_column_with_gaps():
     amounts = np.where(rng.random(len(y)) < 0.1, np.nan, 1e6 * rng.random(len(y)))
     X = sparse.hstack([sparse.csr_matrix(cells), amounts[:, None]], "csr")
     before = X.data.copy()
-    found = auto.estimate(Sample(X, s == 1))
+    found = estimate_prior(X, s)
     assert found.alpha == pytest.approx(0.4, abs=0.04)
     assert found.warnings == ()
     np.testing.assert_array_equal(X.data, before)

@@ -8,8 +8,10 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
+from puprior.base import sampling
 from puprior.transforms import stack
 from puprior.transforms.stack import boosting, stacked_scores, views
+from puprior.transforms.stack.bins import bin_columns
 from puprior.transforms.stack.blend import blend_scores
 from puprior.transforms.stack.link import START_CEILING, label_loss
 from puprior.transforms.stack.network import BATCH_LABELED, forward, gradient, initial_weights
@@ -46,8 +48,8 @@ def test_neither_threads_nor_storage_change_the_scores():
 
 
 def test_rows_beyond_the_cap_are_scored_and_calibrated(monkeypatch):
-    monkeypatch.setattr(views, "MAX_LABELED", 200)
-    monkeypatch.setattr(views, "MAX_UNLABELED", 400)
+    monkeypatch.setattr(sampling, "MAX_LABELED", 200)
+    monkeypatch.setattr(sampling, "MAX_UNLABELED", 400)
     X, s, y = gaussians(0.25, 500, 5000)
     folds = stack.deal_folds(s == 1, np.random.default_rng(0))
     assert {(fold.labeled.sum(), len(fold.train)) for fold in folds} == {(200, 600)}
@@ -65,6 +67,12 @@ def test_codes_keep_the_order_and_the_gaps_of_a_column(column):
     ranks = [np.unique(values[known], return_inverse=True)[1] for values in (codes, column)]
     np.testing.assert_array_equal(*ranks)
     assert np.abs(made.values(np.arange(30))).max() < 2.4
+
+
+@given(arrays(float, 30, elements=st.floats(allow_infinity=False)), st.integers(1, 256))
+def test_a_cut_on_the_values_splits_as_its_code_does(column, code):
+    codes, _, cuts = bin_columns(column[:, None], np.arange(20))
+    np.testing.assert_array_equal(column > cuts[0, code], codes[:, 0].astype(int) >= code)
 
 
 def test_summary_keeps_a_telling_column_and_none_that_differs_by_chance():
@@ -120,9 +128,12 @@ def test_a_boosted_tree_matches_exhaustive_search(seed, n):
     codes, steps = rng.integers(256, size=(n, 3), dtype=np.uint8), rng.normal(size=(n, 2))
     steps[:, 1] = np.abs(steps[:, 1])
     columns, offsets, f = np.array([2, 0]), rng.integers(16, size=2), np.zeros(n)
-    boosting.add_tree(codes, np.arange(n), steps, columns, offsets, f)
+    splits, leaves = np.empty((2, 15), int), np.empty(16)
+    boosting.add_tree(codes, np.arange(n), steps, columns, offsets, f, splits, leaves)
     expected = plain_tree((codes[:, columns] + offsets) // 16, *steps.T, boosting.DEPTH)
     assert f == pytest.approx(boosting.RATE * expected)
+    kept = boosting.Boosted(splits[:1], splits[1:] - 0.5, leaves[None])
+    assert kept.log_odds(codes) == pytest.approx(f)
 
 
 def test_blend_follows_the_one_informative_line():

@@ -4,10 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, logit
 
-from puprior.classifiers.posterior import posterior_from_scores
+from puprior.classifiers.calibration import calibrate
 from tests.samples import gaussians
 
 some_scores = st.lists(st.integers(-3, 3) | st.floats(-1e6, 1e6), min_size=1, max_size=20)
+
+
+def posterior_from_scores(scores, *arguments, **settings):
+    return calibrate(scores, *arguments, **settings)(scores)
 
 
 def bayes(x, alpha, shift):

@@ -1,7 +1,5 @@
 """What PUExtraTrees and PUNetwork both promise."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,11 +9,11 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency
 
 from puprior import PUExtraTrees, PUNetwork, estimate_prior, metrics
 from puprior.base.errors import EstimateWarning, InputError
 from puprior.classifiers import base
+from puprior.estimators.types import Finding
 from tests.classifiers.conformance import run_estimator_checks
 from tests.samples import gaussians
 
@@ -32,7 +30,28 @@ def model(request):
 
 def test_scikit_learns_estimator_checks(model):
     run_estimator_checks(model.set_params(prior=0.5))
-    check_dataframe_column_names_consistency(type(model).__name__, model)
+
+
+def test_columns_are_matched_by_name_and_by_position_where_there_are_no_names(model):
+    X, s, _ = gaussians(d=3, shift=1)
+    frame = pd.DataFrame(X * [1, -5, 0.1], columns=["a", "b", "c"])
+    expected = model.fit(frame, s).predict_proba(frame)
+    assert (list(model.feature_names_in_), model.n_features_in_) == (["a", "b", "c"], 3)
+    for later in frame[["c", "a", "b"]], frame.assign(note="new"), pd.DataFrame(frame.to_numpy()):
+        np.testing.assert_array_equal(model.predict_proba(later), expected)
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        np.testing.assert_array_equal(model.predict_proba(frame.to_numpy()), expected)
+    with pytest.raises(InputError, match="lacks columns that were fitted: 'b'"):
+        model.predict(frame.rename(columns={"b": "d"}))
+    np.testing.assert_array_equal(model.fit(frame.to_numpy(), s).predict_proba(frame), expected)
+    assert not hasattr(model, "feature_names_in_")
+
+
+def test_score_reads_minus_one_as_zero_while_predict_returns_zero(model):
+    X, s, y = gaussians()
+    model.fit(X, 2 * s - 1)
+    assert set(model.predict(X)) == {0, 1}
+    assert model.score(X, 2 * y - 1) == np.mean(model.predict(X) == y) > 0.95
 
 
 def test_a_grid_search_over_a_pipeline_finds_the_sensible_prior(model):
@@ -82,10 +101,10 @@ def test_the_auto_prior_is_that_of_estimate_prior(model):
 
 
 def test_an_estimate_of_zero_is_moved_inside_with_a_warning(monkeypatch):
-    monkeypatch.setattr(base, "estimate_prior", lambda *_, **__: SimpleNamespace(alpha=0.0))
+    monkeypatch.setattr(base, "run_method", lambda *_: Finding(0.0))
     X, s, _ = gaussians()
     with pytest.warns(EstimateWarning, match="one class only"):
-        assert base.resolve_prior("auto", X, s == 1, 0, 1) == 0.5 / 1000
+        assert PUExtraTrees(n_estimators=1).fit(X, s).prior_ == 0.5 / 1000
 
 
 @pytest.mark.parametrize("prior", [0, 1, -0.1, 30, np.nan, None, True, "0.3"])

@@ -5,18 +5,22 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
 
-from puprior.base.errors import InputError
+from puprior import InputError, PosteriorClassifier, PUExtraTrees, PUNetwork, load
 from puprior.classifiers import model_file
-from puprior.classifiers.model_file import KINDS, fit_model, load_model, save_model
 from tests.samples import gaussians
 
 # Written once, by version 0.1.0, and never to be regenerated: users keep files like these.
 STORED = Path(__file__).parent / "stored"
+KINDS = ("posterior", "forest")
+ONE_NUMBER = {"kind": "number", "name": "x"}
 PROBES = np.array([[0, 0], [2, 2], [4, 4], [np.nan, 3], [-1e9, 1e9]])
 
 
@@ -37,30 +41,57 @@ def rewritten(kind, path, header=(), **changes):
     return path
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_saved_model_gives_the_same_probabilities(kind, tmp_path):
+def recorded_answers(kind):
+    with ZipFile(stored(kind)) as archive:
+        return json.loads(archive.read("puprior.json"))["extra"]["answers"]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        PosteriorClassifier(prior=0.3),
+        PUExtraTrees(np.float32(0.25), n_estimators=np.int64(20), max_features=None),
+        PUNetwork(0.3, hidden=(8, 4), epochs=30, learning_rate=0.05),
+    ],
+    ids=lambda model: model.kind,
+)
+def test_a_saved_model_comes_back_as_the_same_estimator(model, tmp_path):
     X, s, _ = gaussians(0.3, 100, 300)
     X[::9, 0] = np.nan
-    model, extra = fit_model(kind, X, s == 1, 0.3, 0, 1), {"columns": ["größe", "国"]}
-    save_model(tmp_path / "model.pu", model, extra)
-    loaded, loaded_extra = load_model(tmp_path / "model.pu")
-    assert (loaded.kind, loaded.prior, loaded_extra) == (kind, 0.3, extra)
+    names = ["größe", "国"]
+    model.fit(pd.DataFrame(X, columns=names), s).save(tmp_path / "model.pu")
+    loaded = load(tmp_path / "model.pu")
+    assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+    assert (loaded.prior_, list(loaded.feature_names_in_)) == (model.prior_, names)
+    for name in {"feature_importances_", "risk_curve_", "classes_"} & set(vars(model)):
+        np.testing.assert_array_equal(getattr(loaded, name), getattr(model, name))
 
     new, _, y = gaussians(0.3, 0, 300, seed=1)
-    found = loaded.probabilities(new)
-    np.testing.assert_array_equal(found, model.probabilities(new))
-    np.testing.assert_allclose(loaded.probabilities(sparse.csr_matrix(new)), found, atol=1e-6)
-    assert ((found > 0.5) == y).mean() > 0.95
+    new = pd.DataFrame(new, columns=names)
+    np.testing.assert_array_equal(loaded.predict_proba(new), model.predict_proba(new))
+    assert loaded.score(new, y) > 0.95
 
-    save_model(tmp_path / "again.pu", loaded, loaded_extra)
+    loaded.save(tmp_path / "again.pu")
     assert (tmp_path / "again.pu").read_bytes() == (tmp_path / "model.pu").read_bytes()
 
 
-@pytest.mark.parametrize("kind", ["posterior", "forest"])
-def test_format_1_still_opens_and_gives_its_recorded_answers(kind):
-    model, extra = load_model(stored(kind))
-    assert (model.kind, model.prior, model.n_features) == (kind, 0.3, 2)
-    np.testing.assert_allclose(model.probabilities(PROBES), extra["answers"], atol=1e-6)
+def test_a_model_that_cannot_be_saved_says_why_and_leaves_no_file(tmp_path):
+    with pytest.raises(NotFittedError):
+        PUExtraTrees().save(tmp_path / "m.pu")
+    model = PosteriorClassifier(LogisticRegression(), 0.3).fit(*gaussians()[:2])
+    with pytest.raises(InputError, match="cannot hold your own estimator"):
+        model.save(tmp_path / "m.pu")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_format_1_opens_gives_its_recorded_answers_and_can_be_saved_again(kind, tmp_path):
+    load(stored(kind)).save(tmp_path / "again.pu")
+    for model in load(stored(kind)), load(tmp_path / "again.pu"):
+        assert (model.kind, model.prior_, model.n_features_in_) == (kind, 0.3, 2)
+        for probes in PROBES, sparse.csr_matrix(PROBES):
+            found = model.predict_proba(probes)[:, 1]
+            np.testing.assert_allclose(found, recorded_answers(kind), atol=1e-6)
 
 
 @given(st.sampled_from(KINDS), st.floats(0, 1, exclude_max=True), st.integers(0, 255))
@@ -70,11 +101,13 @@ def test_a_changed_byte_or_a_cut_is_noticed_or_harmless(tmp_path_factory, kind, 
     content[at] ^= flip
     path.write_bytes(content if flip else content[:at])
     try:
-        model, extra = load_model(path)
+        model = load(path)
     except InputError as error:
         assert ("damaged" in str(error)) == (at >= 42 or (flip > 0 and at < 30))
     else:
-        np.testing.assert_allclose(model.probabilities(PROBES), extra["answers"], atol=1e-6)
+        np.testing.assert_allclose(
+            model.predict_proba(PROBES)[:, 1], recorded_answers(kind), atol=1e-6
+        )
 
 
 @pytest.mark.parametrize(
@@ -103,18 +136,20 @@ def test_a_changed_byte_or_a_cut_is_noticed_or_harmless(tmp_path_factory, kind, 
         ("posterior", {"header": {"kind": "network"}}),
         ("posterior", {"header": {"prior": 3}}),
         ("posterior", {"header": {"extra": 7}}),
+        ("posterior", {"header": {"extra": {"encoder": {"columns": [{"kind": "picture"}]}}}}),
+        ("forest", {"header": {"extra": {"encoder": {"columns": [ONE_NUMBER]}}}}),
     ],
 )
 def test_unsound_contents_are_refused_on_loading(kind, changes, tmp_path):
-    assert load_model(rewritten(kind, tmp_path / "same.pu"))[0].kind == kind
+    assert load(rewritten(kind, tmp_path / "same.pu")).kind == kind
     with pytest.raises(InputError, match=r"m\.pu is damaged"):
-        load_model(rewritten(kind, tmp_path / "m.pu", **changes))
+        load(rewritten(kind, tmp_path / "m.pu", **changes))
 
 
 def test_a_newer_file_asks_for_an_upgrade(tmp_path):
-    path = rewritten("posterior", tmp_path / "m.pu", {"format": 2, "kind": "new"}, weights=None)
-    with pytest.raises(InputError, match=r"newer puprior: it has format 2.*Upgrade"):
-        load_model(path)
+    path = rewritten("posterior", tmp_path / "m.pu", {"format": 3, "kind": "new"}, weights=None)
+    with pytest.raises(InputError, match=r"newer puprior: it has format 3.*Upgrade"):
+        load(path)
 
 
 def test_other_files_are_named_for_what_they_are(tmp_path):
@@ -127,21 +162,16 @@ def test_other_files_are_named_for_what_they_are(tmp_path):
         messages | {"empty": "is empty", "absent": "No such", ".": "Cannot read"}
     ).items():
         with pytest.raises(InputError, match=message):
-            load_model(tmp_path / name)
+            load(tmp_path / name)
 
 
 def test_an_oversized_file_is_refused_before_it_is_unpacked(monkeypatch):
     monkeypatch.setattr(model_file, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over"):
-        load_model(stored("posterior"))
+        load(stored("posterior"))
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_rows_of_another_width_are_refused(kind):
-    with pytest.raises(InputError, match="fitted on 2 features, but these rows have 1"):
-        load_model(stored(kind))[0].probabilities(np.ones((3, 1)))
-
-
-def test_an_unknown_kind_lists_the_kinds():
-    with pytest.raises(InputError, match="Did you mean 'forest'"):
-        fit_model("forrest", np.ones((4, 1)), np.arange(4) < 2, 0.3, 0, 1)
+    with pytest.raises(InputError, match=r"X has 1 features, but .* is expecting 2"):
+        load(stored(kind)).predict_proba(np.ones((3, 1)))

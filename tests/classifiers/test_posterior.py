@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 import puprior
 from puprior import PosteriorClassifier, metrics
 from puprior.base.errors import EstimateWarning, InputError
-from puprior.classifiers.student import boosting
+from puprior.classifiers import student
 from tests.classifiers.conformance import run_estimator_checks
 from tests.samples import gaussians
 
@@ -130,5 +130,5 @@ def test_an_estimator_without_scores_is_refused():
 
 @BOTH
 def test_scikit_learns_estimator_checks(estimator, monkeypatch):
-    monkeypatch.setattr(boosting, "TREES", 5)  # the checks fit about a hundred times
+    monkeypatch.setattr(student, "TREES", 5)  # the checks fit about a hundred times
     run_estimator_checks(PosteriorClassifier(estimator, 0.3, n_jobs=1))

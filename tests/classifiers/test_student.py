@@ -7,9 +7,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from puprior.classifiers.student import boosting, linear
-from puprior.classifiers.student.model import fit_student
-from puprior.classifiers.student.screening import correlations
+from puprior.base.screening import correlations
+from puprior.classifiers.model_file import _complete_trees
+from puprior.classifiers.student import PENALTY, TREES, fit_linear, fit_student
+from puprior.transforms.stack import boosting
 
 
 def holey(rng, shape):
@@ -21,15 +22,15 @@ def test_the_linear_model_is_penalised_logistic_regression():
     X = rng.integers(0, 6, (300, 3)) * [1.0, 100, 0.01] + [0, 5000, -3]
     Z = StandardScaler().fit_transform(X)
     targets = expit(Z @ [1, -2, 0.5] + rng.normal(size=300))
-    reference = LogisticRegression(C=1 / linear.PENALTY, tol=1e-9).fit(
+    reference = LogisticRegression(C=1 / PENALTY, tol=1e-9).fit(
         np.r_[Z, Z], np.repeat([1, 0], 300), sample_weight=np.r_[targets, 1 - targets]
     )
-    found = linear.fit_linear(X, targets).log_odds(X)
+    found = fit_linear(X, targets).log_odds(X)
     np.testing.assert_allclose(found, reference.decision_function(Z), atol=0.01)
 
 
-@given(st.integers(0, 1000), st.integers(1, boosting.MAX_DEPTH))
-def test_trees_are_read_as_a_plain_loop_reads_them(seed, depth):
+@given(st.integers(0, 1000), st.integers(1, 8))
+def test_trees_of_format_1_are_read_as_a_plain_loop_reads_them(seed, depth):
     rng = np.random.default_rng(seed)
     X, features = holey(rng, (6, 5)), rng.integers(5, size=(3, depth))
     cuts, leaves = rng.choice([-np.inf, 0, 1], (3, depth)), rng.normal(size=(3, 2**depth))
@@ -42,7 +43,7 @@ def test_trees_are_read_as_a_plain_loop_reads_them(seed, depth):
     ]
     for matrix in (X, sparse.csr_matrix(X)):
         np.testing.assert_allclose(
-            boosting.Boosted(features, cuts, leaves).log_odds(matrix), expected
+            boosting.Boosted(**_complete_trees(features, cuts, leaves)).log_odds(matrix), expected
         )
 
 
@@ -51,7 +52,7 @@ def test_trees_learn_an_interaction_with_a_missing_value():
     X = rng.normal(size=(2000, 3))
     X[rng.random(2000) < 0.3, 1] = np.nan
     targets = np.where((X[:, 0] > 0.5) ^ np.isnan(X[:, 1]), 0.9, 0.2)
-    trees = boosting.fit_boosted(X[:1000], targets[:1000], np.zeros(1000), rng)
+    trees = boosting.fit_boosted(X[:1000], targets[:1000], np.zeros(1000), TREES, rng)
     assert np.abs(expit(trees.log_odds(X[1000:])) - targets[1000:]).mean() < 0.015
 
 

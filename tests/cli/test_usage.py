@@ -39,6 +39,9 @@ def test_every_flag_is_in_the_manual():
         (f"{LINE} --drop twon", "Did you mean 'town'"),
         (f"{LINE} --method best", "'distcurve'"),
         (f"{LINE} --seed -1", "--seed"),
+        (f"{LINE} --level 95", "--level"),
+        (f"{LINE} --jobs 0", "--jobs"),
+        (f"{LINE} --score x --method elkan_noto", "or use --method auto"),
         (f"{LINE} --score known", "different columns"),
         (f"{LINE} --score town", "has no number"),
         (f"{LINE} --encoding klingon", "--encoding"),
@@ -68,3 +71,5 @@ def test_own_fault_is_one_line_and_exits_with_1(run, data, monkeypatch):
     monkeypatch.setattr(command, "load", lambda *_: 1 / 0)
     (line,) = run(LINE, status=1).stderr.splitlines()
     assert "ZeroDivisionError" in line
+    for line in f"{LINE} --traceback", f"--traceback {LINE}":
+        assert "in run_estimate\n" in run(line, status=1).stderr

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,8 +7,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from puprior import METHODS, estimate_prior, estimate_prior_from_scores
+from puprior.api.functions import estimate_with
 from puprior.base.errors import EstimateWarning
-from puprior.estimators.api import method_runner
+from puprior.data.rows import read_data
+from puprior.transforms.scorer import Scorer
 from tests.samples import gaussians
 
 SCORES, S = [0.9, 0.8, 0.7, 0.1], [1, 1, 0, 0]
@@ -80,7 +83,7 @@ def test_methods_on_the_transforms_recover_alpha_from_a_mixed_table_with_gaps():
     X, s, _ = gaussians(alpha=0.3, n_labeled=100, n_unlabeled=300, shift=6)
     frame = pd.DataFrame({"a": X[:, 0], "kind": np.where(X[:, 1] > 3, "high", "low")})
     frame.loc[::50, "a"] = np.nan
-    run = method_runner(frame, s, n_jobs=1)
+    run = partial(estimate_with, Scorer(read_data(frame, s)), level=0.9, noisy=False, options={})
     for method in ("distcurve", "distcurve_multi", "elkan_noto"):
         assert run(method).alpha == pytest.approx(0.3, abs=0.08)
     direct = estimate_prior(frame, s, "distcurve", n_jobs=2)

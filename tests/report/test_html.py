@@ -2,6 +2,7 @@ import re
 from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import matplotlib
@@ -9,7 +10,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from puprior.estimators.types import Estimate
+from puprior import Estimate
+from puprior.data.rows import Data
 from puprior.report.html import render_report
 from puprior.report.wording import percent
 from tests.samples import gaussians
@@ -44,19 +46,15 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def page():
-    return Page(
-        render_report(
-            replace(ESTIMATE, warnings=(f"doubt {ODD}",)),
-            LABELED,
-            Y * 1.0,
-            title=f"title {ODD}",
-            X=X,
-            sources=[f"first {ODD}", "second"],
-            names=[f"first {ODD}", f"second = {ODD}"],
-            treatments=[(f"column {ODD}", "number", f"note {ODD}")],
-            comparison=[replace(ESTIMATE, method="km2", alpha=0.1, warnings=("own doubt",))],
-        )
+    columns = SimpleNamespace(
+        sources=[f"first {ODD}", "second"],
+        names=[f"first {ODD}", f"second = {ODD}"],
+        treatments=[(f"column {ODD}", "number", f"note {ODD}")],
     )
+    estimate = replace(ESTIMATE, warnings=(f"doubt {ODD}",))
+    other = replace(ESTIMATE, method="km2", alpha=0.1, warnings=("own doubt",))
+    data = Data(X, LABELED, encoder=columns)
+    return Page(render_report(estimate, data, Y * 1.0, f"title {ODD}", [other]))
 
 
 def test_the_answer_is_given_in_shares_and_in_rows(page):
@@ -90,9 +88,9 @@ def test_the_page_holds_its_five_charts_and_links_to_nothing(page):
 
 
 def test_the_page_does_not_depend_on_matplotlibs_settings():
-    plain = render_report(ESTIMATE, LABELED, Y * 1.0, title="t")
+    plain = render_report(ESTIMATE, Data(None, LABELED), Y * 1.0, title="t")
     with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
-        assert render_report(ESTIMATE, LABELED, Y * 1.0, title="t") == plain
+        assert render_report(ESTIMATE, Data(None, LABELED), Y * 1.0, title="t") == plain
 
 
 @pytest.mark.filterwarnings("error")
@@ -100,7 +98,7 @@ def test_the_page_does_not_depend_on_matplotlibs_settings():
 def test_a_bare_and_extreme_answer_on_three_rows_still_gets_a_page(alpha):
     estimate = Estimate(alpha=alpha, method="tice", n_labeled=1, n_unlabeled=2)
     html = render_report(
-        estimate, np.arange(3) < 1, np.full(3, alpha), title="t", X=np.ones((3, 1))
+        estimate, Data(np.ones((3, 1)), np.arange(3) < 1), np.full(3, alpha), title="t"
     )
     text = Page(html).text
     assert "TIcE, gives no range" in text

@@ -7,8 +7,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import puprior
+from puprior import Estimate
 from puprior.base.errors import InputError
-from puprior.estimators.types import Estimate
 from tests.samples import gaussians
 
 X, S, _ = gaussians(0.25, 100, 400)

@@ -1,6 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
-from puprior.tables.inputs import Forms, Source, load
+from puprior.base.errors import IN_COMMAND
+from puprior.data.files import Forms, Source, load
 
 
 @pytest.fixture
@@ -15,7 +18,12 @@ def write(tmp_path):
 
 @pytest.fixture
 def rows_of():
-    def rows_of(path, label="known", **forms):
-        return load(Source((path,), label=label), Forms(**forms))
+    """Load a file as the command does, with its wording."""
 
-    return rows_of
+    def rows_of(path, label="known", **forms):
+        loaded = load(Source((path,), label=label), Forms(**forms))
+        return SimpleNamespace(frame=loaded.frame, **vars(loaded.data))
+
+    token = IN_COMMAND.set(True)
+    yield rows_of
+    IN_COMMAND.reset(token)

@@ -1,4 +1,5 @@
 import json
+from copy import copy
 from decimal import Decimal
 
 import numpy as np
@@ -8,8 +9,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from puprior.base.errors import EstimateWarning, InputError
-from puprior.tables.encoding import Encoder
-from puprior.tables.inputs import Forms, Source, load
+from puprior.data.encoder import Encoder
+from puprior.data.files import Forms, Source, load
 
 N = 120
 RNG = np.random.default_rng(0)
@@ -20,7 +21,7 @@ def sentences(n_words, length):
 
 
 def encoded(frame):
-    encoder = Encoder.fit(frame)
+    encoder = Encoder().fit(frame)
     return dict(zip(encoder.names, encoder.transform(frame).T.tolist(), strict=True))
 
 
@@ -77,7 +78,7 @@ def test_pandas_types_become_the_expected_features():
     ],
 )
 def test_kind_of_column(name, values, kind):
-    encoder = Encoder.fit(pd.DataFrame({name: values, "other": RNG.random(N)}))
+    encoder = Encoder().fit(pd.DataFrame({name: values, "other": RNG.random(N)}))
     assert encoder.treatments[0][:2] == (name, kind)
 
 
@@ -85,7 +86,7 @@ def test_kind_of_column(name, values, kind):
 def test_text_matches_scikit_learns_tfidf(n_words, is_sparse):
     notes = sentences(n_words, 25)
     frame = pd.DataFrame({"note": notes})
-    X = Encoder.fit(frame).transform(frame)
+    X = Encoder().fit(frame).transform(frame)
     expected = TfidfVectorizer(min_df=2, sublinear_tf=True).fit_transform(notes).toarray()
     assert sparse.issparse(X) == is_sparse
     np.testing.assert_allclose(X.toarray() if is_sparse else X, expected)
@@ -106,13 +107,13 @@ def test_unreadable_cells_are_missing_and_reported():
 def test_column_with_too_many_unreadable_cells_is_reported():
     cells = [f"{at % 50}.5" if at % 5 else f"see note {at}" for at in range(N)]
     with pytest.warns(EstimateWarning, match="not taken as numbers, because 20%"):
-        Encoder.fit(pd.DataFrame({"x": cells}))
+        Encoder().fit(pd.DataFrame({"x": cells}))
 
 
 def test_mixed_units_are_refused():
     weights = [f"{at}.5 {unit}" for at, unit in enumerate(["kg", "lb"] * 30)]
     with pytest.raises(InputError, match=r"mixes units.*'kg', 'lb'"):
-        Encoder.fit(pd.DataFrame({"weight": weights}))
+        Encoder().fit(pd.DataFrame({"weight": weights}))
 
 
 @pytest.fixture(scope="module")
@@ -125,9 +126,9 @@ def stored():
             "note": ["red car", "red bus"],
         }
     )
-    encoder = Encoder.fit(frame, text=["NOTE"])
-    restored = Encoder.from_dict(json.loads(json.dumps(encoder.to_dict())))
-    assert restored == encoder
+    encoder = Encoder(text=["NOTE"]).fit(frame)
+    restored = Encoder.from_dict(json.loads(json.dumps(encoder.to_dict())), 6)
+    assert vars(restored) == vars(encoder) | {"text": ()}
     return restored
 
 
@@ -141,7 +142,8 @@ def test_later_table_is_read_the_way_the_fitted_one_was(stored):
 
 def test_later_table_may_show_another_notation(stored):
     assert stored.transform(later("12.5", "01/13/2024")).tolist() == [[12.5, 12, 5, 0, 1, 1]]
-    assert stored.transform(later(), assume=["point", "month-first"])[0, :2].tolist() == [1.234, 1]
+    told = copy(stored).set_params(assume=["point", "month-first"])
+    assert told.transform(later())[0, :2].tolist() == [1.234, 1]
 
 
 def test_unseen_level_is_none_of_the_fitted_ones(stored):
@@ -162,11 +164,6 @@ def test_unfitting_later_table_is_refused(stored, frame, message):
         stored.transform(frame)
 
 
-def test_damaged_encoding_is_refused():
-    with pytest.raises(InputError, match="damaged or from a newer"):
-        Encoder.from_dict({"columns": [{"kind": "picture", "name": "x"}], "is_sparse": False})
-
-
 def test_formatting_of_two_files_does_not_give_the_label_away(write):
     positives = (
         "Amount;Date;Area;Paid;Town;Closed;Case;Known\n"
@@ -178,7 +175,7 @@ def test_formatting_of_two_files_does_not_give_the_label_away(write):
         "Köln,1234.50,45323,1067,TRUE,,0\n"
         "bonn,7.00,45335,80331.0,FALSE,,0\n"
     )
-    rows = load(Source((write(positives, "p.csv"), write(unlabeled, "u.csv"))), Forms())
+    rows = load(Source((write(positives, "p.csv"), write(unlabeled, "u.csv"))), Forms()).data
     assert rows.labeled.tolist() == [True, True, False, False]
     assert rows.X[:2].tolist() == rows.X[2:].tolist()
     assert set(rows.sources) == {"Amount", "Date", "Area", "Paid", "Town"}
@@ -186,12 +183,12 @@ def test_formatting_of_two_files_does_not_give_the_label_away(write):
 
 def test_one_file_settles_the_ambiguous_dates_of_the_other(write):
     files = write("at\n02/01/2024\n", "p.csv"), write("at\n01/01/2024\n13/01/2024\n", "u.csv")
-    assert load(Source(files), Forms()).X[:, 0].tolist() == [1, 0, 12]
+    assert load(Source(files), Forms()).data.X[:, 0].tolist() == [1, 0, 12]
 
 
 def test_single_columns_with_decimal_commas(write):
     files = write("risk\n0,5\n0,75\n", "p.csv"), write("risk\n0,25\n", "u.csv")
-    assert load(Source(files, score="risk"), Forms()).X.tolist() == [0.5, 0.75, 0.25]
+    assert load(Source(files, score="risk"), Forms()).data.scores.T.tolist() == [[0.5, 0.75, 0.25]]
 
 
 def test_files_without_names_must_have_the_same_columns(write):
@@ -202,4 +199,4 @@ def test_files_without_names_must_have_the_same_columns(write):
 
 def test_sparse_files_of_different_widths_line_up(write):
     files = write("1 3:2\n", "p.svm"), write("0 1:5\n", "u.svm")
-    assert load(Source(files), Forms()).X.toarray().tolist() == [[0, 0, 0, 2], [0, 5, 0, 0]]
+    assert load(Source(files), Forms()).data.X.toarray().tolist() == [[0, 0, 0, 2], [0, 5, 0, 0]]

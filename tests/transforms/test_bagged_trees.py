@@ -8,9 +8,10 @@ from numpy.testing import assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 
 from puprior.base.ranks import auc_pu
+from puprior.base.sampling import draw_bags
 from puprior.transforms import bagged_trees
 from puprior.transforms.bagged_trees import bin_features, tree_scores
-from puprior.transforms.holdout import draw_bags, draw_pool
+from puprior.transforms.holdout import draw_pool
 from tests.samples import gaussians
 
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from puprior.transforms.holdout import draw_bags, draw_folds, draw_pool
+from puprior.base.sampling import draw_bags, draw_folds, fewest_groups
+from puprior.transforms.holdout import draw_pool
 
 
 def test_bags_are_bootstrap_samples():
@@ -20,7 +21,7 @@ def test_every_row_is_out_of_some_bag():
 @given(st.integers(2, 40), st.integers(2, 40), st.integers(2, 10))
 def test_every_fold_has_its_share_of_both_kinds(n_labeled, n_unlabeled, folds):
     labeled = np.arange(n_labeled + n_unlabeled) < n_labeled
-    fold = draw_folds(labeled, folds, np.random.default_rng(0))
+    fold = draw_folds(labeled, min(folds, fewest_groups(labeled)), np.random.default_rng(0))
     for kind in (labeled, ~labeled):
         sizes = np.bincount(fold[kind])
         assert len(sizes) == min(folds, n_labeled, n_unlabeled)

@@ -7,8 +7,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from puprior.base.sampling import draw_folds
 from puprior.transforms import hinge, svm
-from puprior.transforms.holdout import draw_folds, draw_pool
+from puprior.transforms.holdout import draw_pool
 from tests.samples import gaussians
 
 

@@ -36,4 +36,8 @@ def method_code(name):
     entry = VARIANTS[name].entry
     shipped = [] if VARIANTS[name].network else SHIPPED.glob(f"{entry.module}.npz")
     source = module_files(f"puprior.estimators.methods.{entry.module}")
-    return entry.function, fingerprint(ROOT / "scripts/estimate.py", *source, *shipped)
+    # The paper's transforms run in jobs of their own, and only some methods fit the default models.
+    unused = ["paper", "selection", *(["stack"] if entry.reads is not Reads.BLEND else [])]
+    without = [f"puprior.transforms.{module}" for module in unused]
+    script = ROOT / "scripts/estimate.py"
+    return entry.function, fingerprint(script, *source, *shipped, without=without)

@@ -12,6 +12,13 @@ Mask: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any
 """A two-dimensional float32 or float64 array, or a SciPy CSR matrix."""
 
+MAX_DENSE_COLUMNS = 500
+"""A sparse matrix no wider than this is a table (one-hot columns, say), and may be made dense."""
+
+
+def dense(X: Matrix) -> Floats:
+    return X.toarray() if sparse.issparse(X) else X
+
 
 def canonical(X: Matrix) -> Matrix:
     """``X``; or, if it is sparse with unsorted or repeated entries, a copy without them."""

@@ -1,7 +1,11 @@
 """What the library raises and warns with."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+IN_COMMAND = ContextVar("in_command", default=False)
+"""True while the ``puprior`` command runs, so that advice can name its flags."""
 
 
 class InputError(ValueError):
@@ -14,6 +18,15 @@ class NotApplicable(InputError):
 
 class EstimateWarning(UserWarning):
     """There is an answer, and a reason to doubt it."""
+
+
+def advice(python: str, command: str) -> str:
+    """The wording that fits the caller: arguments for a program, flags for the command."""
+    return command if IN_COMMAND.get() else python
+
+
+def use_method(name: str) -> str:
+    return advice(f"method={name!r}", f"--method {name}")
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:

@@ -1,65 +1,40 @@
-"""What the classifiers share: reading ``X`` and ``s``, settling the prior, and predicting."""
+"""What the classifiers share: reading ``X`` and ``s``, settling the prior, and being saved."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Real
-from typing import Any
+from os import PathLike
+from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, canonical
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_labels
-from puprior.base.errors import EstimateWarning, InputError, unknown
-from puprior.estimators.api import estimate_prior
-from puprior.tables.encoding import Encoder
+from puprior.base.errors import EstimateWarning, InputError, advice, unknown
+from puprior.classifiers.model_file import Stored, write_model
+from puprior.data.encoder import Files
+from puprior.data.frames import aligned, as_frame, index_of
+from puprior.data.rows import Data, read_data
+from puprior.estimators.run import run_method, warn_of
+from puprior.transforms.scorer import Scorer
 
-
-def resolve_prior(prior: Any, X: Matrix, labeled: Mask, seed: int, n_jobs: int | None) -> float:
-    """The share of positives among the unlabeled rows: ``prior``, or its estimate if "auto"."""
-    if not (isinstance(prior, str) and prior == "auto"):
-        if not isinstance(prior, Real) or not 0 < float(prior) < 1:
-            raise InputError(
-                f"prior must be 'auto' or a number strictly between 0 and 1, not {prior!r}. "
-                "It is the share of positives among the unlabeled rows."
-            )
-        return float(prior)
-    alpha = estimate_prior(X, labeled, random_state=seed, n_jobs=n_jobs).alpha
-    usable = usable_prior(alpha, labeled)
-    if usable != alpha:
-        warnings.warn(
-            f"The estimated prior is {alpha:.3g}: the unlabeled rows seem to hold one class only. "
-            f"Fitting with {usable:.3g}; pass prior= if you know better.",
-            EstimateWarning,
-            stacklevel=3,
-        )
-    return usable
-
-
-def usable_prior(alpha: float, labeled: Mask) -> float:
-    """Half a row inside (0, 1): at either end, all rows would get the same answer."""
-    half_a_row = 0.5 / np.count_nonzero(~labeled)
-    return float(np.clip(alpha, half_a_row, 1 - half_a_row))
-
-
-def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:
-    """Return ``value`` if it is one of ``choices``."""
-    if not isinstance(value, str) or value not in choices:
-        raise unknown(name, value, choices)
-    return value
+_OF_THIS_MACHINE = ("n_jobs", "device")
 
 
 class PUClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns from PU labels and predicts 1 or 0.
 
-    A subclass starts ``fit`` with ``_read_training`` and ``predict_proba`` with ``_read``. Both
-    return a float array or a canonical CSR matrix, which may hold NaN.
+    A subclass starts ``fit`` with ``_read_training`` and ends it by setting ``prior_``. It starts
+    ``predict_proba`` with ``_read``. ``_arrays`` and ``_restore`` take it to a file and back.
     """
+
+    kind: ClassVar[str]
+    prior: float | str
 
     def predict_proba(self, X: Any) -> Floats:
         raise NotImplementedError
@@ -68,45 +43,94 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """1 for the rows judged positive, 0 for the others."""
         return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)
 
-    def _forget(self) -> None:
-        """A fit that fails must not leave the last model beside the new data's columns."""
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose prediction is ``y``, in which -1 counts as 0.
+
+        With PU labels for ``y``, every hidden positive that the model finds counts as a mistake.
+        :mod:`puprior.metrics` allows for them.
+        """
+        y = np.asarray(aligned(y, index_of(X), "y"))
+        weights = aligned(sample_weight, index_of(X), "sample_weight")
+        return float(super().score(X, np.where(y == -1, 0, y), weights))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``."""
+        check_is_fitted(self)
+        arrays = self._arrays()
+        settings = {k: v for k, v in self.get_params().items() if k not in _OF_THIS_MACHINE}
+        n_features, encoder = len(self.encoder_.get_feature_names_out()), self.encoder_.to_dict()
+        write_model(path, Stored(self.kind, self.prior_, n_features, settings, encoder, arrays))
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        raise NotImplementedError
+
+    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
+        """Take over what ``_arrays`` gave, and raise an error if it is not sound."""
+        raise NotImplementedError
+
+    def _start_fit(self, X: Any, s: Any) -> Mask:
+        """Check the prior and the labels. A fit that fails must not leave the last model behind."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
-
-    def _read_training(self, X: Any, s: Any) -> tuple[Matrix, Mask]:
-        """Check ``X`` and ``s``; set ``classes_``, ``n_features_in_`` and ``feature_names_in_``."""
-        self._forget()
-        self._encoder = None
-        if isinstance(X, pd.DataFrame) and not all(map(pd.api.types.is_numeric_dtype, X.dtypes)):
-            self._encoder = Encoder.fit(X)
-        matrix = self._matrix(X, reset=True)
-        labeled = read_labels(s, matrix.shape[0])
+        if not self._estimates_prior and not (isinstance(self.prior, Real) and 0 < self.prior < 1):
+            raise InputError(
+                f"prior must be 'auto' or a number strictly between 0 and 1, not {self.prior!r}. "
+                "It is the share of positives among the unlabeled rows."
+            )
         self.classes_ = np.array([0, 1])
-        return matrix, labeled
+        return _check_target(aligned(s, index_of(X), "y"))
+
+    def _read_training(self, X: Any, s: Any) -> Data:
+        labeled = self._start_fit(X, s)
+        data = read_data(self._validated(X, reset=True), labeled)
+        self._adopt(data.encoder)
+        return data
+
+    def _adopt(self, encoder: Any, like: Any = None) -> None:
+        """Keep the encoder, and report its columns; without one, those of the model ``like``."""
+        self.encoder_ = encoder
+        for name in "n_features_in_", "feature_names_in_":
+            if hasattr(encoder or like, name):
+                setattr(self, name, getattr(encoder or like, name))
 
     def _read(self, X: Any) -> Matrix:
-        """Check that the model is fitted and that ``X`` has the columns it was fitted on."""
-        check_is_fitted(self, "prior_")
-        return self._matrix(X, reset=False)
+        """New rows as the model takes them: as a rule a float array or CSR matrix, with NaN."""
+        check_is_fitted(self)
+        return self.encoder_.transform(self._validated(X, reset=False)) if self.encoder_ else X
 
-    def _matrix(self, X: Any, reset: bool) -> Matrix:
+    def _validated(self, X: Any, reset: bool) -> Any:
+        """A plain matrix gets scikit-learn's own checks, whose wording its tools rely on."""
+        if isinstance(X, Data | Files) or as_frame(X) is not None:
+            return X
+        forms = {"accept_sparse": "csr", "dtype": (np.float32, np.float64)}
         with _as_input_error():
-            if self._encoder is not None:
-                if not isinstance(X, pd.DataFrame):
-                    raise ValueError(
-                        "The model was fitted on categories or text: pass a DataFrame."
-                    )
-                validate_data(self, X, reset=reset, skip_check_array=True)
-                return self._encoder.transform(X)
-            X = validate_data(
-                self,
-                X,
-                reset=reset,
-                accept_sparse="csr",
-                dtype=(np.float32, np.float64),
-                ensure_all_finite="allow-nan",
+            return validate_data(self, X, reset=reset, ensure_all_finite="allow-nan", **forms)
+
+    @property
+    def _estimates_prior(self) -> bool:
+        return isinstance(self.prior, str) and self.prior == "auto"
+
+    def _settle_prior(self, scorer: Scorer) -> float:
+        """The share of positives among the unlabeled rows: as given, or the default's estimate."""
+        if not self._estimates_prior:
+            return float(self.prior)
+        finding = run_method("auto", scorer)
+        warn_of(finding, stacklevel=3)
+        # At a prior of 0 or 1, all rows would get the same answer.
+        half_a_row = 0.5 / np.count_nonzero(~scorer.data.labeled)
+        usable = float(np.clip(finding.alpha, half_a_row, 1 - half_a_row))
+        if usable != finding.alpha:
+            warnings.warn(
+                f"The estimated prior is {finding.alpha:.3g}: the unlabeled rows seem to hold one "
+                f"class only. Fitting with {usable:.3g}; pass {advice('prior=', '--prior')} if you "
+                "know better.",
+                EstimateWarning,
+                stacklevel=3,
             )
-        return canonical(X)
+        return usable
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "prior_")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -121,12 +145,19 @@ def two_columns(positive: Floats) -> Floats:
     return np.column_stack([1 - positive, positive])
 
 
-def read_labels(s: Any, n_rows: int) -> Mask:
+def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:
+    """Return ``value`` if it is one of ``choices``."""
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(name, value, choices)
+    return value
+
+
+def _check_target(s: Any) -> Mask:
     """``check_labels``, with the warnings and wording that scikit-learn expects."""
     with _as_input_error():
         s = column_or_1d(s, warn=True)
     try:
-        return check_labels(s, n_rows)
+        return check_labels(s, len(s))
     except InputError as error:
         # scikit-learn's tools recognise these two mistakes by their wording.
         kind = type_of_target(s) if s.dtype.kind in "iuf" and np.isfinite(s).all() else None

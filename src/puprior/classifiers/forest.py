@@ -1,23 +1,26 @@
 """PU Extra Trees: a forest that minimises a PU estimate of the classification risk."""
 
 import math
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Mask, Matrix
-from puprior.base.checks import check_count, check_seed
+from puprior.base.arrays import Floats
+from puprior.base.checks import check_count
 from puprior.base.errors import InputError
-from puprior.base.parallel import thread_count, thread_map
+from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, check_choice, resolve_prior, two_columns
+from puprior.classifiers.base import PUClassifier, check_choice, two_columns
 from puprior.classifiers.trees.columns import Columns, arrange
-from puprior.classifiers.trees.fitted import join, vote_share
+from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
 from puprior.classifiers.trees.grow import Rules, grow_tree
+from puprior.transforms.scorer import fit_scorer
 
 RISKS = ("nnpu", "upu", "pn")
 LOSSES = ("quadratic", "logistic")
+_IMPORTANCES = ("feature_importances_", "normalized_importances_")
 
 
 class PUExtraTrees(PUClassifier):
@@ -77,7 +80,15 @@ class PUExtraTrees(PUClassifier):
     ----------
     Wilton, Koay, Ko, Xu and Ye, "Positive-Unlabeled Learning using Random Forests via Recursive
     Greedy Risk Minimization", NeurIPS 2022.
+
+    Examples
+    --------
+    >>> forest = puprior.PUExtraTrees(prior=0.3).fit(X, s)
+    >>> forest.predict(X[:5]).shape
+    (5,)
     """
+
+    kind = "forest"
 
     def __init__(
         self,
@@ -108,11 +119,12 @@ class PUExtraTrees(PUClassifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
-        X, labeled = self._read_training(X, y)
+        scorer = fit_scorer(self._read_training(X, y), self.random_state, self.n_jobs)
+        X, labeled, seed, threads = scorer.data.X, scorer.data.labeled, scorer.seed, scorer.n_jobs
         n_trees = check_count(self.n_estimators, "n_estimators")
-        seed, threads = check_seed(self.random_state), thread_count(self.n_jobs)
         rules = self._rules(*X.shape)
-        prior = self._prior(X, labeled, seed)
+        by_count = rules.supervised and self._estimates_prior
+        prior = float(labeled.mean()) if by_count else self._settle_prior(scorer)
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.
@@ -152,18 +164,22 @@ class PUExtraTrees(PUClassifier):
             min_samples_leaf=check_count(self.min_samples_leaf, "min_samples_leaf"),
         )
 
-    def _prior(self, X: Matrix, labeled: Mask, seed: int) -> float:
-        if self.risk == "pn" and isinstance(self.prior, str) and self.prior == "auto":
-            return float(labeled.mean())
-        return resolve_prior(self.prior, X, labeled, seed, self.n_jobs)
-
     def _per_input_column(self, importances: Floats) -> Floats:
-        """Add up the columns that one category or text column was encoded as."""
-        if self._encoder is None:
+        """Add up the features that one column was encoded as. A column left out gets 0."""
+        if not self.encoder_.columns_:
             return importances
-        position = {column.name: i for i, column in enumerate(self._encoder.columns)}
-        sources = [position[name] for name in self._encoder.sources]
+        position = {column.name: i for i, column in enumerate(self.encoder_.columns_)}
+        sources = [position[name] for name in self.encoder_.sources]
         return np.bincount(sources, importances, self.n_features_in_).astype(float)
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return self.trees_._asdict() | {k: v for k, v in vars(self).items() if k in _IMPORTANCES}
+
+    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
+        self.trees_ = Trees(*(arrays[name] for name in Trees._fields))
+        check_trees(self.trees_, n_features)
+        for name in arrays.keys() & set(_IMPORTANCES):  # format 1 has none
+            setattr(self, name, arrays[name])
 
 
 def _grow(columns: Columns, rules: Rules, count: int, seed: int, threads: int) -> list[np.ndarray]:

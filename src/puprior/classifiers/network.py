@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, Self
 
@@ -10,11 +10,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from puprior.base.arrays import Floats, Matrix
-from puprior.base.checks import check_count, check_seed
+from puprior.base.arrays import Floats, Matrix, dense
+from puprior.base.checks import check_count
 from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
-from puprior.classifiers.base import PUClassifier, check_choice, resolve_prior, two_columns
+from puprior.classifiers.base import PUClassifier, check_choice, two_columns
+from puprior.estimators.support.network import Layer, forward
+from puprior.transforms.scorer import fit_scorer
 
 RISKS = ("nnpu", "upu")
 _FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features
@@ -65,7 +67,15 @@ class PUNetwork(PUClassifier):
     ----------
     Kiryo, Niu, du Plessis and Sugiyama, "Positive-Unlabeled Learning with Non-Negative Risk
     Estimator", NIPS 2017: Algorithm 1 with beta = 0 and gamma = 1.
+
+    Examples
+    --------
+    >>> network = puprior.PUNetwork(prior=0.3, epochs=5).fit(X, s)
+    >>> network.risk_curve_.shape
+    (5,)
     """
+
+    kind = "network"
 
     def __init__(
         self,
@@ -95,7 +105,7 @@ class PUNetwork(PUClassifier):
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        X, labeled = self._read_training(X, y)
+        scorer = fit_scorer(self._read_training(X, y), self.random_state, n_jobs=-1)
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -105,8 +115,8 @@ class PUNetwork(PUClassifier):
             weight_decay=_check_rate(self.weight_decay, "weight_decay", may_be_zero=True),
             device=torch_device(self.device),
         )
-        seed = check_seed(self.random_state)
-        prior = resolve_prior(self.prior, X, labeled, seed, n_jobs=-1)
+        X, labeled, seed = scorer.data.X, scorer.data.labeled, scorer.seed
+        prior = self._settle_prior(scorer)
         self._centre, self._scale = _centre_and_scale(X)
         self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
         self.prior_ = prior
@@ -114,26 +124,37 @@ class PUNetwork(PUClassifier):
 
     def decision_function(self, X: Any) -> Floats:
         """The network's output, which is above 0 for the rows judged positive."""
-        X = self._read(X)
-        # In float64, so that rounding hardly depends on which rows are predicted together.
-        layers = [(weights.astype(np.float64), bias) for weights, bias in self.layers_]
-        outputs = []
-        for start in range(0, X.shape[0], _BLOCK):
-            values = self._scaled(X[start : start + _BLOCK])
-            for weights, bias in layers[:-1]:
-                values = np.maximum(values @ weights + bias, 0)
-            outputs.append(values @ layers[-1][0] + layers[-1][1])
-        return np.concatenate(outputs)[:, 0]
+        return self._outputs(self._read(X))[:, 0]
 
     def predict_proba(self, X: Any) -> Floats:
         """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated."""
         return two_columns(expit(self.decision_function(X)))
 
+    def _outputs(self, X: Matrix) -> Floats:
+        # In float64, so that rounding hardly depends on which rows are predicted together.
+        layers = [Layer(weights.astype(np.float64), 1, bias) for weights, bias in self.layers_]
+        blocks = (X[start : start + _BLOCK] for start in range(0, X.shape[0], _BLOCK))
+        return np.concatenate([forward(layers, self._scaled(block)) for block in blocks])
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        arrays = {"centre": self._centre, "scale": self._scale, "risk_curve": self.risk_curve_}
+        for depth, (weights, bias) in enumerate(self.layers_):
+            arrays |= {f"weights{depth}": weights, f"bias{depth}": bias}
+        return arrays
+
+    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
+        self._centre, self._scale = arrays["centre"], arrays["scale"]
+        self.hidden, self.risk_curve_ = _check_widths(self.hidden), arrays["risk_curve"]
+        depths = range(len(self.hidden) + 1)
+        self.layers_ = [(arrays[f"weights{depth}"], arrays[f"bias{depth}"]) for depth in depths]
+        if not math.isfinite(self._outputs(np.zeros((1, n_features))).item()):
+            raise InputError("Its weights are not finite.")
+
     def _scaled(self, X: Matrix) -> Matrix:
         if sparse.issparse(X) and not self._centre.any():
             data = _bounded(X.data / self._scale[X.indices])
             return sparse.csr_matrix((data, X.indices, X.indptr), X.shape)
-        return _bounded(((X.toarray() if sparse.issparse(X) else X) - self._centre) / self._scale)
+        return _bounded((dense(X) - self._centre) / self._scale)
 
 
 def _centre_and_scale(X: Matrix) -> tuple[Floats, Floats]:

@@ -13,6 +13,7 @@ from torch import nn
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
+from puprior.training.layers import fold_norm, plain_layer
 
 _MIN_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
 
@@ -99,16 +100,14 @@ class Perceptron(nn.Module):
             values = norm(values).relu() @ weights
         return values[:, 0] + self.bias
 
-    @torch.no_grad()
     def folded(self) -> list[tuple[Floats, Floats]]:
         """The same function as plain arrays: weights and a bias for each layer."""
         *inner, last = self.weights
-        layers = []
-        for norm, weights in zip(self.norms, inner, strict=True):
-            gain = norm.weight / (norm.running_var + norm.eps).sqrt()
-            layers.append((weights * gain, norm.bias - gain * norm.running_mean))
-        layers.append((last, self.bias))
-        return [(w.detach().cpu().numpy(), b.detach().cpu().numpy()) for w, b in layers]
+        layers = [
+            *map(fold_norm, map(plain_layer, inner), self.norms),
+            plain_layer(last, self.bias),
+        ]
+        return [(matrix * scale, shift) for matrix, scale, shift in layers]
 
 
 def _product(X: Matrix, weights: Any) -> Any:

@@ -15,11 +15,12 @@ from puprior.cli.console import Commands
 from puprior.estimators.registry import METHODS
 
 if TYPE_CHECKING:
-    from puprior.tables.inputs import Forms, Source
+    from puprior.data.files import Forms, Source
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="puprior")
+@options.traceback
 def main() -> None:
     """What share of your unlabeled rows is positive, which rows, and how good is your model?
 
@@ -42,6 +43,16 @@ def main() -> None:
     show_default=True,
     help=f"One of {', '.join(METHODS)}; or all, to compare them.",
 )
+@click.option(
+    "--level",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    callback=options.finite,
+    default=0.9,
+    metavar="SHARE",
+    show_default=True,
+    help="Coverage of the interval and of the upper bound.",
+)
+@click.option("--noisy", is_flag=True, help="Allow for negatives among the known positives.")
 @options.seed
 @options.as_json
 @click.option(
@@ -51,28 +62,35 @@ def main() -> None:
     help="Also write estimate.json, ranked.csv and report.html there.",
 )
 @options.forms
-def estimate(method: str, seed: int, as_json: bool, out: Path | None, **given: Any) -> None:
+@options.running
+def estimate(as_json: bool, out: Path | None, **given: Any) -> None:
     """Estimate the share and number of positives among the unlabeled rows of DATA.
 
     \b
-      puprior estimate data.csv --label known --out results
+      puprior estimate data.csv --label known --out findings
       puprior estimate --positives p.csv --unlabeled u.csv
     """
     source = _source(given)
-    from puprior.cli.estimate import run_estimate
+    from puprior.cli.estimate import Settings, run_estimate
 
-    run_estimate(source, _forms(given), method=method, seed=seed, as_json=as_json, out=out)
+    run_estimate(source, _forms(given), Settings(**_fields_of(Settings, given)), as_json, out)
 
 
 @main.command(short_help="Save a model that scores later files.")
 @options.rows
 @options.columns
 @click.option("--model", type=options.OUTPUT, required=True, help="The model file to write.")
-@click.option("--kind", metavar="NAME", help="posterior (the default; calibrated) or forest.")
+@click.option(
+    "--kind",
+    metavar="NAME",
+    default="posterior",
+    help="posterior (the default; calibrated) or forest.",
+)
 @options.prior
 @options.seed
 @options.forms
-def fit(model: Path, kind: str | None, prior: float | None, seed: int, **given: Any) -> None:
+@options.running
+def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **given: Any) -> None:
     """Fit a model to DATA and save it, with the encoding of the columns.
 
     \b
@@ -81,7 +99,7 @@ def fit(model: Path, kind: str | None, prior: float | None, seed: int, **given: 
     source = _source(given)
     from puprior.cli.models import run_fit
 
-    run_fit(source, _forms(given), model, kind=kind, prior=prior, seed=seed)
+    run_fit(source, _forms(given), model, kind=kind, prior=prior, seed=seed, jobs=jobs)
 
 
 @main.command(short_help="Score a later file with a saved model.")
@@ -89,7 +107,8 @@ def fit(model: Path, kind: str | None, prior: float | None, seed: int, **given: 
 @click.argument("data", type=options.INPUT)
 @click.option("--out", type=options.OUTPUT, help="The CSV file to write, instead of printing it.")
 @options.forms
-def predict(model: Path, data: Path, out: Path | None, **given: Any) -> None:
+@options.running
+def predict(model: Path, data: Path, out: Path | None, jobs: int, **given: Any) -> None:
     """Add to each row of DATA a score: its probability of being positive under MODEL.
 
     \b
@@ -97,7 +116,7 @@ def predict(model: Path, data: Path, out: Path | None, **given: Any) -> None:
     """
     from puprior.cli.models import run_predict
 
-    run_predict(model, data, _forms(given), out)
+    run_predict(model, data, _forms(given), out, jobs)
 
 
 @main.command(short_help="Measure a score, allowing for the hidden positives.")
@@ -114,8 +133,9 @@ def predict(model: Path, data: Path, out: Path | None, **given: Any) -> None:
 @options.seed
 @options.as_json
 @options.forms
+@options.running
 def evaluate(
-    prior: float | None, threshold: float | None, seed: int, as_json: bool, **given: Any
+    prior: float | None, threshold: float | None, seed: int, jobs: int, as_json: bool, **given: Any
 ) -> None:
     """Estimate the AUC, precision, recall and more that true labels would give a score in DATA.
 
@@ -128,7 +148,13 @@ def evaluate(
     from puprior.cli.evaluate import run_evaluate
 
     run_evaluate(
-        source, _forms(given), prior=prior, threshold=threshold, seed=seed, as_json=as_json
+        source,
+        _forms(given),
+        prior=prior,
+        threshold=threshold,
+        seed=seed,
+        jobs=jobs,
+        as_json=as_json,
     )
 
 
@@ -144,13 +170,13 @@ def _source(given: dict[str, Any]) -> "Source":
         raise click.UsageError("--positives and --unlabeled name the same file.")
     if given.get("score") and (given.get("text") or given.get("drop")):
         raise click.UsageError("--score uses no other column: leave out --text and --drop.")
-    from puprior.tables.inputs import Source
+    from puprior.data.files import Source
 
     return Source((data,) if data else pair, **_fields_of(Source, given))
 
 
 def _forms(given: dict[str, Any]) -> "Forms":
-    from puprior.tables.inputs import Forms
+    from puprior.data.files import Forms
 
     return Forms(**_fields_of(Forms, given))
 

@@ -4,13 +4,15 @@ import json
 import traceback
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from puprior import __version__
-from puprior.base.errors import EstimateWarning, InputError
+from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.report.wording import indented_table
 
 FORMAT_VERSION = 1
 """Of the JSON output. Keys may be added within a version, but none changes its meaning."""
@@ -28,6 +30,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.obj = []
+        ctx.call_on_close(partial(IN_COMMAND.reset, IN_COMMAND.set(True)))
         with warnings.catch_warnings():
             warnings.simplefilter("always", EstimateWarning)
             warnings.showwarning = lambda message, *_: _show_once(str(message), ctx.obj)
@@ -36,6 +39,8 @@ class Commands(click.Group):
             except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
                 raise
             except Exception as error:
+                if ctx.meta.get("traceback"):
+                    note(traceback.format_exc().rstrip())
                 raise _explain(error) from error
 
 
@@ -54,9 +59,7 @@ def to_json(content: dict[str, Any]) -> str:
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    click.echo(indented_table(rows))
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
@@ -84,5 +87,6 @@ def _explain(error: Exception) -> click.ClickException:
     place = traceback.extract_tb(error.__traceback__)[-1]
     return click.ClickException(
         f"This is a fault in puprior {__version__}, not in your input; please report it: "
-        f"{error!r} in {Path(place.filename).name}, line {place.lineno}."
+        f"{error!r} in {Path(place.filename).name}, line {place.lineno}. "
+        "--traceback shows more."
     )

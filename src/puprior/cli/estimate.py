@@ -1,101 +1,87 @@
 """``puprior estimate``."""
 
 import warnings
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 
+from puprior.api.estimate import Estimate
+from puprior.api.functions import estimate_prior, estimate_with
 from puprior.base.errors import EstimateWarning, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
-from puprior.estimators.api import estimate_prior_from_scores, method_runner
+from puprior.data.encoder import DROPPED
+from puprior.data.files import Forms, Source, load
+from puprior.data.rows import Data
 from puprior.estimators.registry import METHODS
-from puprior.estimators.types import Estimate
-from puprior.report.wording import count, percent
+from puprior.report.wording import count, percent, plain_answer
 from puprior.tables.cells import quote_all
 from puprior.tables.columns import LeftOut
-from puprior.tables.encoding import DROPPED
-from puprior.tables.inputs import Forms, Rows, Source, load
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The flags that go to :func:`puprior.estimate_prior`."""
+
+    method: str
+    level: float
+    noisy: bool
+    seed: int
+    jobs: int
 
 
 def run_estimate(
-    source: Source, forms: Forms, *, method: str, seed: int, as_json: bool, out: Path | None
+    source: Source, forms: Forms, settings: Settings, as_json: bool, out: Path | None
 ) -> None:
     paths = [out / name for name in outputs.FILES] if out else []
     console.check_outputs(paths, source.files)
     rows = load(source, forms)
-    note_columns(rows)
-    run = runner(rows, seed)
-    estimate = run("auto" if method == "all" else method)
-    comparison = _compare(run, estimate) if method == "all" else {}
+    note_columns(rows.data)
+    estimate = estimate_prior(
+        rows.data,
+        rows.data.labeled,
+        method="auto" if settings.method == "all" else settings.method,
+        level=settings.level,
+        noisy=settings.noisy,
+        random_state=settings.seed,
+        n_jobs=settings.jobs,
+    )
+    comparison = _compare(estimate, settings.noisy) if settings.method == "all" else {}
     # Doubts about the file belong with the answer, wherever that is stored.
     estimate = replace(estimate, warnings=tuple(console.shown_warnings()))
-    if as_json:
-        click.echo(outputs.describe(rows, estimate, comparison, seed))
-    else:
-        _print_answer(estimate)
+    description = outputs.describe(estimate, comparison, settings.seed)
+    click.echo(description if as_json else plain_answer(estimate))
+    if comparison and not as_json:
         _print_comparison(comparison)
     if out:
-        outputs.write_outputs(out, rows, estimate, comparison, seed)
+        outputs.write_outputs(out, rows, estimate, comparison, description)
         console.note(f"Wrote {', '.join(map(str, paths))}.")
 
 
-def runner(rows: Rows, seed: int) -> Callable[[str], Estimate]:
-    """The estimate for these rows, as a function of the method's name."""
-    if rows.source.score:
-        return partial(estimate_prior_from_scores, rows.X, rows.labeled, random_state=seed)
-    return method_runner(rows.X, rows.labeled, rows.names, random_state=seed)
-
-
-def note_columns(rows: Rows) -> None:
+def note_columns(data: Data) -> None:
     """Say which columns were left out without being asked."""
     by_reason: dict[str, list[str]] = {}
-    for name, kind, reason in rows.treatments:
+    for name, kind, reason in data.treatments:
         if kind == LeftOut.kind and reason != DROPPED:
             by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
         console.note(f"Left out {quote_all(names)}: {reason}.")
 
 
-def _compare(run: Callable[[str], Estimate], first: Estimate) -> outputs.Comparison:
+def _compare(first: Estimate, noisy: bool) -> outputs.Comparison:
     results: dict[str, Estimate | str] = {first.method: first}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", EstimateWarning)  # each estimate keeps its own
         for name in progress([name for name in METHODS if name not in results], "methods"):
             try:
-                results[name] = run(name)
+                results[name] = estimate_with(first._fitted, name, first.level, noisy, {})
             except NotApplicable as reason:
                 results[name] = str(reason)
     return results
 
 
-def _print_answer(estimate: Estimate) -> None:
-    n = estimate.n_unlabeled
-    hidden = count(estimate.alpha * n)
-    noun = "positive" if hidden == "1" else "positives"
-    level = f"{estimate.level:.0%}"
-    click.echo(
-        f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "
-        f"{hidden} hidden {noun}, beside {count(estimate.n_labeled)} known."
-    )
-    lines = []
-    if estimate.interval:
-        low, high = estimate.interval
-        rows = f"{count(low * n)} to {count(high * n)} rows"
-        lines.append([f"{level} interval", f"{percent(low)} to {percent(high)} ({rows})"])
-    if (bound := estimate.upper_bound) is not None:
-        lines.append([f"{level} upper bound", f"{percent(bound)} ({count(bound * n)} rows)"])
-    lines.append(["Among all rows", f"{percent(estimate.pooled_prior)} are positive"])
-    lines.append(["Of all positives", f"{percent(estimate.label_frequency)} are known"])
-    console.print_table([*lines, ["Method", estimate.method]])
-
-
 def _print_comparison(comparison: outputs.Comparison) -> None:
-    if not comparison:
-        return
     lines = [["Method", "Share", "Rows", ""]]
     for name, result in comparison.items():
         if isinstance(result, str):

@@ -1,14 +1,16 @@
 """``puprior evaluate``."""
 
 import click
+import numpy as np
 
 from puprior import metrics
+from puprior.api.functions import estimate_prior_from_scores
 from puprior.base.errors import InputError
 from puprior.cli import console
-from puprior.estimators.api import estimate_prior_from_scores
+from puprior.data.files import Forms, Source, load
+from puprior.data.rows import Data
 from puprior.report.wording import count, percent
 from puprior.tables.cells import warn
-from puprior.tables.inputs import Forms, Rows, Source, load
 
 _OF_RANKING = {"roc_auc": "AUC", "average_precision": "Average precision"}
 _AT_THRESHOLD = {
@@ -28,12 +30,13 @@ def run_evaluate(
     prior: float | None,
     threshold: float | None,
     seed: int,
+    jobs: int,
     as_json: bool,
 ) -> None:
-    rows = load(source, forms)
-    alpha = _estimate_prior(rows, seed) if prior is None else prior
-    found = metrics.summary(rows.labeled, rows.X, alpha, threshold=threshold)
-    n_labeled, n_unlabeled = int(rows.labeled.sum()), int((~rows.labeled).sum())
+    data = load(source, forms).data
+    alpha = _estimate_prior(data, seed, jobs) if prior is None else prior
+    found = metrics.summary(data.labeled, np.ravel(data.scores), alpha, threshold=threshold)
+    n_labeled, n_unlabeled = int(data.labeled.sum()), int((~data.labeled).sum())
     if as_json:
         sizes = {"n_labeled": n_labeled, "n_unlabeled": n_unlabeled}
         click.echo(console.to_json({**found, **sizes, "warnings": console.shown_warnings()}))
@@ -48,8 +51,8 @@ def run_evaluate(
     console.print_table([[title, f"{found[name]:.3f}"] for name, title in _AT_THRESHOLD.items()])
 
 
-def _estimate_prior(rows: Rows, seed: int) -> float:
-    alpha = estimate_prior_from_scores(rows.X, rows.labeled, random_state=seed).alpha
+def _estimate_prior(data: Data, seed: int, jobs: int) -> float:
+    alpha = estimate_prior_from_scores(data, data.labeled, random_state=seed, n_jobs=jobs).alpha
     advice = "Pass --prior, from 'puprior estimate' on the features or from an audited sample."
     if alpha >= 1:
         raise InputError(f"This score does not tell labeled from unlabeled rows. {advice}")

@@ -28,6 +28,12 @@ def finite(context: click.Context, option: click.Parameter, value: float | None)
     return value
 
 
+def _not_zero(context: click.Context, option: click.Parameter, value: int) -> int:
+    if not value:
+        raise click.BadParameter("Pass a number of threads, or -1 for every core.")
+    return value
+
+
 rows = _together(
     click.argument("data", type=INPUT, required=False),
     click.option("--label", metavar="COL", help="The column that marks the known positives."),
@@ -80,3 +86,23 @@ seed = click.option(
 )
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+traceback = click.option(
+    "--traceback",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, on: on and context.meta.update(traceback=True),
+    help="Show where in the code an error arose.",
+)
+
+running = _together(
+    click.option(
+        "--jobs",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="Threads to use; every core if not given. The result does not depend on it.",
+        callback=_not_zero,
+    ),
+    traceback,
+)

@@ -1,20 +1,17 @@
 """What ``puprior estimate --out`` writes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats
-from puprior.base.checks import check_seed
 from puprior.base.files import write_text
-from puprior.base.parallel import thread_count
 from puprior.cli.console import to_json
-from puprior.estimators.types import Estimate
-from puprior.tables.inputs import Rows
+from puprior.data.files import Loaded
 from puprior.tables.writing import with_columns, write_csv
 
 FILES = ("estimate.json", "ranked.csv", "report.html")
@@ -23,12 +20,12 @@ Comparison = Mapping[str, Estimate | str]
 """For each method, its estimate or the reason why it has none."""
 
 
-def describe(rows: Rows, estimate: Estimate, comparison: Comparison, seed: int) -> str:
+def describe(estimate: Estimate, comparison: Comparison, seed: int) -> str:
     """The JSON text: the estimate's fields, and how it was made."""
     content: dict[str, Any] = estimate.to_dict() | {
         "hidden_positives": round(estimate.alpha * estimate.n_unlabeled),
         "seed": seed,
-        "columns": [dict(zip(("name", "kind", "note"), t, strict=True)) for t in rows.treatments],
+        "columns": estimate.columns.reset_index().to_dict("records"),
     }
     if comparison:
         content["methods"] = {
@@ -39,33 +36,14 @@ def describe(rows: Rows, estimate: Estimate, comparison: Comparison, seed: int) 
 
 
 def write_outputs(
-    folder: Path, rows: Rows, estimate: Estimate, comparison: Comparison, seed: int
+    folder: Path, rows: Loaded, estimate: Estimate, comparison: Comparison, description: str
 ) -> None:
-    # Imported here because an estimate without --out needs neither them nor Matplotlib.
-    from puprior.classifiers.posterior import out_of_sample_scores, posterior_from_scores
-    from puprior.report.html import render_report
-
-    scores = estimate.scores
-    if scores is None and rows.source.score:
-        scores = rows.X
-    elif scores is None:
-        scores = out_of_sample_scores(rows.X, rows.labeled, check_seed(seed), thread_count(-1))
-    probabilities = posterior_from_scores(scores, rows.labeled, estimate.alpha, estimate.purity)
-    page = render_report(
-        replace(estimate, scores=scores),
-        rows.labeled,
-        probabilities,
-        title=" and ".join(_printable(path.name) for path in rows.source.files),
-        X=None if rows.source.score else rows.X,
-        sources=rows.sources,
-        names=rows.names,
-        treatments=rows.treatments,
-        comparison=[other for other in comparison.values() if isinstance(other, Estimate)],
-    )
     summary, ranking, report = (folder / name for name in FILES)
-    write_text(summary, describe(rows, estimate, comparison, seed) + "\n")
-    write_csv(ranking, _ranked(rows, probabilities, scores))
-    write_text(report, page)
+    title = " and ".join(_printable(path.name) for path in rows.source.files)
+    others = [other for other in comparison.values() if isinstance(other, Estimate)]
+    estimate.report(report, title=title, comparison=others)
+    write_text(summary, description + "\n")
+    write_csv(ranking, _ranked(rows, estimate.ranking()))
 
 
 def rounded(probabilities: Floats) -> Floats:
@@ -73,16 +51,15 @@ def rounded(probabilities: Floats) -> Floats:
     return np.asarray(probabilities, dtype=np.float32)
 
 
-def _ranked(rows: Rows, probabilities: Floats, scores: Floats) -> pd.DataFrame:
-    order = np.lexsort((-scores, -probabilities))
+def _ranked(rows: Loaded, ranking: pd.DataFrame) -> pd.DataFrame:
     places = np.concatenate([np.arange(len(table.frame)) + 1 for table in rows.tables])
     added = {
-        "rank": np.arange(len(order)) + 1,
-        "probability": rounded(probabilities[order]),
-        "labeled": rows.labeled[order].astype(int),
-        "row": places[order],
+        "rank": ranking["rank"].to_numpy(),
+        "probability": rounded(ranking["probability"]),
+        "labeled": ranking["labeled"].to_numpy(int),
+        "row": places[ranking.index],
     }
-    return with_columns(added, rows.frame.iloc[order])
+    return with_columns(added, rows.frame.iloc[ranking.index])
 
 
 def _printable(name: str) -> str:

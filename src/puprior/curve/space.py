@@ -9,9 +9,8 @@ from math import isqrt
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.parallel import progress, thread_map
 from puprior.curve.distances import Block, Metric, distance_blocks
 from puprior.curve.draws import draw_positives
@@ -34,7 +33,7 @@ def space_curve(
 ) -> Floats:
     """Mean distance at each step of Algorithm 1. Of equally near rows, the first is removed."""
     if X.shape[1] == 1 and metric in ("euclidean", "cityblock"):
-        values = np.ravel(X.toarray() if sparse.issparse(X) else X)
+        values = np.ravel(dense(X))
         return line_curve(values[labeled], values[~labeled], repeats, seed, n_jobs)
 
     block = distance_blocks(X, labeled, metric)

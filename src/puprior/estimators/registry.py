@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 
 
 class Reads(Enum):
-    """A method's input."""
+    """A method's input. The caller's own scores, if there are any, stand in for each of these."""
 
+    BLEND = "the blended score of the default models"
     SCORE = "the selected transform's score"
     ALL_SCORES = "every transform's score"
     FEATURES = "the features, with missing values filled"
-    ANYTHING = "the features as they are (a matrix), or a score (a vector)"
+    DISTANCES = "distances that the caller computed, as they are"
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,16 @@ class Method:
     module: str
     function: str = "estimate"
 
+    def reading(self, options: Mapping[str, Any]) -> Reads:
+        """What the method reads with these checked options."""
+        return Reads.DISTANCES if options.get("metric") == "precomputed" else self.reads
+
     def load(self) -> Callable[..., "Finding"]:
         return getattr(import_module(f"puprior.estimators.methods.{self.module}"), self.function)
 
 
 REGISTRY = {
-    "auto": Method("auto", Reads.ANYTHING, "auto"),
+    "auto": Method("auto", Reads.BLEND, "auto"),
     "distcurve": Method("DistCurve", Reads.SCORE, "distcurve"),
     "distcurve_multi": Method("DistCurve multi", Reads.ALL_SCORES, "distcurve", "estimate_multi"),
     "distcurve_raw": Method("DistCurve raw", Reads.FEATURES, "distcurve", "estimate_raw"),

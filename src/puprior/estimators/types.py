@@ -1,9 +1,7 @@
-"""What a method receives, what it returns, and what the caller gets."""
+"""What a method receives, and what it returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from puprior.base import priors
 from puprior.base.arrays import Floats, Mask, Matrix
 
 
@@ -20,8 +18,6 @@ class Sample:
         True for the labeled positives.
     level
         Coverage wanted of an interval or a bound.
-    names
-        The features' names, if the caller gave any.
     """
 
     values: Matrix
@@ -29,7 +25,6 @@ class Sample:
     seed: int = 0
     n_jobs: int = 1
     level: float = 0.9
-    names: tuple[str, ...] | None = None
 
     @property
     def positives(self) -> Matrix:
@@ -66,6 +61,8 @@ class Finding:
         The distance curve, one mean distance per step.
     warnings
         Reasons to doubt the answer, each with what to do.
+    purity
+        Share of true positives among the labeled rows.
     """
 
     alpha: float
@@ -74,55 +71,4 @@ class Finding:
     scores: Floats | None = field(default=None, repr=False)
     curve: Floats | None = field(default=None, repr=False)
     warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Estimate(Finding):
-    """The result of ``estimate_prior``: a :class:`Finding` and what it was found from.
-
-    Attributes
-    ----------
-    labeled
-        True for the labeled rows of ``scores``.
-    auc_pu
-        AUC of ``scores`` for labeled against unlabeled rows.
-    level
-        Coverage of ``interval`` and ``upper_bound``.
-    purity
-        Share of true positives among the labeled rows: 1 unless estimated with ``noisy=True``.
-    """
-
-    method: str
-    n_labeled: int
-    n_unlabeled: int
-    labeled: Mask | None = field(default=None, repr=False)
-    auc_pu: float | None = None
-    level: float = 0.9
     purity: float = 1.0
-
-    @property
-    def pooled_prior(self) -> float:
-        """Share of positives among all rows, labeled and unlabeled."""
-        return priors.pooled_prior(self.alpha, self.n_labeled, self.n_unlabeled, self.purity)
-
-    @property
-    def label_frequency(self) -> float:
-        """Share of all positives that are labeled."""
-        return priors.label_frequency(self.alpha, self.n_labeled, self.n_unlabeled, self.purity)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Every field but the arrays, as plain values ready for JSON."""
-        return {
-            "method": self.method,
-            "alpha": self.alpha,
-            "interval": self.interval and list(self.interval),
-            "upper_bound": self.upper_bound,
-            "level": self.level,
-            "pooled_prior": self.pooled_prior,
-            "label_frequency": self.label_frequency,
-            "purity": self.purity,
-            "auc_pu": self.auc_pu,
-            "n_labeled": self.n_labeled,
-            "n_unlabeled": self.n_unlabeled,
-            "warnings": list(self.warnings),
-        }

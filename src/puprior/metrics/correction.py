@@ -10,11 +10,13 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from puprior.base.arrays import Floats, Mask
-from puprior.base.checks import check_labels, check_scores
-from puprior.base.errors import EstimateWarning, InputError
+from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
+from puprior.data.rows import read_scores
+from puprior.estimators.run import run_method, warn_of
 from puprior.metrics.confusion import Confusion
+from puprior.transforms.scorer import Scorer
 
 # Standard errors by which the scores must contradict the prior. It is the largest of many tests.
 CONTRADICTION = 4.0
@@ -103,8 +105,8 @@ class Correction:
 
 def correct(s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False) -> Correction:
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    values = check_scores(scores)
-    labeled = check_labels(s, len(values), "scores")
+    scorer = Scorer(read_scores(scores, s, lenient=True))
+    values, labeled = scorer.scores, scorer.data.labeled
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
             "purity, the share of true positives among the labeled rows, "
@@ -112,12 +114,13 @@ def correct(s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False) 
         )
     purity = float(purity)
     if isinstance(prior, str) and prior == "auto":
-        alpha = _estimate(values, labeled) * purity
+        alpha = _estimate(scorer) * purity
         return Correction(values, labeled, alpha, purity, pooled)
     correction = Correction(values, labeled, check_prior(prior, purity), purity, pooled)
     if correction.contradicts_prior():
         warnings.warn(
-            f"prior={prior:g} is too high for these scores: fewer unlabeled rows score high than "
+            f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
+            "unlabeled rows score high than "
             "it implies, so the corrected metrics flatter the model. The prior is the share of "
             "positives among the unlabeled rows only, and the scores must be out of sample.",
             EstimateWarning,
@@ -135,13 +138,12 @@ def check_prior(prior: Any, purity: float) -> float:
     return float(prior)
 
 
-def _estimate(scores: Floats, labeled: Mask) -> float:
-    from puprior.estimators.api import estimate_prior_from_scores
-
-    alpha = estimate_prior_from_scores(scores, labeled).alpha
-    if alpha >= 1:
+def _estimate(scorer: Scorer) -> float:
+    finding = run_method("auto", scorer)
+    warn_of(finding, stacklevel=4)
+    if finding.alpha >= 1:
         raise InputError(
             "These scores do not tell labeled from unlabeled rows, so they give no prior. "
             "Pass the prior as a number, from estimate_prior(X, s) or from an audited sample."
         )
-    return alpha
+    return finding.alpha

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMethodFormatter
 
+from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, Mask
-from puprior.estimators.types import Estimate
 from puprior.report.wording import percent
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.

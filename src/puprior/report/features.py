@@ -9,14 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.special import ndtri
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.model_selection import StratifiedKFold
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.ranks import auc_pu
-from puprior.classifiers.student.screening import LARGEST, correlations, promising_columns
+from puprior.base.sampling import capped_rows, draw_folds
+from puprior.base.screening import LARGEST, correlations, promising_columns
 
 FOLDS = 3
 MAX_LABELED, MAX_UNLABELED = 1500, 4500
@@ -46,16 +45,14 @@ def useful_features(
     if min(labeled.sum(), (~labeled).sum()) < 2 * FOLDS:
         return []
     rng = np.random.default_rng(0)
-    rows = np.r_[
-        rng.permutation(np.flatnonzero(labeled))[:MAX_LABELED],
-        rng.permutation(np.flatnonzero(~labeled))[:MAX_UNLABELED],
-    ]
+    rows = capped_rows(labeled, rng, (MAX_LABELED, MAX_UNLABELED))
     X, labeled = X[rows], labeled[rows]
     names = names or sources or [f"column {i + 1}" for i in range(X.shape[1])]
     columns, owner = np.unique(np.array(sources or names, dtype=object), return_inverse=True)
 
     falls: dict[int, Floats] = defaultdict(lambda: np.zeros(len(rows)))
-    for train, test in StratifiedKFold(FOLDS).split(rows, labeled):
+    folds = draw_folds(labeled, FOLDS, rng)
+    for train, test in ((folds != fold, folds == fold) for fold in range(FOLDS)):
         for column, fall in _score_falls(X[train], labeled[train], X[test], owner, rng):
             falls[column][test] = fall
 
@@ -67,7 +64,7 @@ def useful_features(
         if usefulness > needed * error:
             parts = np.flatnonzero(owner == column)
             part = parts[np.argmax(correlations(X[:, parts], labeled))]
-            sign = _remark(_dense(X[:, [part]])[:, 0], labeled)
+            sign = _remark(_bounded(X[:, [part]])[:, 0], labeled)
             detail = names[part] if sign and names[part] != columns[column] else ""
             found.append(Feature(columns[column], usefulness, detail, sign or "no simple trend"))
     return sorted(found, key=lambda feature: -feature.usefulness)[:MAX_SHOWN]
@@ -78,7 +75,7 @@ def _score_falls(
 ) -> Iterator[tuple[int, Floats]]:
     """For each promising column, how far each test row's score falls when it is shuffled."""
     kept = promising_columns(train, labeled, MAX_FEATURES)
-    train, test, owner = _dense(train[:, kept]), _dense(test[:, kept]), owner[kept]
+    train, test, owner = _bounded(train[:, kept]), _bounded(test[:, kept]), owner[kept]
     forest = ExtraTreesClassifier(
         30, min_samples_leaf=5, max_features=0.4, class_weight="balanced", random_state=0
     ).fit(train, labeled)
@@ -109,6 +106,6 @@ def _shares(state: str, rows: Mask, labeled: Mask) -> str:
     return f"{state} in {known:.0%} of known positives and {others:.0%} of other rows"
 
 
-def _dense(X: Matrix) -> Floats:
+def _bounded(X: Matrix) -> Floats:
     """Cut off where scikit-learn's trees, which work in float32, would refuse the values."""
-    return np.clip(X.toarray() if sparse.issparse(X) else X, -LARGEST, LARGEST)
+    return np.clip(dense(X), -LARGEST, LARGEST)

@@ -11,11 +11,12 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from puprior import __version__
-from puprior.base.arrays import Floats, Mask, Matrix
+from puprior.api.estimate import Estimate
+from puprior.base.arrays import Floats
 from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
+from puprior.data.rows import Data
 from puprior.estimators.registry import find_method
-from puprior.estimators.types import Estimate
 from puprior.metrics.correction import Correction
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
@@ -34,30 +35,22 @@ class Step(NamedTuple):
 
 def render_report(
     estimate: Estimate,
-    labeled: Mask,
+    data: Data,
     probabilities: Floats,
-    *,
     title: str,
-    X: Matrix | None = None,
-    sources: Sequence[str] | None = None,
-    names: Sequence[str] | None = None,
-    treatments: Sequence[tuple[str, str, str]] = (),
     comparison: Sequence[Estimate] = (),
 ) -> str:
     """Return the page. Everything that the caller's data names is escaped.
 
     Parameters
     ----------
-    estimate, labeled, probabilities
-        The answer, the mask of known positives, and every row's probability of being positive.
-    X, sources, names
-        The encoded matrix and, for each of its columns, the user's column that it came from and
-        its own name. Without ``X`` the section on useful columns is left out.
-    treatments
-        (column, kind, note) for each of the user's columns.
+    estimate, data, probabilities
+        The answer, the rows, and each row's probability of being positive. If the rows have no
+        features, the section on useful columns is left out.
     comparison
         Other methods' answers.
     """
+    X, labeled = data.X, data.labeled
     scores = probabilities if estimate.scores is None else estimate.scores
     curve = estimate.curve
     if curve is None:
@@ -87,8 +80,8 @@ def render_report(
             charts=images,
             finds=_steps(finds),
             quality=quality,
-            features=None if X is None else useful_features(X, labeled, sources, names),
-            treatments=treatments,
+            features=None if X is None else useful_features(X, labeled, data.sources, data.names),
+            treatments=data.treatments,
             comparison=[other for other in comparison if other.method != estimate.method],
         )
     )

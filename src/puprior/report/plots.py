@@ -7,9 +7,9 @@ from io import BytesIO
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from puprior.api.estimate import Estimate
 from puprior.base.errors import InputError
 from puprior.estimators.registry import find_method
-from puprior.estimators.types import Estimate
 from puprior.report import charts
 from puprior.report.wording import count, percent
 
@@ -38,6 +38,10 @@ def plot(estimate: Estimate, figure: Figure | None = None) -> Figure:
     -------
     matplotlib.figure.Figure
         It shows as the last line of a notebook cell, and ``savefig`` writes it to a file.
+
+    Examples
+    --------
+    >>> puprior.plot(puprior.estimate_prior(X, s)).savefig("estimate.png")
     """
     if not isinstance(estimate, Estimate):
         raise InputError(

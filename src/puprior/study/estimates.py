@@ -11,36 +11,35 @@ import numpy as np
 from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
 from puprior.estimators.run import run_method
-from puprior.estimators.types import Sample
 from puprior.study.isolation import Failed, isolated
 from puprior.study.splits import warm_up_rows
+from puprior.transforms.scorer import Scorer
 
 _CURVE_POINTS = 200
 
 
 def estimate_row(
-    method: str, sample: Sample, options: Mapping[str, Any], time_limit: float
+    method: str, scorer: Scorer, options: Mapping[str, Any], time_limit: float
 ) -> dict[str, Any]:
     """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
     try:
-        return isolated(lambda: _measure(method, sample, options), time_limit)
+        return isolated(lambda: _measure(method, scorer, options), time_limit)
     except NotApplicable as error:
         return {"status": "skipped", "reason": str(error)}
     except Failed as error:
         return {"status": "failed", "reason": str(error)}
 
 
-def warm_up(method: str, sample: Sample, options: Mapping[str, Any]) -> None:
+def warm_up(method: str, scorer: Scorer, options: Mapping[str, Any]) -> None:
     """Import and compile on a few rows, so that no split pays for it. Errors will come up again."""
-    rows = warm_up_rows(sample.labeled)
-    few = replace(sample, values=sample.values[rows], labeled=sample.labeled[rows])
+    few = replace(scorer, data=scorer.data.take(warm_up_rows(scorer.data.labeled)))
     with suppress(Exception):
         run_method(method, few, options)
 
 
-def _measure(method: str, sample: Sample, options: Mapping[str, Any]) -> dict[str, Any]:
+def _measure(method: str, scorer: Scorer, options: Mapping[str, Any]) -> dict[str, Any]:
     start = time.process_time()
-    finding = run_method(method, sample, options)
+    finding = run_method(method, scorer, options)
     seconds = time.process_time() - start
     lower, upper = finding.interval or (None, None)
     row: dict[str, Any] = {

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import compute
 
 from puprior.base.arrays import Mask
-from puprior.base.errors import EstimateWarning, InputError, unknown
+from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 
 TEXT = pd.StringDtype("pyarrow")
 
@@ -125,6 +125,10 @@ def first_cell(column: pd.Series, mask: Mask) -> str:
     """The first cell under ``mask`` and its place, such as "'abc' (line 7)"."""
     at = int(mask.argmax())
     return f"{quote(column.iloc[at])} ({column.index.name or 'row'} {column.index[at]})"
+
+
+def leave_out() -> str:
+    return advice("leave it out", "leave it out with --drop")
 
 
 def warn(message: str) -> None:

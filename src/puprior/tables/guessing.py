@@ -12,7 +12,16 @@ import pandas as pd
 
 from puprior.base.arrays import Floats
 from puprior.base.errors import InputError
-from puprior.tables.cells import as_given, first_cell, levels, matching, quote_all, tidy, warn
+from puprior.tables.cells import (
+    as_given,
+    first_cell,
+    leave_out,
+    levels,
+    matching,
+    quote_all,
+    tidy,
+    warn,
+)
 from puprior.tables.columns import (
     FEW_LEVELS,
     UNSPACED_SCRIPTS,
@@ -147,7 +156,7 @@ def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
     if beside.notna().mean() > 0.5 and matching(probe, r".*\d[., ].*|.*[$€£¥].*").mean() > 0.5:
         raise InputError(
             f"Column {name!r} mixes units or currencies ({quote_all(beside.dropna().unique())}). "
-            "Convert it to one of them, or leave it out with --drop."
+            f"Convert it to one of them, or {leave_out()}."
         )
     _warn_if_nearly_read(name, probe)
     words = 1 + probe.str.count(f" |{UNSPACED_SCRIPTS}").mean()

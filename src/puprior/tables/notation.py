@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.arrays import Floats, Mask
-from puprior.base.errors import InputError
+from puprior.base.errors import InputError, advice
 from puprior.tables.cells import first_cell
 
 POINT, COMMA = "point", "comma"
@@ -77,9 +77,10 @@ class Reading:
         doubtful = np.abs(first - second) > 0
         if doubtful.any() and self.choose(self.shown, *hints) is None:
             flag = "--decimal" if POINT in self.options else "--dates"
+            flags = " or ".join(f"{flag} {option}" for option in self.options)
+            way_out = advice("Convert the column to numbers or dates first", f"Pass {flags}")
             raise InputError(
                 f"Column {self.cells.name!r} holds {first_cell(self.cells, doubtful)}, which can "
-                f"be read in two ways. Pass {' or '.join(f'{flag} {o}' for o in self.options)} "
-                "(in Python, convert the column first)."
+                f"be read in two ways. {way_out}."
             )
         return self.under(*hints)

@@ -1,5 +1,6 @@
 """A file's content, and the limits on its size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -30,6 +31,9 @@ class Table:
 
     frame: pd.DataFrame
     sparse: Matrix | None = None
+
+    def features(self, without: Sequence[str] = ()) -> Matrix:
+        return self.frame.drop(columns=list(without)) if self.sparse is None else self.sparse
 
 
 def check_limit(count: int, what: str) -> None:

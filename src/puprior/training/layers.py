@@ -1,4 +1,4 @@
-"""DistCurve's architecture in torch, and its export to plain arrays."""
+"""DistCurve's architecture in torch, and the export of any network to plain arrays."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from puprior.base.arrays import Floats
 from puprior.estimators.support.network import Layer
 
 
@@ -44,14 +45,25 @@ def build_model(n_inputs: int, hidden: Sequence[int], dropout: float) -> nn.Sequ
 def export_layers(model: nn.Sequential) -> tuple[Layer, ...]:
     """The evaluation-mode function of linear layers, each with an optional batch norm, and ReLU."""
     layers = []
-    for module in model.cpu():
-        state = {name: tensor.numpy() for name, tensor in module.state_dict().items()}
+    for module in model:
         if isinstance(module, nn.Linear):
-            ones = np.ones(module.out_features, np.float32)
-            layers.append(Layer(state["weight"].T, ones, state.get("bias", 0 * ones)))
+            layers.append(plain_layer(module.weight.T, module.bias))
         elif isinstance(module, nn.BatchNorm1d):
-            matrix, _, bias = layers.pop()
-            scale = state["weight"] / np.sqrt(state["running_var"] + module.eps)
-            shift = (bias - state["running_mean"]) * scale + state["bias"]
-            layers.append(Layer(matrix, scale, shift))
+            layers.append(fold_norm(layers.pop(), module))
     return tuple(layers)
+
+
+def plain_layer(matrix: torch.Tensor, bias: torch.Tensor | None = None) -> Layer:
+    ones = np.ones(matrix.shape[1], np.float32)
+    return Layer(_array(matrix), ones, 0 * ones if bias is None else _array(bias))
+
+
+def fold_norm(layer: Layer, norm: nn.BatchNorm1d) -> Layer:
+    """A plain layer and the batch normalisation after it, as one layer."""
+    scale = _array(norm.weight) / np.sqrt(_array(norm.running_var) + norm.eps)
+    shift = (layer.shift - _array(norm.running_mean)) * scale + _array(norm.bias)
+    return Layer(layer.matrix, scale, shift)
+
+
+def _array(tensor: torch.Tensor) -> Floats:
+    return tensor.detach().cpu().numpy()

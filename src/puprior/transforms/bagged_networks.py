@@ -9,9 +9,10 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.parallel import progress, thread_map
+from puprior.base.sampling import draw_bags
 from puprior.transforms.backend import Backend
 from puprior.transforms.batched_networks import Adam, Networks, backward, forward, initial
-from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
+from puprior.transforms.holdout import Pool, out_of_bag_mean
 
 VALIDATION_SHARE = 0.25
 BATCH_ROWS, MIN_BATCHES = 256, 4
@@ -47,7 +48,7 @@ def network_scores(
     n_jobs: int,
 ) -> Floats:
     """Mean Pr(labeled | x) of the networks whose bag lacks each row. ``X`` is z-scored float32."""
-    bags = draw_bags(len(pool.rows), members, rng)
+    bags = draw_bags(len(pool.rows), members, rng, pool.groups)
     rows = _with_ones(X[pool.rows])
     n_groups = -(-members * hidden // _UNITS_AT_ONCE) if backend.on_cpu else 1
     title = f"Networks of width {hidden}"

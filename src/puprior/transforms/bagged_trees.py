@@ -11,7 +11,8 @@ from numba import njit
 
 from puprior.base.arrays import Floats, Ints
 from puprior.base.parallel import thread_map
-from puprior.transforms.holdout import Pool, draw_bags, out_of_bag_mean
+from puprior.base.sampling import draw_bags
+from puprior.transforms.holdout import Pool, out_of_bag_mean
 
 # A node costs time in proportion to the number of cells, so wide data gets fewer bins a feature.
 CELLS = 2048
@@ -34,7 +35,7 @@ def tree_scores(
     if len(pool.rows) > _ROWS:
         raise ValueError(f"A tally counts at most {_ROWS:,} rows, not {len(pool.rows):,}.")
     codes, starts = bin_features(X, pool.rows)
-    bags = draw_bags(len(pool.rows), members, rng)
+    bags = draw_bags(len(pool.rows), members, rng, pool.groups)
     seeds = rng.integers(2**32, size=members)
     one_row = np.where(pool.labeled, 1 + (1 << _LABELED_SHIFT), 1).astype(np.uint32)
 

@@ -1,11 +1,11 @@
-"""Which rows train a model, and which rows it may score: samples, bags and folds."""
+"""Which rows train the paper's models, and which models may score the other rows."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.folds import stratified_folds
+from puprior.base.sampling import thinned_rows
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,15 @@ class Pool:
         inside and outside the pool.
     odds_ratio
         Odds of being labeled among all rows, over those odds in the pool.
+    groups : shape (n_pool,), or None
+        The groups of the pool's rows. A row's twin is of its own group if the pool has any of it.
     """
 
     rows: Ints
     labeled: Mask
     twin: Ints
     odds_ratio: float = 1.0
+    groups: Ints | None = None
 
     def rescale(self, probabilities: Floats) -> Floats:
         """Turn chances of being labeled in the pool into chances among all rows."""
@@ -37,42 +40,26 @@ class Pool:
         return weighted / (weighted + (1 - probabilities))
 
 
-def draw_pool(labeled: Mask, most_rows: int, rng: np.random.Generator) -> Pool:
-    """Keep at most ``most_rows`` rows, thinning the commoner kind first."""
+def draw_pool(
+    labeled: Mask, max_rows: int, rng: np.random.Generator, groups: Ints | None = None
+) -> Pool:
+    """Keep at most ``max_rows`` rows, thinning the commoner kind first."""
     n_rows = len(labeled)
-    if n_rows <= most_rows:
-        return Pool(np.arange(n_rows), labeled, np.arange(n_rows))
-    rare, common = sorted((np.flatnonzero(labeled), np.flatnonzero(~labeled)), key=len)
-    rare = rng.permutation(rare)[: most_rows // 2]
-    common = rng.permutation(common)[: most_rows - len(rare)]
-    rows = np.sort(np.concatenate([rare, common]))
-    twin = rng.integers(most_rows, size=n_rows)
-    twin[rows] = np.arange(most_rows)
-    return Pool(rows, labeled[rows], twin, _odds(labeled) / _odds(labeled[rows]))
-
-
-def draw_bags(n_rows: int, members: int, rng: np.random.Generator) -> Ints:
-    """Count each row in each bootstrap sample; shape (members, n_rows).
-
-    A row that lands in every bag is taken out of one, so that some member can score it.
-    """
-    bags = np.empty((members, n_rows), np.uint8)
-    for bag in bags:
-        bag[:] = np.bincount(rng.integers(n_rows, size=n_rows), minlength=n_rows)
-    everywhere = np.flatnonzero(bags.all(axis=0))
-    bags[rng.integers(members, size=len(everywhere)), everywhere] = 0
-    return bags
+    if n_rows <= max_rows:
+        return Pool(np.arange(n_rows), labeled, np.arange(n_rows), groups=groups)
+    rows = thinned_rows(labeled, max_rows, rng)
+    units = np.arange(n_rows) if groups is None else groups
+    twin_of_unit = rng.integers(len(rows), size=units.max() + 1)
+    twin_of_unit[units[rows]] = np.arange(len(rows))
+    twin = twin_of_unit[units]
+    twin[rows] = np.arange(len(rows))
+    inside = None if groups is None else np.unique(groups[rows], return_inverse=True)[1]
+    return Pool(rows, labeled[rows], twin, _odds(labeled) / _odds(labeled[rows]), inside)
 
 
 def out_of_bag_mean(sums: Floats, bags: Ints, pool: Pool) -> Floats:
     """Divide each row's sum of predictions by the number of members that scored it."""
     return sums / (bags == 0).sum(axis=0)[pool.twin]
-
-
-def draw_folds(labeled: Mask, folds: int, rng: np.random.Generator) -> Ints:
-    """Deal the rows into folds that each hold both kinds; fewer folds if a kind is too rare."""
-    folds = min(folds, int(labeled.sum()), int((~labeled).sum()))
-    return stratified_folds(labeled, folds, rng)
 
 
 def _odds(labeled: Mask) -> float:

@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from puprior.base.arrays import Floats, Mask, Matrix, zscore
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Mask, Matrix, dense, zscore
 from puprior.base.checks import check_count
-from puprior.base.errors import InputError, NotApplicable, unknown
+from puprior.base.errors import InputError, NotApplicable, unknown, use_method
 from puprior.base.seeds import derive_seed
 from puprior.transforms.backend import find_backend
 from puprior.transforms.bagged_networks import network_scores
@@ -25,9 +25,8 @@ from puprior.transforms.svm import svm_scores
 TRANSFORMS = ("svm_linear", "net_1", "net_5", "net_25", "svm_quadratic", "trees")
 """Simplest first: the order in which selection meets them."""
 
-# A sparse matrix within both limits is a table (one-hot columns, say) and is made dense.
-NARROW_COLUMNS = 500
-NARROW_CELLS = 100_000_000
+MAX_DENSE_CELLS = 100_000_000
+"""A larger sparse matrix stays sparse, however narrow it is."""
 
 # Most rows to train on. The quadratic SVM may hold a square matrix of that side.
 MAX_ROWS = 50_000
@@ -134,7 +133,7 @@ def _score(
         raise NotApplicable(
             "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows, not "
             f"{labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method that reads "
-            "the features, such as 'distcurve_raw'."
+            f"the features, such as {use_method('distcurve_raw')}."
         )
     features = _Features(X)
     if features.constant:
@@ -152,7 +151,7 @@ class _Features:
             self.raw = X
             self.constant = (X.max(axis=0) != X.min(axis=0)).nnz == 0
         else:
-            X = X.toarray() if sparse.issparse(X) else X
+            X = dense(X)
             varies = X.max(axis=0) > X.min(axis=0)
             self.raw = X if varies.all() else X[:, varies]
             self.constant = not varies.any()
@@ -189,4 +188,6 @@ def _transform(
 
 def _stays_sparse(X: Matrix) -> bool:
     n_rows, n_columns = X.shape
-    return sparse.issparse(X) and (n_columns > NARROW_COLUMNS or n_rows * n_columns > NARROW_CELLS)
+    return sparse.issparse(X) and (
+        n_columns > MAX_DENSE_COLUMNS or n_rows * n_columns > MAX_DENSE_CELLS
+    )

@@ -10,8 +10,9 @@ from scipy.special import expit
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import thread_map
+from puprior.base.sampling import draw_folds, fewest_groups
 from puprior.transforms import hinge
-from puprior.transforms.holdout import Pool, draw_folds
+from puprior.transforms.holdout import Pool
 
 # Degree-2 features are written out while there are this many rows to each. Beyond that the kernel
 # matrix is faster: its rows are longer, but are read only when a coefficient changes.
@@ -25,7 +26,9 @@ def svm_scores(
     X: Matrix, pool: Pool, degree: int, folds: int, rng: np.random.Generator, n_jobs: int
 ) -> Floats:
     """Pr(labeled | x) from the SVM that held out each row. ``X`` may be sparse for degree 1."""
-    values = decision_values(X, pool, degree, draw_folds(pool.labeled, folds, rng), rng, n_jobs)
+    count = min(folds, fewest_groups(pool.labeled, pool.groups))
+    fold = draw_folds(pool.labeled, count, rng, pool.groups)
+    values = decision_values(X, pool, degree, fold, rng, n_jobs)
     return platt(values[pool.rows], pool.labeled)(values)
 
 

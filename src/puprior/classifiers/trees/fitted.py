@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 
@@ -87,7 +87,7 @@ def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
 
     def count(start: int) -> Ints:
         block = X[start : start + step]
-        block = block.toarray() if sparse.issparse(X) else block
+        block = dense(block)
         with np.errstate(over="ignore"):
             block = np.require(block, np.float32, ["C", "W"])
         return _count_votes(looping, block)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from puprior.base.arrays import Floats, Mask
-from puprior.base.errors import NotApplicable
+from puprior.base.errors import NotApplicable, use_method
 from puprior.estimators.methods import bbe
 from puprior.estimators.types import Finding, Sample
 
@@ -24,7 +24,7 @@ def estimate(sample: Sample) -> Finding:
     if not p.any():
         raise NotApplicable(
             "alphamax has no likelihood to fit, as no unlabeled row scores near a labeled one. "
-            "The prior is probably near 0; use method='bbe'."
+            f"The prior is probably near 0; use {use_method('bbe')}."
         )
     curve = log_likelihoods(w, p)
     if np.ptp(curve) < 1e-9:
@@ -34,7 +34,8 @@ def estimate(sample: Sample) -> Finding:
         return Finding(alpha)
     warning = (
         "AlphaMax can only answer between 0.10 and 0.89, and this answer is at an end of that "
-        "range or more than the scores allow. The prior may be outside it: use method='bbe'."
+        "range or more than the scores allow. The prior may be outside it: "
+        f"use {use_method('bbe')}."
     )
     return Finding(alpha, warnings=(warning,))
 

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import fft, ndimage
 
 from puprior.base.arrays import Floats
-from puprior.base.errors import NotApplicable
+from puprior.base.errors import NotApplicable, use_method
 from puprior.estimators.types import Finding, Sample
 
 GUARD = 1e-5
@@ -29,7 +29,7 @@ def estimate(sample: Sample) -> Finding:
     if sample.n_labeled < 2 or sample.n_unlabeled < 20:
         raise NotApplicable(
             "dedpul needs 2 labeled and 20 unlabeled rows to estimate densities, not "
-            f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use method='bbe'."
+            f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use {use_method('bbe')}."
         )
     return Finding(_consistent_prior(density_ratio(sample)))
 

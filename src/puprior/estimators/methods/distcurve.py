@@ -8,9 +8,9 @@ from os import PathLike
 
 from scipy import sparse
 
-from puprior.base.arrays import Floats, zscore
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, dense, zscore
 from puprior.base.checks import check_count
-from puprior.base.errors import NotApplicable
+from puprior.base.errors import NotApplicable, advice, use_method
 from puprior.base.priors import clip_share
 from puprior.curve.distances import Metric
 from puprior.curve.features import RECIPE, curve_features
@@ -19,9 +19,6 @@ from puprior.estimators.support.network import SHIPPED, Network, load_network
 from puprior.estimators.types import Finding, Sample
 
 Weights = str | PathLike[str] | None
-
-MAX_SPARSE_COLUMNS = 500
-"""z-scoring makes a sparse matrix dense, so wider ones are refused."""
 
 _FLAT = (
     "Nearly every unlabeled row is identical to a labeled positive, so the distance curve "
@@ -52,12 +49,13 @@ def estimate_raw(
     """On the features, z-scored unless ``standardize`` is off or they are distances already."""
     X = sample.values
     if standardize and metric != "precomputed":
-        if sparse.issparse(X) and X.shape[1] > MAX_SPARSE_COLUMNS:
+        if sparse.issparse(X) and X.shape[1] > MAX_DENSE_COLUMNS:
             raise NotApplicable(
                 f"distcurve_raw z-scores the features, which would make {X.shape[1]:,} sparse "
-                "columns dense. Use method='distcurve', or options={'standardize': False}."
+                f"columns dense. Use {use_method('distcurve')}"
+                + advice(", or options={'standardize': False}.", ".")
             )
-        X = zscore(X.toarray() if sparse.issparse(X) else X)
+        X = zscore(dense(X))
     return _estimate(X, sample, metric, repeats, weights)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puprior.base.errors import NotApplicable, unknown
+from puprior.base.errors import NotApplicable, unknown, use_method
 from puprior.base.priors import alpha_from_label_frequency
 from puprior.estimators.types import Finding, Sample
 
@@ -27,7 +27,7 @@ def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> 
     if g.min() < 0 or g.max() > 1:
         raise NotApplicable(
             f"elkan_noto needs probabilities of being labeled, but the scores run from {g.min():g} "
-            f"to {g.max():g}. Calibrate them, or use method='auto' or 'bbe', which take any score."
+            f"to {g.max():g}. Calibrate them, or use {use_method('auto')}, which takes any score."
         )
     positives = sample.positives
     c = {"e1": positives.mean(), "e2": positives.sum() / g.sum(), "e3": g.max()}[variant]
@@ -42,6 +42,6 @@ def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> 
     warning = (
         f"The scores average {g.mean():.3f} while {share:.3f} of the rows are labeled, so they are "
         "not the calibrated probabilities that elkan_noto assumes. Fit the classifier without "
-        "class weights, or use method='auto'."
+        f"class weights, or use {use_method('auto')}."
     )
     return Finding(alpha, warnings=(warning,))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.errors import NotApplicable
+from puprior.base.errors import NotApplicable, use_method
 from puprior.base.parallel import progress
 from puprior.base.priors import alpha_from_label_frequency
 from puprior.estimators.support.reduction import deal_folds, reduce_features
@@ -39,7 +39,7 @@ def estimate(sample: Sample) -> Finding:
     if len(sample.labeled) < 5 * MIN_ROWS:
         raise NotApplicable(
             f"tice needs {5 * MIN_ROWS} rows to grow its trees, not {len(sample.labeled)}. "
-            "Use method='km2'."
+            f"Use {use_method('km2')}."
         )
     X, labeled = reduce_features(sample, MAX_ROWS)
     folds = deal_folds(np.zeros_like(labeled), sample.seed)

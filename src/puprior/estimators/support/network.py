@@ -1,6 +1,7 @@
 """Trained networks as plain arrays: their file format, and their evaluation without torch."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike
@@ -10,7 +11,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Matrix
 from puprior.base.errors import InputError
 from puprior.base.files import atomic
 
@@ -22,8 +23,15 @@ class Layer(NamedTuple):
     """``(x @ matrix) * scale + shift``: the bias and any batch norm are folded into the vectors."""
 
     matrix: Floats
-    scale: Floats
+    scale: Any
     shift: Floats
+
+
+def forward(layers: Iterable[Layer], x: Matrix) -> Floats:
+    """Apply the layers, with ReLU between them, to dense or sparse rows."""
+    for depth, (matrix, scale, shift) in enumerate(layers):
+        x = ((np.maximum(x, 0) if depth else x) @ matrix) * scale + shift
+    return x
 
 
 @dataclass(frozen=True)
@@ -35,10 +43,7 @@ class Network:
     record: dict[str, Any]
 
     def __call__(self, features: Floats) -> Floats:
-        x: Floats = np.asarray(features, np.float32)
-        for depth, (matrix, scale, shift) in enumerate(self.layers):
-            x = ((np.maximum(x, 0) if depth else x) @ matrix) * scale + shift
-        return x
+        return forward(self.layers, np.asarray(features, np.float32))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write an npz file with float16 matrices and float32 vectors."""

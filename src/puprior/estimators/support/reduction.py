@@ -7,9 +7,9 @@ from scipy import sparse
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
-from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.errors import InputError, NotApplicable
-from puprior.base.folds import stratified_folds
+from puprior.base.arrays import Floats, Ints, Mask, dense
+from puprior.base.errors import InputError, NotApplicable, use_method
+from puprior.base.sampling import draw_folds, thinned_rows
 from puprior.base.seeds import derive_seed
 from puprior.estimators.types import Sample
 
@@ -28,7 +28,8 @@ def reduce_features(
     """Return at most ``max_rows`` dense float64 rows without constant columns, and their labels."""
     if standardize not in (True, False, "auto"):
         raise InputError(f"standardize must be True, False or 'auto', not {standardize!r}.")
-    kept = _subsample(sample, max_rows)
+    rng = np.random.default_rng(derive_seed(sample.seed, "subsample"))
+    kept = thinned_rows(sample.labeled, max_rows, rng)
     X = sample.values[kept].astype(np.float64, copy=False)
     low, high = X.min(axis=0), X.max(axis=0)
     if sparse.issparse(X):
@@ -37,7 +38,7 @@ def reduce_features(
     if not len(varies):
         raise NotApplicable(
             "This method compares rows, and all the rows that it read are the same. "
-            "Add a feature that varies, or use method='auto'."
+            f"Add a feature that varies, or use {use_method('auto')}."
         )
     # No method minds a common factor. A power of two is exact, and keeps the squares finite.
     X = X[:, varies] * 2.0 ** -np.frexp(np.maximum(high, -low)[varies].max())[1].clip(-1000)
@@ -48,27 +49,17 @@ def reduce_features(
         seed = derive_seed(sample.seed, "components")
         left, lengths, _ = randomized_svd(X, COMPONENTS, n_iter=3, random_state=seed)
         X = left * lengths
-    return np.ascontiguousarray(X.toarray() if sparse.issparse(X) else X), sample.labeled[kept]
-
-
-def _subsample(sample: Sample, max_rows: int) -> Mask:
-    """Thin the larger sample, or both once they are the same size; ``alpha`` stays what it was."""
-    limit = max(max_rows // 2, max_rows - min(sample.n_labeled, sample.n_unlabeled))
-    rng = np.random.default_rng(derive_seed(sample.seed, "subsample"))
-    kept = np.zeros_like(sample.labeled)
-    for rows in np.flatnonzero(sample.labeled), np.flatnonzero(~sample.labeled):
-        kept[rng.choice(rows, min(limit, len(rows)), replace=False)] = True
-    return kept
+    return np.ascontiguousarray(dense(X)), sample.labeled[kept]
 
 
 def deal_folds(strata: Mask, seed: int) -> Ints:
     """Deal the rows of each stratum at random into ``FOLDS`` folds of equal size."""
-    return stratified_folds(strata, FOLDS, np.random.default_rng(derive_seed(seed, "folds")))
+    return draw_folds(strata, FOLDS, np.random.default_rng(derive_seed(seed, "folds")))
 
 
 def require_full_folds(sample: Sample, method: str) -> None:
     if min(sample.n_labeled, sample.n_unlabeled) < FOLDS:
         raise NotApplicable(
             f"{method} needs {FOLDS} labeled and {FOLDS} unlabeled rows to cross-validate, not "
-            f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use method='km2'."
+            f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use {use_method('km2')}."
         )

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from puprior.api.functions import estimate_prior
 from puprior.base.errors import InputError
 from puprior.base.seeds import derive_seed
 from puprior.classifiers.forest import PUExtraTrees
 from puprior.classifiers.network import PUNetwork
-from puprior.estimators.api import estimate_prior
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.store import File, load_dataset
 from puprior.study.forest.runs import COLUMNS

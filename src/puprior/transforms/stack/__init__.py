@@ -10,34 +10,36 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.folds import stratified_folds
 from puprior.base.parallel import thread_map
+from puprior.base.sampling import capped_rows, draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
 from puprior.transforms.stack.blend import blend_scores
 from puprior.transforms.stack.boosting import boosted_trees
 from puprior.transforms.stack.forest import extra_trees
 from puprior.transforms.stack.linear import dense_linear, sparse_linear
 from puprior.transforms.stack.network import small_network
-from puprior.transforms.stack.views import Fold, Views, capped_rows, make_views
+from puprior.transforms.stack.views import Fold, Views, make_views
 
 FOLDS = 5
 FEW_LABELED, FEW_ROWS = 500, 25_000
-"""Below both, the luck of the deal matters and a second is cheap, so two are averaged."""
+"""With fewer labeled rows and fewer rows in all, two rounds of cross-validation are averaged."""
 
 Model = Callable[[Views, Fold, np.random.Generator], Floats]
 """Returns log(density of positives / density of unlabeled rows), shape (strengths, test rows)."""
 
 
-def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None = 1) -> Floats:
-    """Pr(labeled | x) of every row, from models that were fitted without it.
+def stacked_scores(
+    X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None = 1, groups: Ints | None = None
+) -> Floats:
+    """Pr(labeled | x) of every row, from models that were fitted without it or its group.
 
-    ``X`` is dense or CSR and may hold NaN. A single row on either side gives constant scores.
+    ``X`` is dense or CSR and may hold NaN. A single group on either side gives constant scores.
     """
-    if min(labeled.sum(), (~labeled).sum()) < 2:
+    if fewest_groups(labeled, groups) < 2:
         return np.full(len(labeled), labeled.mean())
     rng = np.random.default_rng(derive_seed(seed, "rows"))
     small = labeled.sum() < FEW_LABELED and len(labeled) < FEW_ROWS
-    deals = [deal_folds(labeled, rng) for _ in range(2 if small else 1)]
+    deals = [deal_folds(labeled, rng, groups) for _ in range(2 if small else 1)]
     # One BLAS thread: sums, and so results, must not depend on the machine's cores.
     with threadpool_limits(1):
         views = make_views(X, labeled, rng)
@@ -48,17 +50,16 @@ def stacked_scores(X: Matrix, labeled: Mask, seed: int = 0, n_jobs: int | None =
         return blend_scores(candidates, labeled, capped_rows(labeled, rng))
 
 
-def deal_folds(labeled: Mask, rng: np.random.Generator) -> list[Fold]:
+def deal_folds(labeled: Mask, rng: np.random.Generator, groups: Ints | None = None) -> list[Fold]:
     """Folds with equal shares of labeled rows."""
-    count = min(FOLDS, len(labeled))
-    dealt = stratified_folds(labeled, count, rng)
+    dealt = draw_folds(labeled, FOLDS, rng, groups)
 
     def fold(test: Ints) -> Fold:
         others = np.delete(np.arange(len(labeled)), test)
         train = others[capped_rows(labeled[others], rng)]
         return Fold(train, labeled[train], test)
 
-    return [fold(np.flatnonzero(dealt == index)) for index in range(count)]
+    return [fold(np.flatnonzero(dealt == index)) for index in range(dealt.max() + 1)]
 
 
 def cross_fit(

@@ -1,14 +1,16 @@
-"""Gradient-boosted trees under the likelihood of :mod:`.link`, which no library offers.
+"""Gradient-boosted trees, under the likelihood of :mod:`.link` or the plain logistic one.
 
 Each tree sees half of the rows and some of the columns, cut into 16 bins at a random offset. So
-one tree is cheap, and many trees together can put a threshold anywhere. Trees are not kept: the
-rows to score descend each one as it grows.
+one tree is cheap, and many trees together can put a threshold anywhere.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.transforms.stack.bins import CODES, bin_columns
 from puprior.transforms.stack.link import START_BIAS, START_CEILING, log_odds, log_ratio
 from puprior.transforms.stack.views import Fold, Views
 
@@ -18,56 +20,126 @@ DEPTH = 4
 RATE = 0.15
 DAMPING = 2.0
 MAX_COLUMNS = 40
+MIN_PLAIN_COLUMNS = 20
 _BIN_WIDTH, _BINS = 16, 17
 
 
+class Boosted(NamedTuple):
+    """Complete binary trees, one a line, so they hold no links that a damaged file could bend.
+
+    Attributes
+    ----------
+    features, cuts : shape (n_trees, n_leaves - 1)
+        A row goes from node ``k`` to ``2 k + 2`` if ``x[features[k]] > cuts[k]``, and otherwise
+        to ``2 k + 1``. So NaN goes left.
+    leaves : shape (n_trees, n_leaves)
+        What each leaf adds to the log-odds.
+    """
+
+    features: Ints
+    cuts: Floats
+    leaves: Floats
+
+    def log_odds(self, X: Matrix) -> Floats:
+        used, positions = np.unique(self.features, return_inverse=True)
+        values = np.ascontiguousarray(dense(X[:, used]), np.float64)
+        return _sum_leaves(values, positions, self.cuts, self.leaves)
+
+
 def boosted_trees(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
-    codes = views.codes[np.r_[fold.train, fold.test]]
-    n, d = len(fold.train), codes.shape[1]
-    width = min(d, max(2, (d + 1) // 2), MAX_COLUMNS)
+    """The rows to score descend each tree as it grows, so no tree needs to be kept."""
+    codes, n = views.codes[np.r_[fold.train, fold.test]], len(fold.train)
     f, ceiling, odds = np.full(len(codes), START_BIAS), START_CEILING, log_odds(fold.labeled)
     scores = []
     for count in np.diff(STAGES, prepend=0).tolist():
-        columns = rng.permuted(np.tile(np.arange(d), (count, 1)), axis=1)[:, :width].copy()
-        offsets = rng.integers(_BIN_WIDTH, size=columns.shape)
-        bags = rng.integers(2, size=(count, n), dtype=np.bool_)
-        ceiling = _boost(codes, fold.labeled, f, odds + ceiling, columns, offsets, bags) - odds
+        ceiling = _grow(codes, fold.labeled * 1.0, f, odds + ceiling, count, rng)[0] - odds
         scores.append(log_ratio(f[n:], ceiling))
     return np.array(scores)
 
 
+def fit_boosted(
+    X: Matrix, targets: Floats, start: Floats, count: int, rng: np.random.Generator
+) -> Boosted:
+    """Trees to add to the log-odds ``start``, so as to lower the cross-entropy to ``targets``."""
+    codes, _, cuts = bin_columns(X, np.arange(len(targets)))
+    # A missing value mostly shares its bin with the lowest ones, so it gets a column of its own.
+    gaps = np.flatnonzero((codes == 0).any(axis=0))
+    codes = np.hstack([codes, (codes[:, gaps] > 0) * np.uint8(CODES - 1)])
+    cuts = np.vstack([cuts, np.tile(np.r_[np.full(CODES, -np.inf), np.inf], (len(gaps), 1))])
+    _, (columns, thresholds), leaves = _grow(codes, targets, start.copy(), np.nan, count, rng)
+    features = np.r_[np.arange(X.shape[1]), gaps][columns]
+    return Boosted(features, cuts[columns, np.minimum(thresholds, CODES)], leaves)
+
+
+def _grow(
+    codes: Ints, targets: Floats, f: Floats, top: float, count: int, rng: np.random.Generator
+) -> tuple[float, Ints, Floats]:
+    """Draw the rows and columns of ``count`` trees, and add those to ``f``. See :func:`_boost`."""
+    d = codes.shape[1]
+    # Probabilities are far less noisy than labels, so a tree on them may see more columns.
+    width = min(d, MAX_COLUMNS, max(MIN_PLAIN_COLUMNS if np.isnan(top) else 2, (d + 1) // 2))
+    columns = rng.permuted(np.tile(np.arange(d), (count, 1)), axis=1)[:, :width].copy()
+    offsets = rng.integers(_BIN_WIDTH, size=columns.shape)
+    bags = rng.integers(2, size=(count, len(targets)), dtype=np.bool_)
+    return _boost(codes, targets, f, top, columns, offsets, bags)
+
+
 @njit(cache=True, nogil=True)
 def _boost(
-    codes: Ints, labeled: Mask, f: Floats, top: float, columns: Ints, offsets: Ints, bags: Mask
-) -> float:
-    """Add one tree to ``f`` for each line of ``bags``, by Fisher scoring.
+    codes: Ints, targets: Floats, f: Floats, top: float, columns: Ints, offsets: Ints, bags: Mask
+) -> tuple[float, Ints, Floats]:
+    """Add one tree to the log-odds ``f`` for each line of ``bags``, by Fisher scoring.
 
     The rows to fit to come first in ``codes``. ``top`` is the logit of being labeled for a sure
-    positive; its new value is returned.
+    positive, or NaN if ``targets`` are probabilities of being positive and not labels.
+
+    Returns
+    -------
+    top
+        Its new value.
+    splits : shape (2, n_trees, n_leaves - 1)
+        Each node's column, and the least code that goes right.
+    leaves : shape (n_trees, n_leaves)
     """
-    rows, steps = np.empty(len(labeled), np.int64), np.empty((len(labeled), 2))
+    rows, steps = np.empty(len(targets), np.int64), np.empty((len(targets), 2))
+    splits = np.empty((2, len(bags), 2**DEPTH - 1), np.int64)
+    leaves, plain = np.empty((len(bags), 2**DEPTH)), np.isnan(top)
     for tree in range(len(bags)):
         count, slope, curvature, top_odds = 0, 0.0, 1.0, np.exp(top)
-        for row in range(len(labeled)):
+        for row in range(len(targets)):
             if bags[tree, row]:
                 posterior = 1 / (1 + np.exp(-f[row]))
-                chance = top_odds * posterior / (1 + top_odds * posterior)
-                error, variance = labeled[row] - chance, chance * (1 - chance)
+                chance = posterior if plain else top_odds * posterior / (1 + top_odds * posterior)
+                error, variance = targets[row] - chance, chance * (1 - chance)
                 slope, curvature = slope + error, curvature + variance
-                rows[count] = row
-                steps[count, 0] = error * (1 - posterior)
-                steps[count, 1] = variance * (1 - posterior) ** 2
+                by_f = 1.0 if plain else 1 - posterior
+                rows[count], steps[count, 0], steps[count, 1] = (
+                    row,
+                    error * by_f,
+                    variance * by_f**2,
+                )
                 count += 1
         top += 0.5 * slope / curvature
-        add_tree(codes, rows[:count], steps, columns[tree], offsets[tree], f)
-    return top
+        chosen = columns[tree], offsets[tree]
+        add_tree(codes, rows[:count], steps, *chosen, f, splits[:, tree], leaves[tree])
+    return top, splits, leaves
 
 
 @njit(cache=True, nogil=True)
 def add_tree(
-    codes: Ints, rows: Ints, steps: Floats, columns: Ints, offsets: Ints, f: Floats
+    codes: Ints,
+    rows: Ints,
+    steps: Floats,
+    columns: Ints,
+    offsets: Ints,
+    f: Floats,
+    splits: Ints,
+    leaves: Floats,
 ) -> None:
-    """Grow a tree on ``rows``, whose gradients and curvatures are ``steps``; add it to ``f``."""
+    """Grow a tree on ``rows``, whose gradients and curvatures are ``steps``, of shape (n, 2).
+
+    It is added to ``f``, and written to ``splits`` and ``leaves`` as :func:`_boost` lays them out.
+    """
     bins = np.empty((len(rows), len(columns)), np.uint8)
     for i in range(len(rows)):
         for j in range(len(columns)):
@@ -84,16 +156,20 @@ def add_tree(
         for parent in range(2**level):
             j, left_bins = _best_split(sums[parent])
             column[parent], threshold[parent] = columns[j], left_bins * _BIN_WIDTH - offsets[j]
+            splits[0, 2**level - 1 + parent] = column[parent]
+            splits[1, 2**level - 1 + parent] = threshold[parent]
         for row in range(len(codes)):
             here = node[row]
             node[row] = 2 * here + (codes[row, column[here]] >= threshold[here])
 
-    leaves = np.zeros((2**DEPTH, 2))
+    totals = np.zeros((2**DEPTH, 2))
     for i in range(len(rows)):
-        leaves[node[rows[i]], 0] += steps[i, 0]
-        leaves[node[rows[i]], 1] += steps[i, 1]
+        totals[node[rows[i]], 0] += steps[i, 0]
+        totals[node[rows[i]], 1] += steps[i, 1]
+    for leaf in range(2**DEPTH):
+        leaves[leaf] = RATE * totals[leaf, 0] / (totals[leaf, 1] + DAMPING)
     for row in range(len(codes)):
-        f[row] += RATE * leaves[node[row], 0] / (leaves[node[row], 1] + DAMPING)
+        f[row] += leaves[node[row]]
 
 
 @njit(cache=True, nogil=True)
@@ -114,3 +190,16 @@ def _best_split(sums: Floats) -> tuple[int, int]:
                 if gain > best:
                     best, split = gain, (j, cell + 1)
     return split
+
+
+@njit(cache=True, nogil=True)
+def _sum_leaves(X: Floats, features: Ints, cuts: Floats, leaves: Floats) -> Floats:
+    """The log-odds of :class:`Boosted` for each row of a dense matrix."""
+    total, inner = np.zeros(len(X)), features.shape[1]
+    for row in range(len(X)):
+        for tree in range(len(leaves)):
+            node = 0
+            while node < inner:
+                node = 2 * node + 1 + (X[row, features[tree, node]] > cuts[tree, node])
+            total[row] += leaves[tree, node - inner]
+    return total

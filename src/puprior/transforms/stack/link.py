@@ -27,6 +27,11 @@ def log_odds(labeled: Mask) -> float:
     return float(np.log(labeled.sum() / (~labeled).sum()))
 
 
+def soft_loss(f: Floats, _ceiling: float, targets: Floats) -> tuple[float, Floats, float]:
+    """As :func:`label_loss`, for known probabilities of being positive, which need no ceiling."""
+    return float(np.sum(softplus(f) - targets * f)), expit(f) - targets, 0.0
+
+
 def label_loss(f: Floats, ceiling: float, labeled: Mask) -> tuple[float, Floats, float]:
     """Negative log-likelihood of the labels, and its derivatives by ``f`` and by ``ceiling``.
 

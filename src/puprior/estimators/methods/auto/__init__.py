@@ -5,38 +5,29 @@ from os import PathLike
 import numpy as np
 
 from puprior.curve.line import line_curve
+from puprior.estimators.doubts import score_doubts
 from puprior.estimators.methods.auto.bound import upper_bound
-from puprior.estimators.methods.auto.doubts import feature_doubts, score_doubts
 from puprior.estimators.methods.auto.profile import RECIPE, rank_profile
 from puprior.estimators.methods.auto.quantiles import interval, median, predict_angles
 from puprior.estimators.support.network import SHIPPED, load_network
 from puprior.estimators.types import Finding, Sample
-from puprior.transforms.stack import stacked_scores
 
 
 def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> Finding:
-    """Estimate ``alpha`` from a feature matrix, or from the ranks of a score.
+    """Estimate ``alpha`` from the ranks of a score.
 
     ``alpha`` is the median of the network's answer and the interval its densest part.
     ``weights`` names a file made by the workflow's rule ``train_auto``, to use for the shipped one.
     """
     network = load_network(SHIPPED / "auto.npz" if weights is None else weights, RECIPE)
-    labeled, from_features = sample.labeled, sample.values.ndim == 2
-    scores = sample.values
-    if from_features:
-        scores = stacked_scores(sample.values, labeled, sample.seed, sample.n_jobs)
-    positives, unlabeled = scores[labeled], scores[~labeled]
-
+    positives, unlabeled = sample.positives, sample.unlabeled
     angles = predict_angles(network, rank_profile(positives, unlabeled))
     low, high = interval(angles, sample.level)
-    doubts = score_doubts(scores, labeled, float(np.ptp(interval(angles, 0.9))))
-    if from_features:
-        doubts += feature_doubts(sample)
+    doubts = score_doubts(sample.values, sample.labeled, float(np.ptp(interval(angles, 0.9))))
     return Finding(
         median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
-        scores=scores,
         curve=line_curve(positives, unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
         warnings=tuple(doubts),
     )

@@ -4,10 +4,10 @@ import numpy as np
 from pandas.util import hash_array
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.ranks import auc_pu
-from puprior.estimators.types import Sample
-from puprior.transforms.stack.views import capped_rows
+from puprior.base.sampling import capped_rows
+from puprior.data.rows import Data
 
 FEW_ROWS = 30
 _BLOCK_CELLS = 2**21
@@ -48,18 +48,19 @@ def score_doubts(scores: Floats, labeled: Mask, width: float) -> list[str]:
     return doubts
 
 
-def feature_doubts(sample: Sample) -> list[str]:
+def feature_doubts(data: Data, seed: int = 0) -> list[str]:
     """What the feature matrix shows."""
     doubts = []
-    if copies := copied_rows(sample.values, sample.labeled):
+    if copies := copied_rows(data.X, data.labeled):
         doubts.append(
             f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
             "repeated values in these data explain. If they are the same records, remove them "
             "from the unlabeled rows: they distort the estimate."
         )
-    columns = telltale_columns(sample.values, sample.labeled, sample.seed)
+    columns = telltale_columns(data.X, data.labeled, seed)
     if len(columns):
-        names = [repr(sample.names[j]) if sample.names else str(j) for j in columns]
+        known = data.names
+        names = [repr(known[j]) if known else str(j) for j in columns]
         others = len(names) - _SHOWN_COLUMNS
         more = f" (and {others:,} more)" if others > 0 else ""
         doubts.append(
@@ -90,7 +91,7 @@ def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
         suspects = np.flatnonzero(filled[0] | filled[1])
     found = []
     for block in np.array_split(suspects, 1 + len(suspects) * len(rows) // _BLOCK_CELLS):
-        values = X[:, block].toarray() if sparse.issparse(X) else X[:, block]
+        values = dense(X[:, block])
         values = np.where(np.isnan(values), -np.inf, values)
         found.append(block[stands_apart(values, labeled) | stands_apart(-values, labeled)])
     return np.concatenate(found)

@@ -1,0 +1,169 @@
+"""The public functions: read the input, fit a scorer, and run a method."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from puprior.api.estimate import Estimate
+from puprior.base.arrays import Floats, fill_missing
+from puprior.base.checks import check_count, check_fraction, check_seed
+from puprior.base.errors import InputError
+from puprior.base.ranks import auc_pu
+from puprior.curve.distances import Metric
+from puprior.curve.space import space_curve
+from puprior.data.rows import read_data, read_for_model, read_scores
+from puprior.estimators.registry import Reads, check_options, find_method
+from puprior.estimators.run import run_method, warn_of
+from puprior.transforms.scorer import Scorer, fit_scorer
+
+
+def estimate_prior(
+    X: Any,
+    s: Any,
+    method: str = "auto",
+    level: float = 0.9,
+    noisy: bool = False,
+    options: Mapping[str, Any] | None = None,
+    random_state: Any = 0,
+    n_jobs: int | None = -1,
+    *,
+    scorer: Any = None,
+) -> Estimate:
+    """Estimate the share of positives among the unlabeled rows.
+
+    Parameters
+    ----------
+    X : array, sparse matrix or table of shape (n_rows, n_features)
+        Missing values are allowed. A table (pandas, Polars or Arrow) or a single column may hold
+        categories, dates and text; columns that look like IDs are left out.
+    s : array of shape (n_rows,)
+        1 or True for labeled positives; 0, -1 or False for unlabeled rows. A Series is matched to
+        the rows of a pandas ``X`` by their index.
+    method : str
+        One of ``puprior.METHODS``.
+    level : float
+        Coverage of the interval and of the upper bound, for methods that give them.
+    noisy : bool
+        Allow for negatives among the labeled rows, and estimate their share too.
+    options : dict
+        The method's own settings. An unknown key is an error.
+    random_state : int, NumPy generator or None
+        The same integer gives the same result.
+    n_jobs : int
+        Threads; -1 uses every core. The result does not depend on it.
+    scorer : scikit-learn classifier or pipeline
+        Scores the rows, in five folds, in place of the built-in models. It gets ``X`` as it is, or
+        encoded if it refuses a table's categories, dates or text.
+
+    Returns
+    -------
+    Estimate
+        ``alpha`` with its interval and warnings, and each row's probability of being positive.
+
+    Examples
+    --------
+    >>> est = puprior.estimate_prior(X, s)
+    >>> round(est.alpha, 1)
+    0.3
+    >>> to_check = est.ranking().query("not labeled").head(20)
+    """
+    options, level = check_options(method, options), check_fraction(level, "level")
+    distances = find_method(method).reading(options) is Reads.DISTANCES
+    data = read_data(X, s, distances=distances) if scorer is None else read_for_model(X, s)
+    return estimate_with(
+        fit_scorer(data, random_state, n_jobs, scorer, X), method, level, noisy, options
+    )
+
+
+def estimate_prior_from_scores(
+    scores: Any,
+    s: Any,
+    method: str = "auto",
+    level: float = 0.9,
+    noisy: bool = False,
+    options: Mapping[str, Any] | None = None,
+    random_state: Any = 0,
+    n_jobs: int | None = -1,
+) -> Estimate:
+    """Estimate the share of positives among the unlabeled rows from a model's scores.
+
+    Parameters
+    ----------
+    scores : array of shape (n_rows,)
+        Higher for more positive rows, and out of sample: a model scores the rows that it was fitted
+        on too well, which makes the estimate too low. ``distcurve_multi`` also takes a column for
+        each of several models. Methods that read features get the score as their one feature.
+    s, method, level, noisy, options, random_state, n_jobs
+        As in :func:`estimate_prior`.
+
+    Returns
+    -------
+    Estimate
+
+    Examples
+    --------
+    >>> round(puprior.estimate_prior_from_scores(X.sum(axis=1), s).alpha, 1)
+    0.3
+    """
+    options, level = check_options(method, options), check_fraction(level, "level")
+    data = read_scores(scores, s, several=find_method(method).reads is Reads.ALL_SCORES)
+    return estimate_with(fit_scorer(data, random_state, n_jobs), method, level, noisy, options)
+
+
+def distance_curve(
+    X: Any,
+    s: Any,
+    metric: Metric = "euclidean",
+    repeats: int = 10,
+    random_state: Any = 0,
+    n_jobs: int | None = -1,
+) -> Floats:
+    """Draw a labeled positive, remove its nearest unlabeled row, and note the distance, to the end.
+
+    Parameters
+    ----------
+    X : array, sparse matrix or table
+        One score per row, or features, which are not rescaled.
+    s : array of shape (n_rows,)
+        1 or True for labeled positives; 0, -1 or False for unlabeled rows.
+    metric : str or callable
+        "euclidean", "cityblock", "yang1", "yang2", a function of two rows, or "precomputed":
+        ``X`` then holds distances, between all rows or from labeled to unlabeled rows.
+    repeats : int
+        Runs to average.
+    random_state, n_jobs
+        As in :func:`estimate_prior`.
+
+    Returns
+    -------
+    array of shape (n_unlabeled,)
+        The mean distance at each step. It rises once the unlabeled positives are used up.
+
+    Examples
+    --------
+    >>> curve = puprior.distance_curve(X, s)
+    >>> bool(curve[0] < curve[-1])
+    True
+    """
+    data = read_data(X, s, distances=metric == "precomputed")
+    if fill_missing(data.X) is not data.X:
+        raise InputError("X has NaN values, which have no distance. Fill them or drop those rows.")
+    repeats, seed = check_count(repeats, "repeats"), check_seed(random_state)
+    return space_curve(data.X, data.labeled, metric, repeats, seed, n_jobs)
+
+
+def estimate_with(
+    scorer: Scorer, method: str, level: float, noisy: bool, options: Mapping[str, Any]
+) -> Estimate:
+    """One method's estimate. Several calls may share a scorer, whose models are fitted once."""
+    finding, labeled = run_method(method, scorer, options, level, noisy), scorer.data.labeled
+    warn_of(finding, stacklevel=3)
+    return Estimate(
+        **vars(finding),
+        method=method,
+        labeled=labeled,
+        n_labeled=int(labeled.sum()),
+        n_unlabeled=int((~labeled).sum()),
+        auc_pu=None if finding.scores is None else auc_pu(finding.scores, labeled),
+        level=level,
+        _scorer=None if find_method(method).reading(options) is Reads.DISTANCES else scorer,
+    )

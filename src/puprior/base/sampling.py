@@ -1,0 +1,68 @@
+"""Every fold, bag and subsample of rows is drawn here.
+
+``groups`` numbers each row's group from 0 up without gaps. None means that every row stands alone.
+"""
+
+import numpy as np
+
+from puprior.base.arrays import Ints, Mask
+
+MAX_LABELED, MAX_UNLABELED = 5_000, 20_000
+"""The built-in models are fitted to no more rows than this."""
+
+
+def draw_folds(
+    labeled: Mask, count: int, rng: np.random.Generator, groups: Ints | None = None
+) -> Ints:
+    """Each row's fold. Groups stay whole, and the folds get equal numbers of each kind of group."""
+    groups = np.arange(len(labeled)) if groups is None else groups
+    sizes = np.bincount(groups)
+    known = np.bincount(groups, labeled)
+    kinds = np.sign(known) + (known == sizes)  # unlabeled, mixed, labeled
+    order = rng.permutation(len(sizes))
+    folds = np.empty(len(sizes), np.intp)
+    # Dealing the large groups first keeps the folds about equal in rows too.
+    folds[order[np.lexsort((-sizes[order], kinds[order]))]] = np.arange(len(sizes)) % count
+    return folds[groups]
+
+
+def draw_bags(
+    n_rows: int, members: int, rng: np.random.Generator, groups: Ints | None = None
+) -> Ints:
+    """Count each row in each bootstrap sample of the groups; shape (members, n_rows).
+
+    A group that lands in every bag is taken out of one, so that some member can score it.
+    """
+    count = n_rows if groups is None else groups.max() + 1
+    bags = np.empty((members, count), np.uint8)
+    for bag in bags:
+        bag[:] = np.bincount(rng.integers(count, size=count), minlength=count)
+    everywhere = np.flatnonzero(bags.all(axis=0))
+    bags[rng.integers(members, size=len(everywhere)), everywhere] = 0
+    return bags if groups is None else bags[:, groups]
+
+
+def subsample(rows: Ints, cap: int, rng: np.random.Generator) -> Ints:
+    """All of ``rows``, or ``cap`` of them at random and in order."""
+    return rows if len(rows) <= cap else np.sort(rng.choice(rows, cap, replace=False))
+
+
+def capped_rows(
+    labeled: Mask, rng: np.random.Generator, caps: tuple[int, int] | None = None
+) -> Ints:
+    """All rows, or a random sample of a side (labeled, unlabeled) that has more than its cap."""
+    sides = zip((labeled, ~labeled), caps or (MAX_LABELED, MAX_UNLABELED), strict=True)
+    kept = [subsample(np.flatnonzero(side), cap, rng) for side, cap in sides]
+    return np.sort(np.concatenate(kept))
+
+
+def thinned_rows(labeled: Mask, total: int, rng: np.random.Generator) -> Ints:
+    """At most ``total`` rows. The larger side is thinned first, and both once they are equal."""
+    cap = max(total // 2, total - min(labeled.sum(), (~labeled).sum()))
+    return capped_rows(labeled, rng, (cap, cap))
+
+
+def fewest_groups(labeled: Mask, groups: Ints | None = None) -> int:
+    """The number of groups on the side that has fewer. Scoring out of sample takes two."""
+    sides = labeled, ~labeled
+    return int(min(s.sum() if groups is None else len(np.unique(groups[s])) for s in sides))

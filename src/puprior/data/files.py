@@ -1,0 +1,146 @@
+"""From a user's files and the names of their columns to the data object."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Floats, Mask
+from puprior.base.errors import InputError
+from puprior.data.encoder import Encoder, Files
+from puprior.data.rows import Data, read_data, read_scores
+from puprior.tables.cells import as_given, find_column, first_cell, levels, match_column, warn
+from puprior.tables.labels import read_labels
+from puprior.tables.matrices import SVMLIGHT_LABEL
+from puprior.tables.numbers import read_numbers
+from puprior.tables.reading import about, read_table
+from puprior.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The user's answers to what a file may leave open."""
+
+    decimal: str | None = None
+    dates: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def conventions(self) -> list[str]:
+        return [convention for convention in (self.decimal, self.dates) if convention]
+
+    def read(self, path: Path, expected: Collection[str]) -> Table:
+        return read_table(path, expected=expected, sheet=self.sheet, encoding=self.encoding)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file with a ``label`` column, or a file of positives and one of unlabeled rows.
+
+    With ``score``, that column stands for the features and no other is encoded.
+    """
+
+    files: tuple[Path, ...]
+    label: str | None = None
+    positive: tuple[str, ...] = ()
+    id: str | None = None
+    drop: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    score: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """The rows of a :class:`Source`, file after file: as they were written, and as data."""
+
+    source: Source
+    tables: list[Table]
+    data: Data
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """All cells as the files gave them, with the ID first."""
+        first, *others = (table.frame for table in self.tables)
+        if others:
+            names = {name: match_column(name, first.columns) or name for name in others[0]}
+            both = (first, others[0].rename(columns=names))
+            first = pd.concat([frame.apply(as_given) for frame in both])
+        ahead = [find_column(self.source.id, first.columns)] if self.source.id else []
+        return first[ahead + [name for name in first if name not in ahead]]
+
+
+def load(source: Source, forms: Forms) -> Loaded:
+    """Read the files, find the labels, and encode the other columns or read the score."""
+    named = {"label": source.label, "ID": source.id, "score": source.score}
+    roles = {role: name for role, name in named.items() if name}
+    expected = [*roles.values(), *source.text, *source.drop]
+    tables = [forms.read(path, expected) for path in source.files]
+    files, features = dict(zip(source.files, tables, strict=True)), Files()
+    for path, table in files.items():
+        with about(path):
+            taken = [find_column(name, table.frame.columns) for name in roles.values()]
+        if len(set(taken)) < len(taken):
+            raise InputError("The label, the ID and the score must be different columns.")
+        features[path] = table.features(without=taken)
+    labeled = _labels(source, tables)
+
+    if source.score:
+        scores = [_scores(path, table, source.score, forms) for path, table in files.items()]
+        data = read_scores(np.concatenate(scores), labeled)
+    else:
+        _check_features(source, features)
+        # The label and the ID are left out already, so dropping them too is no mistake.
+        drop = [name for name in source.drop if not match_column(name, list(roles.values()))]
+        data = read_data(features, labeled, encoder=Encoder(source.text, drop, forms.conventions))
+    found = [(find_column(name, tables[0].frame.columns), role, "") for role, name in roles.items()]
+    return Loaded(source, tables, replace(data, roles=found))
+
+
+def _labels(source: Source, tables: list[Table]) -> Mask:
+    frames = [table.frame for table in tables]
+    if len(frames) == 2:
+        if source.id:
+            known, rest = (levels(frame[find_column(source.id, frame.columns)]) for frame in frames)
+            if shared := int(rest.isin(known[known != ""]).sum()):
+                warn(
+                    f"{shared:,} unlabeled rows have the ID of a known positive, and count among "
+                    "the hidden positives. If they are the same rows, remove them from that file."
+                )
+        return np.repeat([True, False], [len(frame) for frame in frames])
+    label = source.label or (SVMLIGHT_LABEL if tables[0].sparse is not None else None)
+    with about(source.files[0]):
+        if label is None or frames[0].empty:
+            raise InputError(
+                "Name the column that marks the known positives with --label, "
+                "or pass two files with --positives and --unlabeled."
+            )
+        return read_labels(frames[0][find_column(label, frames[0].columns)], source.positive)
+
+
+def _scores(path: Path, table: Table, name: str, forms: Forms) -> Floats:
+    with about(path):
+        column = table.frame[find_column(name, table.frame.columns)]
+        scores = read_numbers(column).settle(forms.conventions)
+        if (absent := np.isnan(scores)).any():
+            raise InputError(
+                f"Column {column.name!r} has no number in {absent.sum():,} of {len(scores):,} "
+                f"rows, first {first_cell(column, absent)}. Score those rows, or remove them."
+            )
+        return scores
+
+
+def _check_features(source: Source, features: Files) -> None:
+    frames = [part for part in features.values() if isinstance(part, pd.DataFrame)]
+    widths = [frame.shape[1] for frame in frames]
+    if 0 < len(frames) < len(features):
+        raise InputError("One file is a sparse matrix (SVMlight or npz): save the other so too.")
+    if not frames and (source.drop or source.text):
+        raise InputError("A sparse matrix has no named columns: leave out --drop and --text.")
+    if len(set(widths)) > 1 and all(name.isdecimal() for frame in frames for name in frame):
+        raise InputError(
+            f"The files have {widths[0]:,} and {widths[1]:,} columns, and no names to match "
+            "them by. Give both the same columns in the same order."
+        )

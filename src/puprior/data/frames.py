@@ -1,0 +1,58 @@
+"""The tables of pandas, Polars and Arrow, and how other arguments are matched to their rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.errors import InputError
+from puprior.tables.cells import warn
+
+
+def as_frame(X: Any) -> pd.DataFrame | None:
+    """``X`` as a pandas frame if it is a table, one column or a list of texts; otherwise None."""
+    if hasattr(X, "to_pandas"):
+        X = X.to_pandas()
+    elif isinstance(X, list | np.ndarray) and isinstance(next(iter(X), None), str):
+        X = pd.Series(X)
+    if isinstance(X, pd.Series):
+        return X.to_frame()
+    # A frame whose columns are all sparse is a sparse matrix, and may be too large to make dense.
+    return X if isinstance(X, pd.DataFrame) and not hasattr(X, "sparse") else None
+
+
+def is_column(X: Any) -> bool:
+    """Whether a table for :func:`as_frame` came as one column."""
+    return not isinstance(X, dict) and not hasattr(X, "columns")
+
+
+def index_of(values: Any) -> pd.Index | None:
+    return values.index if isinstance(values, pd.Series | pd.DataFrame) else None
+
+
+def aligned(values: Any, index: pd.Index | None, name: str, lenient: bool = False) -> Any:
+    """``values`` in the order of ``index``, if it names the same rows in another order.
+
+    An index of 0, 1, 2, ... may name rows, or be left over from a reset. So where it matters
+    which it is, the caller is asked; or, with ``lenient``, warned that the order was kept.
+    """
+    own = index_of(values)
+    if own is None or index is None or len(own) != len(index) or own.equals(index):
+        return values
+    own_names, names = own.to_flat_index(), index.to_flat_index()
+    shared = own_names[own_names.isin(names)]
+    same_rows = len(shared) == len(own)
+    counts_rows = any(each.equals(pd.RangeIndex(len(own))) for each in (own, index))
+    if shared.equals(names[names.isin(own_names)]) or (counts_rows and not same_rows):
+        return values
+    if same_rows and own.is_unique and not counts_rows:
+        return values.loc[index]
+    problem = (
+        f"The index of {name} has the rows in another order than that of the other argument. "
+        f"Pass {name}.loc[other.index] to match the rows by their index, or {name}.to_numpy() "
+        "to match them by position."
+    )
+    if not (lenient and counts_rows):
+        raise InputError(problem)
+    warn(f"{problem} They were matched by position.")
+    return values

@@ -1,0 +1,108 @@
+"""The data object, and the two functions that build it at the public boundary."""
+
+import logging
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.checks import check_labels, check_matrix, check_scores
+from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.data.encoder import Encoder
+from puprior.data.frames import aligned, index_of
+from puprior.tables.cells import quote_all
+from puprior.tables.guessing import IDENTIFIER
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Checked rows. They hold no true labels and no data set name.
+
+    Attributes
+    ----------
+    X : array or CSR matrix of shape (n_rows, n_features), or None
+        The features. They may hold NaN.
+    labeled : shape (n_rows,)
+        True for the labeled positives.
+    scores : shape (n_rows, n_models), or None
+        The caller's own out-of-sample scores, which stand in for those of the built-in models.
+    groups : shape (n_rows,), or None
+        The number of each row's group, from 0 up without gaps.
+    index
+        The caller's pandas index, if there was one.
+    encoder
+        What made ``X``. It knows the names of the features.
+    roles
+        Name, kind and a note for the columns that are not features, such as the label.
+    """
+
+    X: Matrix | None
+    labeled: Mask
+    scores: Floats | None = None
+    groups: Ints | None = None
+    index: pd.Index | None = None
+    encoder: Encoder | None = None
+    roles: Sequence[tuple[str, str, str]] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each feature; empty for a plain matrix."""
+        return self.encoder.names if self.encoder else ()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The caller's column that each feature came from; empty for a plain matrix."""
+        return self.encoder.sources if self.encoder else ()
+
+    @property
+    def treatments(self) -> list[tuple[str, str, str]]:
+        """Name, kind and a note for each of the caller's columns."""
+        return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
+
+    def take(self, rows: Ints | Mask) -> Self:
+        fields = {name: getattr(self, name) for name in ("X", "labeled", "scores", "index")}
+        taken = {name: value[rows] for name, value in fields.items() if value is not None}
+        if self.groups is not None:
+            taken["groups"] = pd.factorize(self.groups[rows])[0]
+        return replace(self, **taken)
+
+
+def read_data(X: Any, s: Any, *, encoder: Encoder | None = None, distances: bool = False) -> Data:
+    """Encode ``X`` and check ``s``. Rows that the command has read already pass as they are.
+
+    ``distances`` says that ``X`` holds distances, whose rows need not match those of ``s``.
+    """
+    if isinstance(X, Data):
+        return X
+    if distances:
+        return Data(check_matrix(X), check_labels(s, np.size(s)))
+    encoder, index = encoder or Encoder(), index_of(X)
+    matrix = encoder.fit_transform(X)
+    labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
+    ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
+    if ids and not IN_COMMAND.get():
+        logging.getLogger("puprior").warning("Left out %s: %s.", quote_all(ids), IDENTIFIER)
+    return Data(matrix, labeled, index=index, encoder=encoder)
+
+
+def read_for_model(X: Any, s: Any) -> Data:
+    """As :func:`read_data`, for the caller's own model, which may take what the encoder cannot."""
+    with suppress(InputError), warnings.catch_warnings(action="ignore", category=EstimateWarning):
+        return read_data(X, s)
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    return Data(None, check_labels(aligned(s, index_of(X), "s"), n_rows), index=index_of(X))
+
+
+def read_scores(scores: Any, s: Any, *, several: bool = False, lenient: bool = False) -> Data:
+    """Check one score a row; with ``several``, there may be a column for each of many models."""
+    if isinstance(scores, Data):
+        return scores
+    columns = np.asarray(scores).T if several and np.ndim(scores) == 2 else [scores]
+    values, index = np.column_stack([*map(check_scores, columns)]), index_of(scores)
+    labeled = check_labels(aligned(s, index, "s", lenient), len(values), "scores")
+    return Data(None, labeled, values, index=index)

@@ -1,0 +1,61 @@
+"""Out-of-sample scores from the caller's own scikit-learn classifier."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import _safe_indexing, indexable
+
+from puprior.base.arrays import Floats
+from puprior.base.checks import check_scores
+from puprior.base.errors import InputError
+from puprior.base.sampling import draw_folds, fewest_groups
+from puprior.base.seeds import derive_seed
+from puprior.data.rows import Data
+
+FOLDS = 5
+
+
+def cross_fit(estimator: Any, X: Any, data: Data, seed: int) -> tuple[list[Any], Floats]:
+    """Fitted copies of ``estimator``, and each row's score from the one that did not see it."""
+    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
+        raise InputError(
+            f"The model must be a scikit-learn classifier such as LogisticRegression(), not "
+            f"{estimator!r}."
+        )
+    if (fewest := fewest_groups(data.labeled, data.groups)) < 2:
+        raise InputError(
+            "s has only 1 sample of one class. Scoring rows out of sample takes at least "
+            "2 labeled and 2 unlabeled rows, in different groups."
+        )
+    (X,), s = indexable(X), data.labeled.astype(int)
+    rng = np.random.default_rng(derive_seed(seed, "folds"))
+    folds = draw_folds(data.labeled, min(FOLDS, fewest), rng, data.groups)
+    scores, fitted = np.empty(len(s)), []
+    for fold in range(folds.max() + 1):
+        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        model = _seeded(estimator, derive_seed(seed, "fold", fold))
+        model.fit(_safe_indexing(X, train), s[train])
+        scores[test] = model_scores(model, _safe_indexing(X, test))
+        fitted.append(model)
+    return fitted, check_scores(scores)
+
+
+def model_scores(model: Any, X: Any) -> Floats:
+    if hasattr(model, "decision_function"):
+        return model.decision_function(X)
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(X)[:, 1]
+    raise InputError(
+        f"The model must have decision_function or predict_proba, and {type(model).__name__} has "
+        "neither. Pass a classifier such as LogisticRegression(), or None."
+    )
+
+
+def _seeded(estimator: Any, seed: int) -> Any:
+    unset = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.split("__")[-1] == "random_state" and value is None
+    ]
+    return clone(estimator).set_params(**dict.fromkeys(unset, seed))
