@@ -12,7 +12,7 @@ demo: install
 # The run in docs/results.md. Needs the real data sets, and takes hours.
 reference: install
 	$(BIN)/snakemake --cores $(CORES) --configfile workflow/reference.yaml
-	$(BIN)/python -m puprior.study.publish
+	$(BIN)/python -m puprior.study.outputs.publish
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadgroup

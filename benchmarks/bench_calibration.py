@@ -22,7 +22,7 @@ from puprior import PosteriorClassifier, PUExtraTrees, metrics
 from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import EstimateWarning
 from puprior.base.seeds import derive_seed
-from puprior.study.splits import draw_split
+from puprior.study.jobs.splits import draw_split
 
 DATASETS = (
     "bank", "bbc", "landsat", "mushroom", "pageblock",

@@ -17,7 +17,7 @@ from puprior.estimators.support.gaussian import Distances
 from puprior.estimators.support.hull import Hull
 from puprior.estimators.support.reduction import reduce_features
 from puprior.estimators.types import Sample
-from puprior.study.splits import draw_split
+from puprior.study.jobs.splits import draw_split
 from puprior.transforms.paper import Sizes, score_all
 
 SMALL_SETS = ("spambase", "pendigit", "landsat", "wine")

@@ -25,7 +25,7 @@ from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, speedup
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.ranks import auc_pu
-from puprior.study.splits import draw_split
+from puprior.study.jobs.splits import draw_split
 from puprior.transforms.bagged_networks import MAX_EPOCHS, PATIENCE_EPOCHS, VALIDATION_SHARE
 from puprior.transforms.holdout import draw_bags, draw_folds
 from puprior.transforms.paper import TRANSFORMS, Sizes, generator, score_all

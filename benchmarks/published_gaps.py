@@ -16,7 +16,7 @@ from puprior.estimators.methods import pe_dr, tice
 from puprior.estimators.support.reduction import MAX_COLUMNS, deal_folds
 from puprior.estimators.types import Sample
 from puprior.study.datasets import Unavailable
-from puprior.study.splits import draw_split
+from puprior.study.jobs.splits import draw_split
 
 
 def dense(X: Matrix) -> Floats:

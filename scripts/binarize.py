@@ -7,7 +7,7 @@ from puprior.study.datasets.catalogue import Recipe
 from puprior.study.datasets.failures import note_failure
 from puprior.study.datasets.sources import Source
 from puprior.study.datasets.store import save_dataset, save_unavailable
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,6 +1,6 @@
-from puprior.study.job import Job, run
-from puprior.study.results import collect_estimates
-from puprior.study.style import save_table
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_table
+from puprior.study.summaries.collect import collect_estimates
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,8 @@
-from puprior.study.costs import COMPUTE, JOB, MEMORY, cost_table
-from puprior.study.job import Job, run
-from puprior.study.results import collect_transforms, read_estimates
-from puprior.study.splits import load_cases
-from puprior.study.style import save_table
+from puprior.study.jobs.script import Job, run
+from puprior.study.jobs.splits import load_cases
+from puprior.study.outputs.save import save_table
+from puprior.study.summaries.collect import collect_transforms, read_estimates
+from puprior.study.summaries.costs import COMPUTE, JOB, MEMORY, cost_table
 
 
 def main(job: Job) -> None:

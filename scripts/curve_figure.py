@@ -1,7 +1,7 @@
 from puprior.study.figures.curves import example_curves, ideal_figure
-from puprior.study.job import Job, run
-from puprior.study.results import read_rows
-from puprior.study.style import save_results
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_results
+from puprior.study.summaries.collect import read_rows
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 from puprior.base.files import write_text
 from puprior.study.datasets.store import load_record
 from puprior.study.datasets.summary import summarize
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 
 
 def main(job: Job) -> None:

@@ -7,7 +7,7 @@ from puprior.study.datasets.catalogue import Address, Recipe
 from puprior.study.datasets.download import download
 from puprior.study.datasets.failures import note_failure
 from puprior.study.datasets.sources import is_offline
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 
 
 def main(job: Job) -> None:

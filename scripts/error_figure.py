@@ -1,7 +1,7 @@
 from puprior.study.figures.errors import error_boxes
-from puprior.study.job import Job, run
-from puprior.study.results import read_estimates
-from puprior.study.style import save_results
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_results
+from puprior.study.summaries.collect import read_estimates
 
 
 def main(job: Job) -> None:

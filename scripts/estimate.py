@@ -9,9 +9,9 @@ from puprior.base.seeds import derive_seed
 from puprior.estimators.registry import REGISTRY, Reads
 from puprior.estimators.types import Sample
 from puprior.study.datasets.store import load_dataset
-from puprior.study.estimates import estimate_row, warm_up
-from puprior.study.job import Job, run
-from puprior.study.splits import load_cases
+from puprior.study.jobs.estimates import estimate_row, warm_up
+from puprior.study.jobs.script import Job, run
+from puprior.study.jobs.splits import load_cases
 
 
 def values(job: Job, rows: list[Ints]) -> Iterator[Matrix]:

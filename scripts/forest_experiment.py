@@ -1,8 +1,8 @@
 from puprior.base.files import atomic
 from puprior.base.seeds import derive_seed
-from puprior.study.blocks import block_repeats
 from puprior.study.forest.experiments import run_block
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
+from puprior.study.planning.blocks import block_repeats
 
 
 def main(job: Job) -> None:

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from puprior.study.forest import figures
+from puprior.study.figures import forest as figures
 from puprior.study.forest.runs import ARRAYS, collect, summary_table
-from puprior.study.job import Job, run
-from puprior.study.style import save_figure, save_table
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_figure, save_table
 
 FIGURES = {
     "comparison": figures.comparison_figure,

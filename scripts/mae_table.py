@@ -1,9 +1,9 @@
 import pandas as pd
 
-from puprior.study.job import Job, run
-from puprior.study.results import read_estimates
-from puprior.study.style import save_table
-from puprior.study.tables import mae_table
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_table
+from puprior.study.summaries.collect import read_estimates
+from puprior.study.summaries.errors import mae_table
 
 
 def main(job: Job) -> None:

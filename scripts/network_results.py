@@ -1,10 +1,10 @@
 from puprior.curve.features import RECIPE
 from puprior.estimators.support.network import load_network
 from puprior.study.figures.training import training_curves
-from puprior.study.job import Job, run
-from puprior.study.network_sizes import size_table
-from puprior.study.results import read_rows
-from puprior.study.style import save_results
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_results
+from puprior.study.summaries.collect import read_rows
+from puprior.study.summaries.network_sizes import size_table
 
 
 def main(job: Job) -> None:

@@ -1,13 +1,13 @@
 import pandas as pd
 
 from puprior.estimators.registry import REGISTRY
-from puprior.study import published as compare
-from puprior.study.figures.comparison import published_panels, selection_bars
-from puprior.study.job import Job, run
-from puprior.study.ranks import rank_table, timed_as_in_paper
-from puprior.study.results import read_estimates
-from puprior.study.style import save_results
-from puprior.study.tables import by_dataset
+from puprior.study.figures.beside_paper import published_panels, selection_bars
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_results
+from puprior.study.summaries import beside_paper
+from puprior.study.summaries.collect import read_estimates
+from puprior.study.summaries.errors import by_dataset
+from puprior.study.summaries.ranks import rank_table, timed_as_in_paper
 
 FORMATS = {
     **dict.fromkeys(["p", "p against first"], ".2g"),
@@ -20,16 +20,18 @@ def main(job: Job) -> None:
     methods, paper, groups = job.params.methods, job.params.paper, job.params.groups
     estimates = read_estimates(job.input.estimates)
     transforms = pd.read_csv(job.input.transforms, dtype={"dataset": str})
-    published = compare.read_published(job.input.errors, job.input.summary)
+    published = beside_paper.read_published(job.input.errors, job.input.summary)
     reads = {name: REGISTRY[method].reads for name, method in job.params.runs.items()}
     timed = timed_as_in_paper(estimates, transforms, reads)
     titles = job.params.titles
     tables = {
-        "table1_ranks": compare.with_published_ranks(rank_table(timed, paper), published),
+        "table1_ranks": beside_paper.with_published_ranks(rank_table(timed, paper), published),
         "table1_all_methods": rank_table(timed, job.params.ranked),
-        "published_methods": compare.method_comparison(estimates, published, groups, methods),
-        "published_datasets": compare.dataset_comparison(estimates, published, titles, methods),
-        "selection": compare.selection_shares(transforms, published, groups),
+        "published_methods": beside_paper.method_comparison(estimates, published, groups, methods),
+        "published_datasets": beside_paper.dataset_comparison(
+            estimates, published, titles, methods
+        ),
+        "selection": beside_paper.selection_shares(transforms, published, groups),
     }
     errors = by_dataset(estimates, paper)
     figures = {

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from puprior.base.files import write_text
 from puprior.study.datasets.store import load_record
-from puprior.study.job import Job, run
-from puprior.study.provenance import describe_run
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.provenance import describe_run
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 from puprior.base.ranks import auc_pu
 from puprior.base.seeds import derive_seed
-from puprior.study.job import Job, run
-from puprior.study.splits import load_cases, save_cases
+from puprior.study.jobs.script import Job, run
+from puprior.study.jobs.splits import load_cases, save_cases
 from puprior.transforms.selection import select
 
 

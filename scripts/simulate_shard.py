@@ -1,7 +1,7 @@
 import numpy as np
 
 from puprior.base.files import atomic
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 from puprior.training.simulate import simulate_curves
 
 

@@ -1,10 +1,10 @@
 from itertools import product
 
 from puprior.base.seeds import derive_seed
-from puprior.study.blocks import block_repeats
 from puprior.study.datasets.store import load_dataset, load_record
-from puprior.study.job import Job, run
-from puprior.study.splits import Case, draw_split, save_cases
+from puprior.study.jobs.script import Job, run
+from puprior.study.jobs.splits import Case, draw_split, save_cases
+from puprior.study.planning.blocks import block_repeats
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,8 @@
 from puprior.study.figures.sweep import coverage_panels, sweep_panels
-from puprior.study.job import Job, run
-from puprior.study.results import read_estimates
-from puprior.study.style import save_results
-from puprior.study.tables import sweep_table
+from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_results
+from puprior.study.summaries.collect import read_estimates
+from puprior.study.summaries.errors import sweep_table
 
 
 def main(job: Job) -> None:

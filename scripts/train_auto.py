@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from puprior.base.files import write_text
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 from puprior.training.auto import train_auto
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import torch
 
 from puprior.base.files import write_text
-from puprior.study.job import Job, run
+from puprior.study.jobs.script import Job, run
 from puprior.training.distcurve import train_network
 from puprior.training.fit import Schedule
 from puprior.training.simulate import Curves, join_curves

@@ -3,8 +3,8 @@ import time
 from puprior.base.arrays import Matrix
 from puprior.base.seeds import derive_seed
 from puprior.study.datasets.store import load_dataset
-from puprior.study.job import Job, run
-from puprior.study.splits import Case, load_cases, save_cases, warm_up_rows
+from puprior.study.jobs.script import Job, run
+from puprior.study.jobs.splits import Case, load_cases, save_cases, warm_up_rows
 from puprior.transforms.paper import Sizes, applicable, score_all, score_one
 
 

@@ -11,7 +11,7 @@ import yaml
 import puprior
 from puprior.estimators.registry import Method, Reads
 from puprior.estimators.types import Sample
-from puprior.study.publish import RUN, publish, with_tables
+from puprior.study.outputs.publish import RUN, publish, with_tables
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -11,17 +11,19 @@ from hypothesis import strategies as st
 
 from puprior.estimators.registry import METHODS, Reads
 from puprior.estimators.support.network import Layer, Network
-from puprior.study import published as compare
 from puprior.study.datasets.catalogue import read_catalogue
 from puprior.study.figures.colours import colour
 from puprior.study.figures.curves import ideal_curve
-from puprior.study.network_sizes import size_table
-from puprior.study.paired import paired
-from puprior.study.plan import PAPER_METHODS
-from puprior.study.ranks import rank_table, timed_as_in_paper
+from puprior.study.planning.variants import PAPER_METHODS
+from puprior.study.summaries import beside_paper
+from puprior.study.summaries.network_sizes import size_table
+from puprior.study.summaries.paired import paired
+from puprior.study.summaries.ranks import rank_table, timed_as_in_paper
 
 DATA = Path(__file__).parents[2] / "data"
-PUBLISHED = compare.read_published(DATA / "published/errors.csv", DATA / "published/summary.csv")
+PUBLISHED = beside_paper.read_published(
+    DATA / "published/errors.csv", DATA / "published/summary.csv"
+)
 CATALOGUE = read_catalogue(DATA / "catalogue.yaml")
 GROUPS = {name: entry.group for name, entry in CATALOGUE.items()}
 SIX = {name: name.upper() for name in PAPER_METHODS}
@@ -55,7 +57,9 @@ def test_the_published_table_has_the_catalogues_sets_and_the_published_means():
 
 
 def test_ranking_the_published_errors_gives_the_published_ranks():
-    table = compare.with_published_ranks(rank_table(as_estimates(PUBLISHED.errors), SIX), PUBLISHED)
+    table = beside_paper.with_published_ranks(
+        rank_table(as_estimates(PUBLISHED.errors), SIX), PUBLISHED
+    )
     assert list(table.index) == ["distcurve", "alphamax", "km2", "elkan_noto", "tice", "pe_dr"]
     np.testing.assert_allclose(table["Error rank"], table["Published error rank"], atol=0.0051)
     assert list(table["p against first"].isna()) == [True] + [False] * 5
@@ -90,7 +94,7 @@ def test_the_comparison_pairs_only_the_sets_that_both_have():
     ours.loc["digits"] = 0.9
     estimates = as_estimates(ours.assign(distcurve_multi=0.2, auto=0.1))
     methods = {"km2": "KM2", "distcurve_multi": "Multi", "auto": "auto"}
-    table = compare.method_comparison(estimates, PUBLISHED, GROUPS, methods)
+    table = beside_paper.method_comparison(estimates, PUBLISHED, GROUPS, methods)
     table = table.set_index(["Method", "Data"])
     assert dict(table.loc["KM2", "Sets"]) == {"all": 3, "tabular": 2, "text": 1}
     np.testing.assert_allclose(table.loc["KM2", "Difference"], [0.04, 0.02, 0.08])
@@ -100,7 +104,7 @@ def test_the_comparison_pairs_only_the_sets_that_both_have():
 
     titles = {name: entry.title for name, entry in CATALOGUE.items()}
     twice = pd.concat([estimates, estimates.assign(error=estimates["error"] + 0.02)])
-    table = compare.dataset_comparison(twice, PUBLISHED, titles, methods)
+    table = beside_paper.dataset_comparison(twice, PUBLISHED, titles, methods)
     assert list(table["Data set"]) == ["Pima", "Wine", "BBC"]
     np.testing.assert_allclose(table["Difference"], [0.02, 0.04, 0.09])
     np.testing.assert_allclose(table["SE"], 0.01)
@@ -110,7 +114,7 @@ def test_text_counts_only_among_all_sets_selections():
     chosen = pd.DataFrame(
         {"dataset": ["pima", "pima", "bbc", "bbc"], "transform": ["trees", *["svm_linear"] * 3]}
     )
-    table = compare.selection_shares(chosen, PUBLISHED, GROUPS)
+    table = beside_paper.selection_shares(chosen, PUBLISHED, GROUPS)
     assert list(table["Tabular sets"]) == [0.5, 0, 0, 0, 0, 0.5]
     assert list(table["All sets"]) == [0.75, 0, 0, 0, 0, 0.25]
     assert table.at["net_5", "Published"] == 0.259

@@ -5,8 +5,8 @@ import yaml
 from snakemake.utils import update_config
 
 from puprior import METHODS
-from puprior.study.config import check_config, default_run_name, preset_file
-from puprior.study.plan import read_variants
+from puprior.study.planning.config import check_config, default_run_name, preset_file
+from puprior.study.planning.variants import read_variants
 
 ROOT = Path(__file__).parents[2]
 PRESETS = ROOT / "workflow/presets"

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from puprior.study.datasets.store import Dataset, save_dataset, save_unavailable
-from puprior.study.forest import figures
+from puprior.study.figures import forest as figures
 from puprior.study.forest.experiments import run_block
 from puprior.study.forest.runs import MODELS, collect, summary_table
 from puprior.study.forest.task import draw_task

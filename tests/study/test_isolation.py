@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from puprior.estimators.types import Sample
-from puprior.study.estimates import estimate_row
-from puprior.study.isolation import Failed, isolated
+from puprior.study.jobs.estimates import estimate_row
+from puprior.study.jobs.isolation import Failed, isolated
 
 # Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puprior.study.blocks import block_names, block_repeats
-from puprior.study.splits import Case, draw_split, load_cases, save_cases
+from puprior.study.jobs.splits import Case, draw_split, load_cases, save_cases
+from puprior.study.planning.blocks import block_names, block_repeats
 
 
 def labels(positives, negatives):

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from puprior.study.figures.errors import error_boxes
-from puprior.study.results import COLUMNS, read_estimates
-from puprior.study.style import save_table
-from puprior.study.tables import mae_table, sweep_table
+from puprior.study.outputs.save import save_table
+from puprior.study.summaries.collect import COLUMNS, read_estimates
+from puprior.study.summaries.errors import mae_table, sweep_table
 
 METHODS = {"tice": "TIcE", "bbe": "BBE"}
 

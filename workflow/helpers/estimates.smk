@@ -3,7 +3,7 @@
 from functools import cache
 
 from puprior.estimators.registry import Reads
-from puprior.study.plan import read_variants
+from puprior.study.planning.variants import read_variants
 
 ESTIMATE = f"{RESULTS}/{{design}}/estimates/{{dataset}}/{{method}}/{{block}}.json"
 SHIPPED = ROOT / "src/puprior/estimators/weights"

@@ -1,6 +1,6 @@
 """Paths and input functions of rules/forest.smk."""
 
-from puprior.study.blocks import block_names
+from puprior.study.planning.blocks import block_names
 
 FOREST = config["forest"]
 FOREST_RUNS = f"{RESULTS}/forest/{{part}}/{{dataset}}/{{block}}.parquet"

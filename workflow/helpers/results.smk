@@ -1,6 +1,6 @@
 """Paths and functions for rules/results.smk."""
 
-from puprior.study.plan import PAPER_METHODS
+from puprior.study.planning.variants import PAPER_METHODS
 
 TITLES = {name: CATALOGUE[name].title for name in requested(config["datasets"])}
 GROUPS = {name: CATALOGUE[name].group for name in DATASETS}

@@ -1,6 +1,6 @@
 """Paths and functions for rules/scores.smk."""
 
-from puprior.study.blocks import block_names
+from puprior.study.planning.blocks import block_names
 
 DESIGNS = {
     "main": {**config, "datasets": DATASETS, "alphas": [None]},

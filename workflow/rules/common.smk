@@ -1,7 +1,7 @@
 """Paths and helpers that the rule files share."""
 
 from puprior.base.seeds import derive_seed
-from puprior.study.code import fingerprint, module_files
+from puprior.study.planning.fingerprints import fingerprint, module_files
 
 RUN = config["run_name"] or default_run_name(OVERRIDES)
 RESULTS = f"results/{config['preset']}"

@@ -18,7 +18,7 @@ envvars:
 
 
 from puprior.base.errors import InputError
-from puprior.study.config import check_config, check_names, default_run_name, preset_file
+from puprior.study.planning.config import check_config, check_names, default_run_name, preset_file
 
 OVERRIDES = dict(config)
 

@@ -1,7 +1,7 @@
 """The colour of each method."""
 
 from puprior.estimators.registry import METHODS
-from puprior.study.style import GREY, PALETTE
+from puprior.study.figures.style import GREY, PALETTE
 
 # The methods that are shown most get the most distinct colours.
 _BY_COLOUR = (

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from puprior.base.arrays import Floats
 from puprior.curve.line import line_curve
 from puprior.study.figures.colours import colour
-from puprior.study.style import COLUMN, GREY, new_figure, panel_grid, placeholder
-from puprior.study.tables import Titles
+from puprior.study.figures.style import COLUMN, GREY, new_figure, panel_grid, placeholder
+from puprior.study.summaries.errors import Titles
 
 _X, _Y = "Share of the unlabeled rows removed", "Distance to the nearest row left"
 

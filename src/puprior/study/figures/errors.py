@@ -8,8 +8,8 @@ from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 
 from puprior.study.figures.colours import colour
-from puprior.study.style import GREY, PAGE, new_figure, placeholder
-from puprior.study.tables import Titles, by_dataset, mean_ranks, shared
+from puprior.study.figures.style import GREY, PAGE, new_figure, placeholder
+from puprior.study.summaries.errors import Titles, by_dataset, mean_ranks, shared
 
 GROUP_TITLES = {"tabular": "Multi-dimensional data", "text": "Text data", "forest": "Other data"}
 

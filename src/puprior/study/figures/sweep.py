@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 
 from puprior.estimators.types import Sample
 from puprior.study.figures.colours import colour
-from puprior.study.style import GREY, MARKERS, PAGE, new_figure, panel_grid
-from puprior.study.tables import CONSTANT, CONSTANT_TITLE, Titles
+from puprior.study.figures.style import GREY, MARKERS, PAGE, new_figure, panel_grid
+from puprior.study.summaries.errors import CONSTANT, CONSTANT_TITLE, Titles
 
 
 def sweep_panels(estimates: pd.DataFrame, methods: Titles) -> Figure:

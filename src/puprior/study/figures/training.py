@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from puprior.estimators.support.network import Network
 from puprior.study.figures.colours import colour
-from puprior.study.style import panel_grid
+from puprior.study.figures.style import panel_grid
 
 
 def training_curves(networks: Mapping[str, Network]) -> Figure:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from puprior.estimators.methods.distcurve import read_alpha
 from puprior.estimators.support.network import Network
-from puprior.study.paired import PAIRED_COLUMNS, paired
-from puprior.study.tables import Titles
+from puprior.study.summaries.errors import Titles
+from puprior.study.summaries.paired import PAIRED_COLUMNS, paired
 
 
 def size_table(

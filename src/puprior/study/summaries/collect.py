@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from puprior.study.splits import load_cases
+from puprior.study.jobs.splits import load_cases
 
 SPLIT = ["dataset", "repeat", "target"]
 COLUMNS = [

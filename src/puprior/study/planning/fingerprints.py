@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-_SOURCE = Path(__file__).parents[2]
+_SOURCE = Path(__file__).parents[3]
 # These list all methods and compute nothing: adding a method must not rerun the others.
 _LISTINGS = {"puprior", "puprior.estimators.registry"}
 

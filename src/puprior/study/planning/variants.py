@@ -5,7 +5,7 @@ from typing import Any
 
 from puprior.base.errors import InputError
 from puprior.estimators.registry import METHODS, REGISTRY, Method, check_options
-from puprior.study.config import Config, check_names
+from puprior.study.planning.config import Config, check_names
 
 PAPER_METHODS = ("distcurve", "alphamax", "km2", "elkan_noto", "tice", "pe_dr")
 """The six that the DistCurve paper ranks."""

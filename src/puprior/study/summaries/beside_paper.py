@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from puprior.study.paired import PAIRED_COLUMNS, paired
-from puprior.study.tables import Titles, by_dataset
+from puprior.study.summaries.errors import Titles, by_dataset
+from puprior.study.summaries.paired import PAIRED_COLUMNS, paired
 
 TRANSFORM_TITLES = {
     "svm_linear": "Linear SVM",

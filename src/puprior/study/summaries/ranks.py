@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from puprior.estimators.registry import Reads
-from puprior.study.paired import paired
-from puprior.study.tables import Titles, by_dataset, mean_ranks, shared
+from puprior.study.summaries.errors import Titles, by_dataset, mean_ranks, shared
+from puprior.study.summaries.paired import paired
 
 
 def timed_as_in_paper(

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from puprior.study.figures.colours import colour
-from puprior.study.style import COLUMN, GREY, new_figure, panel_grid, placeholder
-from puprior.study.tables import Titles
+from puprior.study.figures.style import COLUMN, GREY, new_figure, panel_grid, placeholder
+from puprior.study.summaries.errors import Titles
 
 
 def published_panels(

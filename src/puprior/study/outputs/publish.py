@@ -1,6 +1,6 @@
 """Copy the reference run into docs/, and bring the tables on the pages there up to date.
 
-Run ``python -m puprior.study.publish`` in the checkout; ``make reference`` ends with it.
+Run ``python -m puprior.study.outputs.publish`` in the checkout; ``make reference`` ends with it.
 """
 
 import re

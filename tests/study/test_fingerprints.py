@@ -1,6 +1,6 @@
 import pytest
 
-from puprior.study.code import fingerprint
+from puprior.study.planning.fingerprints import fingerprint
 
 SOURCE = '''"""{}"""
 LIMIT = 3

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from puprior.study.tables import Titles
+from puprior.study.summaries.errors import Titles
 
 COMPUTE, JOB, MEMORY = "CPU s per split", "Job s per split", "Peak MB"
 

@@ -12,8 +12,8 @@ from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
 from puprior.estimators.run import run_method
 from puprior.estimators.types import Sample
-from puprior.study.isolation import Failed, isolated
-from puprior.study.splits import warm_up_rows
+from puprior.study.jobs.isolation import Failed, isolated
+from puprior.study.jobs.splits import warm_up_rows
 
 _CURVE_POINTS = 200
 

@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from puprior.study.forest.runs import ARRAYS, MODELS, Titles, summarise
-from puprior.study.style import (
+from puprior.study.figures.style import (
     COLUMN,
     GREY,
     MARKERS,
@@ -21,6 +20,7 @@ from puprior.study.style import (
     panel_grid,
     placeholder,
 )
+from puprior.study.forest.runs import ARRAYS, MODELS, Titles, summarise
 
 _NO_RESULT = "No data set has a result for this figure."
 _PER_ROW = 3

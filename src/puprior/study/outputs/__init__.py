@@ -1,0 +1,1 @@
+"""What a run leaves behind: its table and figure files, its record, and the published copy."""

@@ -1,0 +1,1 @@
+"""The tables of the estimators' results, computed from the jobs' files."""
