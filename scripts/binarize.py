@@ -5,7 +5,7 @@ from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import Recipe
 from puprior.study.datasets.failures import note_failure
-from puprior.study.datasets.sources import Source
+from puprior.study.datasets.sources import DatasetCopy
 from puprior.study.datasets.store import save_dataset, save_unavailable
 from puprior.study.jobs.script import Job, run
 
@@ -20,7 +20,7 @@ def main(job: Job) -> None:
         paths = tuple(receipt.with_name(address["name"]) for address in job.params.urls)
     forms = tuple(Recipe(**form) for form in job.params.forms)
     try:
-        save_dataset(job.output[0], *binarize(Source(kind, paths, forms)))
+        save_dataset(job.output[0], *binarize(DatasetCopy(kind, paths, forms)))
     except Unavailable as error:
         log, strict = Path(job.params.failure_log), job.config["strict"]
         save_unavailable(job.output[0], note_failure(job.wildcards.dataset, error, log, strict))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import make_entry, read_catalogue
-from puprior.study.datasets.sources import Source
+from puprior.study.datasets.sources import DatasetCopy
 
 ROOT = Path(__file__).parents[3]
 CATALOGUE = read_catalogue(ROOT / "data/catalogue.yaml")
@@ -73,4 +73,4 @@ def put(folder, files):
 def read_own(folder, content, **settings):
     """A user's single file, read through an entry of their own."""
     entry = make_entry("own", {"files": ["own"], "positive": [1]} | settings)
-    return binarize(Source("supplied", put(folder, {"own": content}), entry.forms))[0]
+    return binarize(DatasetCopy("supplied", put(folder, {"own": content}), entry.forms))[0]

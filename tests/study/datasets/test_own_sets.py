@@ -13,7 +13,7 @@ ROW = st.tuples(st.integers(-99, 99), st.sampled_from("abc"), st.integers(0, 2))
 
 
 @given(rows=st.lists(ROW, max_size=12), sep=st.sampled_from(",;\t"), bom=st.booleans())
-def test_a_table_equals_its_encoding_by_hand(tmp_path_factory, rows, sep, bom):
+def test_a_table_equals_the_matrix_built_by_hand(tmp_path_factory, rows, sep, bom):
     rows = [(0, "a", 1), (0, "a", 0), *rows]
     lines = [sep.join(map(str, row)) for row in [("x", "kind", "y"), *rows]]
     text = "\ufeff" * bom + "\r\n".join(lines)

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from puprior.study.datasets.binarize import binarize
-from puprior.study.datasets.sources import Source
+from puprior.study.datasets.sources import DatasetCopy
 from tests.study.datasets.packing import CATALOGUE, as_rar, as_tar, as_unix_compress, as_zip, put
 
 
@@ -24,7 +24,7 @@ def read(tmp_path):
         entry = CATALOGUE[name]
         files = content if isinstance(content, dict) else {entry.urls[0].name: content}
         forms = tuple(replace(form, counts={}, **changes) for form in entry.forms)
-        return binarize(Source("upstream", put(tmp_path, files), forms))[0]
+        return binarize(DatasetCopy("upstream", put(tmp_path, files), forms))[0]
 
     return read
 
@@ -86,7 +86,9 @@ def test_wilt_in_both_forms(read):
 def test_gas_says_when_it_is_partial(tmp_path, batches):
     files = {f"Dataset/batch{i}.dat": f"1 1:{i} 128:9\n2 1:7\n5 1:-{i}\n" for i in batches}
     forms = tuple(replace(form, counts={}) for form in CATALOGUE["gas"].forms)
-    dataset, record = binarize(Source("mirror", put(tmp_path, {"a.zip": as_zip(files)}), forms))
+    dataset, record = binarize(
+        DatasetCopy("mirror", put(tmp_path, {"a.zip": as_zip(files)}), forms)
+    )
     assert dataset.X.shape == (2 * len(batches), 127)
     assert_array_equal(dataset.X.sum(axis=1), np.outer(batches, [1, -1]).ravel())
     assert_array_equal(dataset.y, dataset.X[:, 0] > 0)

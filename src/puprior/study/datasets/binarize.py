@@ -11,14 +11,14 @@ from puprior.base.errors import InputError
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.archives import Member, find_members
 from puprior.study.datasets.catalogue import Recipe
-from puprior.study.datasets.features import encode
+from puprior.study.datasets.features import to_matrix
 from puprior.study.datasets.formats import READERS
 from puprior.study.datasets.labels import apply_rule
-from puprior.study.datasets.sources import Source
+from puprior.study.datasets.sources import DatasetCopy
 from puprior.study.datasets.store import Dataset
 
 
-def binarize(source: Source) -> tuple[Dataset, dict[str, Any]]:
+def binarize(source: DatasetCopy) -> tuple[Dataset, dict[str, Any]]:
     """Read a copy of a set in the first of its forms that is complete.
 
     Returns
@@ -47,7 +47,7 @@ def binarize(source: Source) -> tuple[Dataset, dict[str, Any]]:
     return dataset, record | {"checksums": _checksums(source.paths)}
 
 
-def _first_complete_form(source: Source) -> tuple[Recipe, list[Member]]:
+def _first_complete_form(source: DatasetCopy) -> tuple[Recipe, list[Member]]:
     found = find_members(source.paths, {name for form in source.forms for name in form.files})
     for form in source.forms:
         if all(found[pattern] for pattern in form.files):
@@ -69,7 +69,7 @@ def _apply(recipe: Recipe, files: list[Member]) -> Dataset:
         features = [features[row] for row in np.flatnonzero(keep)]
     elif not keep.all():
         features = features[keep]
-    X, names = encode(features, recipe.tfidf, n_train=int((~test).sum()))
+    X, names = to_matrix(features, recipe.tfidf, n_train=int((~test).sum()))
     return Dataset(X, positive[keep], names, test if recipe.test_rows else None)
 
 

@@ -10,7 +10,7 @@ import requests
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import Address, Recipe
-from puprior.study.datasets.sources import Source
+from puprior.study.datasets.sources import DatasetCopy
 
 TIMEOUT = 60.0
 """Seconds that a server may stay silent."""
@@ -36,7 +36,7 @@ def download(
             _fetch(address, path)
         # Most addresses have no known checksum. A wrong file that stayed in the cache would never
         # be fetched again, so read it in full first.
-        binarize(Source("upstream", paths, forms))
+        binarize(DatasetCopy("upstream", paths, forms))
         folder.mkdir(exist_ok=True)
         for path in paths:
             path.replace(folder / path.name)

@@ -12,10 +12,10 @@ from puprior.base.errors import InputError
 
 MAX_LEVELS = 1000
 
-Encoded = tuple[Matrix, tuple[str, ...] | None]
+NamedMatrix = tuple[Matrix, tuple[str, ...] | None]
 
 
-def encode(features: Any, tfidf: dict[str, Any] | None, n_train: int) -> Encoded:
+def to_matrix(features: Any, tfidf: dict[str, Any] | None, n_train: int) -> NamedMatrix:
     """The matrix and, for a table, its column names.
 
     Documents always become tf-idf, and a matrix of counts does if ``tfidf`` is not None. The
@@ -49,7 +49,7 @@ def _count_words(
     return counts[:, np.sort(commonest)]
 
 
-def _one_hot(table: pd.DataFrame) -> Encoded:
+def _one_hot(table: pd.DataFrame) -> NamedMatrix:
     blocks = []
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
@@ -60,8 +60,8 @@ def _one_hot(table: pd.DataFrame) -> Encoded:
             blocks.append(pd.get_dummies(levels, prefix=str(name), prefix_sep="="))
     if not blocks:
         raise InputError("No column is left to be a feature. Check `drop`.")
-    encoded = pd.concat(blocks, axis=1)
-    return encoded.to_numpy(np.float64), tuple(encoded.columns)
+    numbers = pd.concat(blocks, axis=1)
+    return numbers.to_numpy(np.float64), tuple(numbers.columns)
 
 
 def _check_categories(name: object, values: pd.Series) -> None:

@@ -25,7 +25,7 @@ class Raw(NamedTuple):
     labels: Any
 
 
-def read_table(files: list[Member], recipe: Recipe) -> Raw:
+def read_delimited(files: list[Member], recipe: Recipe) -> Raw:
     """Delimited text; the options are those of `pandas.read_csv`."""
     options = {"skipinitialspace": True, "low_memory": False, "index_col": False} | recipe.options
     try:
@@ -110,7 +110,7 @@ def read_matrix_market(files: list[Member], recipe: Recipe) -> Raw:
 def read_word_counts(files: list[Member], recipe: Recipe) -> Raw:
     """A CSV of words by documents, whose columns are named ``label_id``."""
     (file,) = files
-    # Few of its 67 million cells are not zero, so NIPS is never dense as a whole.
+    # NIPS has 67 million cells, most of them zero, so it is made sparse chunk by chunk.
     blocks = []
     for chunk in pd.read_csv(BytesIO(file.content), index_col=0, chunksize=2000):
         blocks.append(sparse.csr_matrix(chunk.to_numpy(float)))
@@ -132,7 +132,7 @@ def read_reuters(files: list[Member], recipe: Recipe) -> Raw:
 
 
 READERS: dict[str, Callable[[list[Member], Recipe], Raw]] = {
-    "table": read_table,
+    "table": read_delimited,
     "excel": read_excel,
     "svmlight": read_svmlight,
     "mat": read_mat,

@@ -12,7 +12,7 @@ from puprior.study.datasets.catalogue import Entry, Recipe
 
 
 @dataclass(frozen=True)
-class Source:
+class DatasetCopy:
     """A copy of a set: the ``kind`` of place, its files, and the forms that they may have.
 
     The kind is "mirror", "package", "upstream" or "supplied". Upstream's files are where the
@@ -44,24 +44,26 @@ def is_offline(configured: bool = False) -> bool:
     return configured or value not in ("", "0", "false", "no")
 
 
-def locate(entry: Entry, cache: Path, mirror: Path | None = None, offline: bool = False) -> Source:
+def locate(
+    entry: Entry, cache: Path, mirror: Path | None = None, offline: bool = False
+) -> DatasetCopy:
     """The first of the mirror, an installed package and upstream that has ``entry``.
 
     ``cache`` holds a folder for each set, with earlier downloads, which serve offline too, or with
     files that the user put there. Raises `Unavailable` if there is no source.
     """
     if mirror and (paths := _copy_in(mirror / entry.folder, entry)):
-        return Source("mirror", paths, entry.forms)
+        return DatasetCopy("mirror", paths, entry.forms)
     if entry.package and (source := _installed(entry.package)):
         return source
     folder = cache / entry.name
     downloads = tuple(folder / address.name for address in entry.urls)
     if downloads and all(path.is_file() for path in downloads):
-        return Source("upstream", downloads, entry.forms)
+        return DatasetCopy("upstream", downloads, entry.forms)
     if paths := _copy_in(folder, entry):
-        return Source("supplied", paths, entry.forms)
+        return DatasetCopy("supplied", paths, entry.forms)
     if downloads and not offline:
-        return Source("upstream", downloads, entry.forms)
+        return DatasetCopy("upstream", downloads, entry.forms)
     obstacles = ["downloads are off" if downloads else "it has no public address"]
     if entry.package:
         obstacles.append(f"the package {_package_of(entry.package.files[0])} is not installed")
@@ -95,7 +97,7 @@ def _package_of(file: str) -> str:
     return PurePosixPath(file).parts[0]
 
 
-def _installed(recipe: Recipe) -> Source | None:
+def _installed(recipe: Recipe) -> DatasetCopy | None:
     spec = find_spec(_package_of(recipe.files[0]))
     if spec is None or not spec.submodule_search_locations:
         return None
@@ -104,4 +106,4 @@ def _installed(recipe: Recipe) -> Source | None:
     if not all(path.is_file() for path in paths):
         return None
     form = replace(recipe, files=[plain_name(path.name) for path in paths])
-    return Source("package", paths, (form,))
+    return DatasetCopy("package", paths, (form,))

@@ -77,8 +77,8 @@ def load_dataset(path: File) -> Dataset:
 
 
 def _narrowest(X: Matrix) -> Matrix:
-    # Every job loads its whole set. Narrow types shrink the large ones as far as compression
-    # would, and cost no time to read.
+    # Every job loads its whole data set. A narrow dtype saves as much space as compression does,
+    # and is faster to read.
     for dtype in (np.uint8, np.int16, np.float32):
         with np.errstate(invalid="ignore", over="ignore"):
             narrow = X.astype(dtype, order="C")

@@ -17,7 +17,7 @@ from puprior.study.datasets.store import File, load_dataset
 from puprior.study.forest.runs import COLUMNS
 from puprior.study.forest.task import Row, Task, draw_task, evaluate, failure
 
-_HIGHEST_PRIOR = 0.99  # of a deliberately wrong one
+_MAX_PRIOR = 0.99  # a forest needs a prior below 1, which a wrong or estimated one may not be
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def forests(trial: Trial) -> Iterator[Row]:
         yield {"experiment": "comparison", "model": model, **result}
 
     for factor in sorted(set(trial.settings["prior_factors"]) - {1}):
-        result = evaluate(trial.forest(prior=min(factor * task.prior, _HIGHEST_PRIOR)), task)
+        result = evaluate(trial.forest(prior=min(factor * task.prior, _MAX_PRIOR)), task)
         yield {"experiment": "priors", "model": "given", "value": factor, **result}
     try:
         result = evaluate(trial.forest(prior=_estimated_prior(trial)), task)
@@ -63,12 +63,12 @@ def forests(trial: Trial) -> Iterator[Row]:
 
 
 def _estimated_prior(trial: Trial) -> float:
-    # A row that is both labeled and unlabeled would leak across the estimator's folds. So it sees
-    # each training row once, and the share of positives among all of those is what we need.
+    # The task holds each labeled row twice, which would leak across the estimator's folds. Pass
+    # each training row once instead. The forest's prior is then the share among all of these rows.
     task = trial.task
     labeled = np.isin(np.arange(len(task.y)), task.copied)
     estimate = estimate_prior(task.X_train, labeled, random_state=trial.seed, n_jobs=trial.n_jobs)
-    return min(estimate.pooled_prior, _HIGHEST_PRIOR)
+    return min(estimate.pooled_prior, _MAX_PRIOR)
 
 
 def networks(trial: Trial) -> Iterator[Row]:

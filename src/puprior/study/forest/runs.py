@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-Titles = Mapping[str, str]
+from puprior.study.summaries.errors import Titles
 
 ARRAYS = ["reduction", "normalized"]
 """Columns that hold a forest's importances."""
@@ -40,7 +40,7 @@ _HEADINGS = {
     "robustness": {"model": "Setting", "value": "Value"},
     "ranking": {"model": "Ranking", "value": "Features kept"},
 }
-_FIGURES = {
+_MEASURES = {
     "accuracy": "Accuracy",
     "accuracy_sd": "Accuracy sd",
     "f1": "F1",
@@ -92,7 +92,7 @@ def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.D
         for row in runs[runs["status"] == "unavailable"].itertuples()
         if row.dataset in datasets
     ]
-    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_FIGURES])
+    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_MEASURES])
     for column, titles in [("dataset", datasets), ("model", MODELS[experiment])]:
         table[column] = pd.Categorical(table[column], list(titles))
     table = table.sort_values(["dataset", "model", "value"])
@@ -101,5 +101,5 @@ def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.D
     table["note"] = table["note"].astype("string")
     if experiment != "priors":
         table["value"] = table["value"].astype("Int64")
-    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_FIGURES}
+    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_MEASURES}
     return table[list(headings)].rename(columns=headings)

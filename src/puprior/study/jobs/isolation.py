@@ -15,7 +15,7 @@ class Failed(Exception):
 
 
 def isolated(work: Callable[[], Result], time_limit: float) -> Result:
-    """Return ``work()`` from a forked process: a signal could not stop compiled code.
+    """Return ``work()`` from a forked process, which can be stopped even inside compiled code.
 
     NotApplicable passes through; any other ending raises :class:`Failed` with the reason.
     """

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def block_names(repeats: int, sizes: Sequence[int]) -> list[str]:
-    """Names like "5-9" of the blocks that cover ``repeats``; the last size goes on for ever.
+    """Names like "5-9" of the blocks that cover ``repeats``; the last size is repeated.
 
     The last block is not cut short, so asking for more repeats never changes a finished block.
     """

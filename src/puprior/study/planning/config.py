@@ -14,7 +14,7 @@ from puprior.base.errors import InputError, unknown
 
 Config = dict[str, Any]
 
-# Keys that say where to work or where data comes from, and leave the tables' meaning alone.
+# These keys only say where files are read and written, so they do not rename the run.
 _NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict"}
 
 
@@ -49,7 +49,7 @@ def check_names(what: str, names: Iterable[object], choices: Iterable[str]) -> N
 
 
 def default_run_name(overrides: Mapping[str, Any]) -> str:
-    """ "default" for a preset as it is; otherwise a name of its own, to spare the full tables."""
+    """Name a run after its overrides, so that it does not overwrite the preset's own tables."""
     changes = {key: value for key, value in overrides.items() if key not in _NEUTRAL_KEYS}
     digest = sha256(json.dumps(changes, sort_keys=True, default=str).encode()).hexdigest()
     return f"custom-{digest[:8]}" if changes else "default"

@@ -15,7 +15,7 @@ _WITH_NETWORK = "distcurve"
 
 @dataclass(frozen=True)
 class Variant:
-    """A column of the tables. ``network`` is "large" or "small"; None if it uses neither."""
+    """A method with its options. ``network`` is DistCurve's "large" or "small" one, or None."""
 
     method: str
     title: str

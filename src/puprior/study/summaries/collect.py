@@ -9,9 +9,8 @@ import pandas as pd
 
 from puprior.study.jobs.splits import load_cases
 
-SPLIT = ["dataset", "repeat", "target"]
 COLUMNS = [
-    *SPLIT,
+    *("dataset", "repeat", "target"),
     *("method", "seed", "n_labeled", "n_unlabeled", "status", "reason", "true_alpha", "alpha"),
     *("lower", "upper", "upper_bound", "seconds", "warnings"),
 ]

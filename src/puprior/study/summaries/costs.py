@@ -24,7 +24,8 @@ def cost_table(
         Snakemake's benchmark files for each rule or method. They give the jobs' elapsed time, which
         includes starting Python, and their peak memory.
     n_computed
-        Splits behind those files. Whole blocks can hold more than the tables use.
+        The number of splits that those jobs computed. Jobs compute whole blocks, so this can be
+        more than the tables use.
     """
     rows = []
     by_transform = transforms.filter(like="seconds_").fillna(0).mean()

@@ -12,10 +12,10 @@ from puprior.study.summaries.paired import paired
 def timed_as_in_paper(
     estimates: pd.DataFrame, transforms: pd.DataFrame, reads: Mapping[str, Reads]
 ) -> pd.DataFrame:
-    """Add to each estimate's seconds those of making its input.
+    """Add the time of the transform to the time of each estimate.
 
-    For one score that is the ensemble of networks with 5 hidden units, whichever transform was
-    selected. Text has no such transform, and so no time.
+    As in the paper, a method that reads one score is charged for the networks with 5 hidden units,
+    whichever transform was selected. Those do not run on text, so text sets get no time.
     """
     spent = transforms.set_index(["dataset", "repeat"]).filter(like="seconds_")
     spent = spent.reindex(pd.MultiIndex.from_frame(estimates[["dataset", "repeat"]]))
