@@ -9,7 +9,8 @@ demo: install
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
 	@echo "Done. Start with results/demo/tables/default/table2_mae.md and figures/demo/default/"
 
-# The run in docs/results.md. Needs the real data sets, and takes hours.
+# The run in docs/results.md, copied to results/reference/ and figures/reference/ at the end.
+# Needs the real data sets, and takes hours.
 reference: install
 	$(BIN)/snakemake --cores $(CORES) --configfile workflow/reference.yaml
 	$(BIN)/python -m puprior.study.outputs.publish

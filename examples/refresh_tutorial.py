@@ -17,7 +17,7 @@ EXAMPLES = Path(__file__).resolve().parent
 
 def transcript(command: str, folder: Path) -> str:
     # As the reader does, carry the estimated share over to the later commands.
-    if (estimate := folder / "results/estimate.json").exists():
+    if (estimate := folder / "findings/estimate.json").exists():
         alpha = json.loads(estimate.read_text())["alpha"]
         command = re.sub(r"--prior \S+", f"--prior {alpha:.3f}", command)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

@@ -11,11 +11,11 @@ import yaml
 import puprior
 from puprior.estimators.registry import Method, Reads
 from puprior.estimators.types import Sample
-from puprior.study.outputs.publish import RUN, publish, with_tables
+from puprior.study.outputs.publish import COPIES, publish, with_tables
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-TABLES = ROOT / "docs/reference/tables"
+TABLES = ROOT / "results/reference"
 
 
 def text(name):
@@ -40,7 +40,7 @@ def reader():
 @pytest.mark.parametrize("name", [n for n in PAGES if examples(n) and n != "architecture.md"])
 def test_the_python_examples_run(name, reader, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    (tmp_path / "results").symlink_to(ROOT / "results")
     names = dict(reader)
     for code in examples(name):
         exec(compile(code, name, "exec"), names)
@@ -90,16 +90,16 @@ def test_the_readmes_results_are_in_the_reference_run_or_the_benchmarks():
 def test_publishing_copies_the_run_and_replaces_only_the_marked_tables(tmp_path):
     with pytest.raises(SystemExit, match="make reference"):
         publish(tmp_path)
-    for folder in [*RUN.values(), "docs"]:
+    for folder in [*COPIES, "docs"]:
         (tmp_path / folder).mkdir(parents=True)
-    (tmp_path / RUN["tables"] / "costs.md").write_text("| new \\1 |\n")
-    (tmp_path / RUN["figures"] / "a.png").write_bytes(b"\x89")
+    (tmp_path / "results/paper/tables/reference/costs.md").write_text("| new \\1 |\n")
+    (tmp_path / "figures/paper/reference/a.png").write_bytes(b"\x89")
     (tmp_path / "docs/page.md").write_text("<!-- table costs -->\n| old |\n| er |\n\n| own |\n")
     publish(tmp_path)
     assert (
         tmp_path / "docs/page.md"
     ).read_text() == "<!-- table costs -->\n| new \\1 |\n\n| own |\n"
-    assert (tmp_path / "docs/reference/figures/a.png").read_bytes() == b"\x89"
+    assert (tmp_path / "figures/reference/a.png").read_bytes() == b"\x89"
 
 
 def test_the_citation_has_this_version_and_both_papers():

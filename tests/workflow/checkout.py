@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+PUBLISHED = ("results/reference", "figures/reference")
 PARTS = [
     "src",
     "scripts",
@@ -15,6 +16,8 @@ PARTS = [
     "profiles",
     "envs",
     "data/published",
+    "data/catalogue.yaml",
+    *PUBLISHED,
     "Snakefile",
     "config.yaml",
 ]
@@ -22,7 +25,7 @@ ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("PUPRIOR_
 
 
 def copy_checkout(folder):
-    for part in [*PARTS, "data/catalogue.yaml"]:
+    for part in PARTS:
         (folder / part).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / part).is_dir() else shutil.copy2)(ROOT / part, folder / part)
     return folder

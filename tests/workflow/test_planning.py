@@ -1,8 +1,9 @@
 import re
+import shutil
 
 import pytest
 
-from tests.workflow.checkout import copy_checkout, snakemake
+from tests.workflow.checkout import PUBLISHED, copy_checkout, planned, snakemake
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,28 @@ def test_a_misspelling_stops_the_run_before_any_job(checkout, setting, advice):
     message = snakemake(checkout, config=[setting], succeeds=False)
     assert advice in message
     assert "Traceback" not in message
-    assert not (checkout / "results").exists()
+    assert not (checkout / "results/smoke").exists()
+
+
+def test_a_run_named_reference_has_all_its_work_to_do_outside_the_published_folders(checkout):
+    files = planned(checkout, "all", "train_auto", config=["run_name=reference"])
+    assert not [file for file in files if file.startswith(PUBLISHED)]
+    published = {file.name for folder in PUBLISHED for file in (checkout / folder).iterdir()}
+    assert {file.rpartition("/")[2] for file in files if "/reference/" in file} == published
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"preset": "reference"}, "hold the published run"),
+        ({"preset": "smoke/../reference"}, "Valid choices"),
+        ({"config": ["run_name=../reference"]}, "'run_name'"),
+    ],
+)
+def test_no_preset_or_run_name_leads_into_the_published_folders(tmp_path, settings, advice):
+    presets = copy_checkout(tmp_path) / "workflow/presets"
+    shutil.copy(presets / "smoke.yaml", presets / "reference.yaml")
+    assert advice in snakemake(tmp_path, "--dry-run", succeeds=False, **settings)
 
 
 def test_the_workflow_passes_snakemakes_lint(checkout):

@@ -1,4 +1,4 @@
-"""Copy the reference run into docs/, and bring the tables on the pages there up to date.
+"""Copy the reference run into its tracked folders, and renew the tables that docs/ quotes.
 
 Run ``python -m puprior.study.outputs.publish`` in the checkout; ``make reference`` ends with it.
 """
@@ -10,7 +10,11 @@ from pathlib import Path
 
 from puprior.base.files import atomic, write_text
 
-RUN = {"tables": "results/paper/tables/reference", "figures": "figures/paper/reference"}
+COPIES = {
+    "results/paper/tables/reference": "results/reference",
+    "figures/paper/reference": "figures/reference",
+}
+"""Each folder that the run writes, and the tracked folder that holds its copy."""
 _QUOTED = re.compile(r"^(<!-- table (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
@@ -20,16 +24,15 @@ def with_tables(page: str, tables: Path) -> str:
 
 
 def publish(checkout: Path) -> None:
-    for folder in RUN.values():
+    for folder in COPIES:
         if not (checkout / folder).is_dir():
             sys.exit(f"There is no {folder}/ here. Run `make reference` in the checkout.")
-    reference = checkout / "docs/reference"
-    for kind, folder in RUN.items():
+    for folder, tracked in COPIES.items():
         for file in (checkout / folder).iterdir():
-            with atomic(reference / kind / file.name) as scratch:
+            with atomic(checkout / tracked / file.name) as scratch:
                 shutil.copyfile(file, scratch)
     for page in checkout.glob("docs/*.md"):
-        write_text(page, with_tables(page.read_text("utf-8"), reference / "tables"))
+        write_text(page, with_tables(page.read_text("utf-8"), checkout / "results/reference"))
 
 
 if __name__ == "__main__":

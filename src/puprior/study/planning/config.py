@@ -38,6 +38,11 @@ def check_config(config: Config, schemas: Path) -> Config:
     if error := best_match(Draft202012Validator(schema).iter_errors(config)):
         key = ".".join(map(str, error.absolute_path))
         raise InputError(f"Config key {key!r}: {error.message}. See config.yaml for what it takes.")
+    if config["preset"].lower() == "reference":
+        raise InputError(
+            f"The preset {config['preset']!r} would write into results/reference/ and "
+            "figures/reference/, which hold the published run. Give it another name."
+        )
     return config
 
 
