@@ -19,6 +19,7 @@ dependencies:
   - pyyaml=6.0
   - scikit-learn=1.9
   - scipy=1.17
+  - seaborn-base=0.13
   - threadpoolctl=3.7
   - tqdm=4.70
   - xlrd=2.0

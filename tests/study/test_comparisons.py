@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from puprior.estimators.registry import METHODS, Reads
 from puprior.estimators.support.network import Layer, Network
 from puprior.study.datasets.catalogue import read_catalogue
-from puprior.study.figures.colours import colour
 from puprior.study.figures.curves import ideal_curve
+from puprior.study.figures.style import colour
 from puprior.study.planning.variants import PAPER_METHODS
 from puprior.study.summaries import beside_paper
 from puprior.study.summaries.network_sizes import size_table

@@ -82,6 +82,14 @@ def test_more_features_than_there_are_count_once(runs):
     assert table.loc[table["Setting"] == "Features", "Value"].tolist() == [1, 4]
 
 
+def test_the_comparisons_points_are_the_tables_means(runs):
+    (axes,) = figures.comparison_figure(runs, TITLES).axes
+    table = summary_table(runs, "comparison", {"toy": "Toy"})
+    assert [label.get_text() for label in axes.get_yticklabels()] == list(table["Model"])
+    points = [line.get_xdata() for line in axes.lines if len(line.get_xdata()) == len(table)]
+    np.testing.assert_allclose(points, table[["Accuracy", "F1"]].T)
+
+
 def test_the_top_ranked_feature_is_enough(runs):
     table = summary_table(runs, "ranking", {"toy": "Toy"}).set_index(["Ranking", "Features kept"])
     assert table.loc[("PU", 1), "Accuracy"] > 0.9

@@ -2,10 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from puprior.study.figures.beside_paper import published_panels
+from puprior.study.figures.curves import example_curves
 from puprior.study.figures.errors import error_boxes
+from puprior.study.figures.sweep import coverage_panels, sweep_panels
 from puprior.study.outputs.save import save_table
 from puprior.study.summaries.collect import COLUMNS, read_estimates
-from puprior.study.summaries.errors import mae_table, sweep_table
+from puprior.study.summaries.errors import by_dataset, mae_table, sweep_table
 
 METHODS = {"tice": "TIcE", "bbe": "BBE"}
 
@@ -63,8 +66,35 @@ def test_the_sweep_table_counts_coverage_only_for_intervals(estimates):
 
 def test_ranks_use_only_the_sets_that_every_method_solved(estimates):
     (axes,) = error_boxes(estimates, {"a": "tabular", "b": "tabular"}, METHODS).axes
-    assert "(1 sets)" in axes.get_title("left")
-    assert [label.get_text() for label in axes.get_yticklabels()] == ["TIcE", "BBE"]
+    assert "(1 sets)" in axes.get_title()
+    assert axes.yaxis_inverted()
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["BBE", "TIcE"]
+    assert [text.get_text() for text in axes.texts[2:]] == ["0.100", "1.00", "0.200", "2.00"]
+    quartiles = [box.get_path().get_extents().intervalx for box in axes.patches]
+    np.testing.assert_allclose(quartiles, [[0.1, 0.1], [0.15, 0.25]])
+
+
+def test_only_methods_with_an_interval_have_coverage_and_width(estimates):
+    error, coverage, width = coverage_panels(estimates, METHODS).axes
+    for axes, means in [(error, [0.2, 0.4 / 3]), (coverage, [2 / 3]), (width, [0.3])]:
+        drawn = [y for line in axes.lines if line.get_marker() != "None" for y in line.get_ydata()]
+        assert drawn == pytest.approx(means)
+    assert len(coverage_panels(estimates.query("method == 'tice'"), METHODS).axes) == 1
+
+
+def test_a_figure_with_nothing_to_show_says_so(estimates):
+    groups, ours = {"a": "tabular", "b": "text"}, by_dataset(estimates, METHODS)
+    for figure in [
+        error_boxes(estimates[:0], groups, METHODS),
+        error_boxes(estimates, groups, {}),
+        error_boxes(estimates, {}, METHODS),
+        sweep_panels(estimates[:0], METHODS),
+        coverage_panels(estimates[:0], METHODS),
+        published_panels(ours, ours.set_axis(["c", "d"]), groups, METHODS),
+        published_panels(by_dataset(estimates, {}), ours, groups, {}),
+        example_curves([], {}),
+    ]:
+        assert "No data set" in figure.texts[0].get_text()
 
 
 def test_text_stays_text_in_markdown_and_latex(tmp_path):

@@ -1,1 +1,1 @@
-"""Figures of the estimators, a file for each subject."""
+"""The study's figures, a file for each subject. ``style`` and ``panels`` serve all of them."""

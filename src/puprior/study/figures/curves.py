@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from puprior.base.arrays import Floats
 from puprior.curve.line import line_curve
-from puprior.study.figures.colours import colour
-from puprior.study.figures.style import COLUMN, GREY, new_figure, panel_grid, placeholder
+from puprior.study.figures.panels import panel_grid, with_labels
+from puprior.study.figures.style import COLUMN, GREY, colour, new_figure
 from puprior.study.summaries.errors import Titles
 
 _X, _Y = "Share of the unlabeled rows removed", "Distance to the nearest row left"
@@ -40,18 +41,14 @@ def ideal_figure(alpha: float = 0.4) -> Figure:
 
 def example_curves(rows: Sequence[Mapping[str, Any]], titles: Titles) -> Figure:
     """A panel for each of these rows of DistCurve's results."""
-    if not rows:
-        return placeholder("No data set has a distance curve.")
-    figure, grid = panel_grid(len(rows), columns=2, height=1.9)
-    for axes, row in zip(grid, rows, strict=True):
+    results = pd.DataFrame(rows, columns=["dataset"])
+    shown = {name: titles[name] for name in results["dataset"]}
+    figure, panels = panel_grid(results, "dataset", shown, columns=2, height=1.9)
+    for (name, axes, _), row in zip(panels, rows, strict=True):
         _draw(axes, np.array(row["curve"]), row["true_alpha"])
         axes.axvline(row["alpha"], color="black", ls="--", lw=1, label="Estimate")
-        values = f"true {row['true_alpha']:.3f}, estimate {row['alpha']:.3f}"
-        axes.set_title(f"{titles[row['dataset']]}: {values}")
-    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
-    figure.supxlabel(_X, size="medium")
-    figure.supylabel(_Y, size="medium")
-    return figure
+        axes.set_title(f"{titles[name]}: true {row['true_alpha']:.3f}, estimate {row['alpha']:.3f}")
+    return with_labels(figure, _X, _Y)
 
 
 def _draw(axes: Axes, curve: Floats, alpha: float) -> None:

@@ -1,11 +1,11 @@
-"""The look of every figure of the study."""
+"""The sizes, fonts and colours that all figures of the study share."""
 
-from math import ceil
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from puprior.estimators.registry import METHODS
 
 COLUMN, PAGE = 3.4, 7.0
 """Widths in inches of a journal's column and page."""
@@ -16,17 +16,31 @@ PALETTE = (
 )
 """Colours that stay distinct with the common kinds of colour blindness."""
 GREY = "#777777"
-MARKERS = "os^DvPX"
+
+LINES: dict[str, Any] = {
+    "markers": True,
+    "dashes": False,
+    "err_style": "bars",
+    "err_kws": {"elinewidth": 1},
+    "linewidth": 1,
+    "markersize": 4,
+    "markeredgewidth": 0,
+}
+"""Arguments of ``seaborn.lineplot`` for solid lines with markers and error bars."""
 
 _RC = {
     "font.size": 8,
     "axes.titlesize": 9,
+    "axes.prop_cycle": mpl.cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
+    "lines.solid_capstyle": "butt",  # the default would lengthen seaborn's error bars
     "pdf.fonttype": 42,
     "text.parse_math": False,
 }
+# The methods that are shown most often come first, to get the most distinct colours.
+_FIRST = ("distcurve", "auto", "elkan_noto", "alphamax", "km2", "tice", "pe_dr", "bbe", "dedpul")
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -34,21 +48,8 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def panel_grid(
-    n: int, columns: int, height: float, width: float | None = None, **sharing: Any
-) -> tuple[Figure, list[Axes]]:
-    """``n`` panels of this ``height``, ``columns`` to a row. Fewer make a narrower figure."""
-    rows, used = ceil(n / columns), min(n, columns)
-    figure = new_figure(width or max(PAGE * used / columns, PAGE / 2), height * rows + 0.6)
-    grid = figure.subplots(rows, used, squeeze=False, **sharing).ravel()
-    for index in range(n, len(grid)):
-        grid[index].remove()
-        grid[index - used].tick_params(labelbottom=True)
-    return figure, list(grid[:n])
-
-
-def placeholder(message: str) -> Figure:
-    """What stands in for a figure that has nothing to show."""
-    figure = new_figure(COLUMN, 0.6)
-    figure.text(0.5, 0.5, message, ha="center", va="center")
-    return figure
+def colour(method: str) -> str:
+    """The same in every figure. A variant has the colour of the method that begins its name."""
+    order = list(dict.fromkeys((*_FIRST, *METHODS)))
+    stem = max((name for name in order if method.startswith(name)), key=len, default=None)
+    return PALETTE[order.index(stem) % len(PALETTE)] if stem else GREY

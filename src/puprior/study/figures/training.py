@@ -3,26 +3,27 @@
 from collections.abc import Mapping
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from puprior.estimators.support.network import Network
-from puprior.study.figures.colours import colour
-from puprior.study.figures.style import panel_grid
+from puprior.study.figures.panels import panel_grid, with_labels
+from puprior.study.figures.style import LINES
+
+_LOSSES = {"training_loss": "Training curves", "validation_loss": "Validation curves"}
 
 
 def training_curves(networks: Mapping[str, Network]) -> Figure:
     """A panel for each network, from the record that its weights carry."""
-    figure, grid = panel_grid(len(networks), columns=2, height=2, sharey=True)
-    for axes, (size, network) in zip(grid, networks.items(), strict=True):
-        history = pd.DataFrame(network.record["history"]).set_index("epoch")
-        for part, look in [("training", "s--"), ("validation", "o-")]:
-            losses, label = history[f"{part}_loss"], f"{part.capitalize()} curves"
-            axes.plot(losses, look, ms=3, lw=1, color=colour("distcurve"), label=label)
-        layers = "-".join(map(str, network.record["hidden"]))
-        title = f"{size} ({layers}): best {network.record['validation_mae']:.4f}"
-        axes.set(title=title, xlabel="Epoch")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    grid[0].set_ylabel("Mean absolute error of alpha")
-    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
-    return figure
+    records = {size: network.record for size, network in networks.items()}
+    history = pd.concat(pd.DataFrame(r["history"]).assign(size=size) for size, r in records.items())
+    titles = {
+        size: f"{size} ({'-'.join(map(str, r['hidden']))}): best {r['validation_mae']:.4f}"
+        for size, r in records.items()
+    }
+    figure, panels = panel_grid(history, "size", titles, columns=2, height=2, sharey=True)
+    for _, axes, epochs in panels:
+        losses = epochs.set_index("epoch")[list(_LOSSES)].rename(columns=_LOSSES)
+        sns.lineplot(losses, ax=axes, **LINES)
+        axes.locator_params("x", integer=True)
+    return with_labels(figure, "Epoch", "Mean absolute error of alpha")

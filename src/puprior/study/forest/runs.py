@@ -67,7 +67,7 @@ def collect(
     return runs[(runs["repeat"] < repeats) & ~repeated]
 
 
-def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
+def _summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
     """Mean and sd over repeats for each data set, model and value; a note if runs are missing."""
     return (
         runs[runs["experiment"] == experiment]
@@ -86,8 +86,8 @@ def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
 
 
 def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.DataFrame:
-    """``summarise`` with titles, in order, and with a row for each unavailable data set."""
-    rows = summarise(runs, experiment).to_dict("records") + [
+    """An experiment's means under their titles, with a row for each unavailable data set."""
+    rows = _summarise(runs, experiment).to_dict("records") + [
         {"dataset": row.dataset, "runs": 0, "note": f"Unavailable: {row.reason}"}
         for row in runs[runs["status"] == "unavailable"].itertuples()
         if row.dataset in datasets
