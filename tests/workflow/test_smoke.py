@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -174,9 +175,18 @@ def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_pa
     assert "BBE failed on 2 of 2 splits" in table
 
 
-def test_the_default_estimators_network_trains_to_usable_weights(run):
-    snakemake(run, "train_auto")
-    X, s, _ = gaussians(d=1)
-    own = estimate_prior_from_scores(X, s, options={"weights": run / "results/smoke/auto/auto.npz"})
-    assert own.interval[0] <= own.alpha <= own.interval[1]
-    assert own.alpha != estimate_prior_from_scores(X, s).alpha
+@pytest.mark.filterwarnings("ignore:The labeled positives can hardly be told apart")
+def test_the_default_estimators_network_trains_to_usable_weights(tmp_path):
+    snakemake(copy_checkout(tmp_path), "train_auto")
+    options = {"weights": tmp_path / "results/smoke/auto/auto.npz"}
+    alphas = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+    samples = [gaussians(alpha, d=1, seed=seed)[:2] for seed, alpha in enumerate(alphas)]
+    own = [estimate_prior_from_scores(X, s, options=options) for X, s in samples]
+    found, (lower, upper) = np.array([e.alpha for e in own]), np.array([e.interval for e in own]).T
+
+    best_constants_error = np.abs(alphas - np.median(alphas)).mean()
+    assert np.abs(found - alphas).mean() < best_constants_error / 2
+    assert (np.diff(found) > 0).all()
+    assert ((lower <= alphas) & (alphas <= upper)).sum() >= 4
+    assert (upper - lower).mean() < 0.6  # an interval that ignores the data needs 0.9
+    assert found[0] != estimate_prior_from_scores(*samples[0]).alpha

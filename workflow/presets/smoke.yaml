@@ -11,7 +11,7 @@ sweep:
   repeats: 2
   blocks: [2]
   methods: [elkan_noto]
-auto: {shards: 2, sets_per_shard: 100, hidden: [8], epochs: 2}
+auto: {shards: 2, sets_per_shard: 2000, hidden: [32], epochs: 30}
 simulation: {pairs_per_bin: 2, priors_per_pair: 5, n_labeled: [50, 200], n_unlabeled: [200, 500], shards: 1}
 training:
   large: {hidden: [32, 16], dropout: 0.1}
