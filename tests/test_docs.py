@@ -1,59 +1,25 @@
-"""The manual: its Python examples run, its links lead somewhere, and its figures are the run's."""
+"""The manual: its links lead somewhere, and its figures are the run's."""
 
 import re
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
 import puprior
-from puprior.estimators.registry import Method, Reads
-from puprior.estimators.types import Sample
 from puprior.study.outputs.publish import COPIES, publish, with_tables
+from tests.pages import PAGES, ROOT, TABLES, text
 
-ROOT = Path(__file__).parents[1]
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-TABLES = ROOT / "results/reference"
-
-
-def text(name):
-    return PAGES[name].read_text("utf-8")
-
-
-def examples(name):
-    return re.findall(r"(?ms)^```python\n(.*?)^```", text(name))
-
-
-@pytest.fixture(scope="module")
-def reader():
-    """What a page takes its reader to have at hand."""
-    rng = np.random.default_rng(0)
-    order = rng.permutation(400)
-    X, s = rng.normal(size=(400, 3)) + 3 * (order < 190)[:, None], order < 100
-    est = puprior.estimate_prior(X, s)
-    data = {"X": X, "s": s, "X_new": X[::9], "est": est, "scores": est.scores}
-    return {"np": np, "puprior": puprior, **data}
-
-
-@pytest.mark.parametrize("name", [n for n in PAGES if examples(n) and n != "architecture.md"])
-def test_the_python_examples_run(name, reader, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "results").symlink_to(ROOT / "results")
-    names = dict(reader)
-    for code in examples(name):
-        exec(compile(code, name, "exec"), names)
-    assert 0.15 < names["est"].alpha < 0.45
-
-
-def test_the_example_of_a_new_method_estimates():
-    module, line = examples("architecture.md")
-    names = {"Method": Method, "Reads": Reads}
-    exec(module, names)
-    assert eval(f"{{{line}}}", names)["mean_ratio"].function == "estimate"
-    sample = Sample(np.array([1.0, 1, 1, 0, 0, 0]), np.arange(6) < 2, 0, 1)
-    assert names["estimate"](sample).alpha == 0.25
+RESULTS = text("README.md").partition("## Results")[2].partition("\n## ")[0]
+PROSE = " ".join(re.sub(r"(?m)^\|.*", "", RESULTS).split())
+# A phrase of the README, and the row and column of performance.md that its figure comes from.
+BENCHMARKS = [
+    ("takes {} CPU-seconds on 4,601 rows", "auto on Spambase", "Measured"),
+    ("and {} on 1,000,000 of 50", "Time of 1,000,000 x 50 over 100,000 x 50", "Measured"),
+    ("curve is {} times as fast", "1-d curve, 1,000 + 10,000 points, 10 repeats", "Result"),
+    ("an accuracy of {} on MNIST", "Forest accuracy, MNIST", "Result"),
+    ("fits {} times as fast", "Forest fit, MNIST, 25 trees", "Result"),
+]
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -79,12 +45,44 @@ def test_the_reference_tables_follow_from_the_estimates():
         assert table.at[title, "MAE"] == pytest.approx(errors[method].mean())
 
 
-def test_the_readmes_results_are_in_the_reference_run_or_the_benchmarks():
-    measured = text("performance.md") + "".join(t.read_text("utf-8") for t in TABLES.glob("*.md"))
-    section = text("README.md").partition("## Results")[2].partition("\n## ")[0]
-    figures = re.findall(r"\d+\.\d+|\d+(?= times)", section)
-    assert len(figures) > 5
-    assert set(figures) <= set(re.findall(r"\d+\.?\d*", measured))
+def cell(markdown, row, column):
+    """The one cell, in any of a page's tables, with this first cell and this heading."""
+    found = []
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", markdown):
+        header, _, *rows = (
+            [c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines()
+        )
+        found += [
+            cells[header.index(column)] for cells in rows if cells[0] == row and column in header
+        ]
+    (value,) = found
+    return value
+
+
+def test_each_error_in_the_readmes_table_is_its_methods_cell_of_table_1():
+    ours, papers = (
+        (TABLES / f"table1_{t}.md").read_text("utf-8") for t in ("all_methods", "ranks")
+    )
+    headings = re.search(r"(?m)^\| \| (.*) \|$", RESULTS)[1].split(" | ")
+    assert len(headings) > 5
+    for heading in headings:
+        method = heading.partition(",")[0].strip("`")
+        assert cell(RESULTS, "Here", heading).strip("*") == cell(ours, method, "MAE")
+        published = cell(papers, method, "Published MAE") if f"| {method} |" in papers else ""
+        assert cell(RESULTS, "Published, on all 40", heading) == published
+    repeats = pd.read_csv(TABLES / "main_estimates.csv")["repeat"].nunique()
+    assert f"on {cell(ours, 'auto', 'Sets')} of the DistCurve" in RESULTS
+    assert f"with {repeats} repeats" in RESULTS
+
+
+@pytest.mark.parametrize(("phrase", "row", "column"), BENCHMARKS)
+def test_each_benchmark_in_the_readme_is_its_cell_in_performance(phrase, row, column):
+    figure = cell(text("performance.md"), row, column).split()[0]
+    assert phrase.format(figure) in PROSE
+
+
+def test_the_readmes_prose_has_no_other_measured_figure():
+    assert len(re.findall(r"\d+\.\d+|\d+(?= times)", PROSE)) == len(BENCHMARKS)
 
 
 def test_publishing_copies_the_run_and_replaces_only_the_marked_tables(tmp_path):

@@ -4,7 +4,6 @@ import runpy
 from pathlib import Path
 
 import pandas as pd
-import pytest
 from sklearn.metrics import roc_auc_score
 
 import puprior
@@ -104,12 +103,3 @@ def test_example_is_what_its_script_writes(tmp_path):
     runpy.run_path(str(EXAMPLES / "make_transactions.py"))["main"](tmp_path)
     for name in ("transactions.csv", "new_transactions.csv"):
         assert (tmp_path / name).read_text() == (EXAMPLES / name).read_text()
-
-
-def test_example_runs_as_the_readme_types_it(run, monkeypatch):
-    monkeypatch.chdir(EXAMPLES.parent)
-    found = json.loads(run("estimate examples/transactions.csv --label known --json").stdout)
-    assert found["alpha"] == pytest.approx(200 / 3800, abs=0.015)
-    assert found["interval"][0] < 200 / 3800 < found["interval"][1]
-    kinds = {column["kind"] for column in found["columns"]}
-    assert kinds == {"label", "left out", "date", "number", "category", "text"}

@@ -1,0 +1,167 @@
+"""The manual's examples run as they are written, and compute the right answers.
+
+A new Python example needs nothing here: every estimate and fitted classifier that a statement
+yields is compared with the true classes ``y``. To check another value, add a line to the page's
+function in ``CHECKS``. An example that makes its own ``X`` and ``s`` must make ``y`` too.
+"""
+
+import ast
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from matplotlib.image import imread
+from pytest import approx
+from sklearn.metrics import f1_score, roc_auc_score
+
+import puprior
+from puprior.cli import main
+from puprior.estimators.registry import Method, Reads
+from puprior.estimators.types import Estimate, Sample
+from tests.pages import PAGES, ROOT, TABLES, blocks
+
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+
+
+@pytest.fixture(scope="module")
+def reader():
+    """What a page takes its reader to have at hand, and the true classes. Alpha is 0.3."""
+    rng = np.random.default_rng(0)
+    order = rng.permutation(1600)
+    y, s, y_new = order < 760, order < 400, np.arange(50) < 15
+    X, X_new = (rng.normal(size=(len(truth), 3)) + 3 * truth[:, None] for truth in (y, y_new))
+    est = puprior.estimate_prior(X, s)
+    data = {"X": X, "s": s, "y": y, "X_new": X_new, "y_new": y_new}
+    return {"np": np, "puprior": puprior, "est": est, "scores": est.scores, **data}
+
+
+def statements(name, names):
+    """Run a page. Yield the source and the value of each expression, assigned or standing alone."""
+    for statement in ast.parse("".join(blocks(name))).body:
+        if isinstance(statement, ast.Expr | ast.Assign):
+            source = ast.unparse(statement.value)
+            names["_"] = eval(source, names)
+            yield source, names["_"]
+            statement.value = ast.Name("_")  # so that the statement does not compute it again
+        exec(ast.unparse(statement), names)
+
+
+def true_alpha(names):
+    return names["y"][names["s"] == 0].mean()
+
+
+def accuracy(predicted, truth):
+    return np.mean(predicted == truth)
+
+
+def check_api(names, values, printed):
+    assert str(names["est"].alpha) in printed
+    unlabeled = names["s"] == 0
+    auc = roc_auc_score(names["y"][unlabeled], names["est"].scores[unlabeled])
+    assert names["auc"] == approx(auc, abs=0.03)
+
+
+def check_auto(names, values, printed):
+    _, (lower, upper), bound, warnings = values[
+        "(est.alpha, est.interval, est.upper_bound, est.warnings)"
+    ]
+    assert lower < true_alpha(names) < upper <= bound
+    assert not warnings
+    low, high = values["puprior.estimate_prior(X, s, level=0.95, noisy=True)"].interval
+    assert high - low > upper - lower
+
+
+def check_classifiers(names, values, printed):
+    assert accuracy(values["forest.predict(X_new)"], names["y_new"]) > 0.9
+    assert names["forest"].prior_ == approx(names["y"].mean(), abs=0.06)
+    assert names["search"].best_score_ > 0.85
+
+
+def check_metrics(names, values, printed):
+    y, scores = (names[name][names["s"] == 0] for name in ("y", "scores"))
+    auc, f1 = roc_auc_score(y, scores), f1_score(y, scores >= 0.7)
+    assert values["metrics.roc_auc(s, scores, prior=0.3)"] == approx(auc, abs=0.03)
+    assert values["metrics.f1(s, scores, prior=0.3, threshold=0.7)"] == approx(f1, abs=0.07)
+    assert values["metrics.summary(s, scores)"]["roc_auc"] == approx(auc, abs=0.05)
+    assert names["search"].best_score_ > 0.85
+
+
+def check_posterior(names, values, printed):
+    assert values["model.prior_"] == approx(true_alpha(names), abs=0.08)
+    assert np.abs(values["model.posterior_"] - names["y"]).mean() < 0.1
+    assert np.abs(values["model.predict_proba(X_new)[:, 1]"] - names["y_new"]).mean() < 0.1
+    assert accuracy(values["model.predict(X_new)"], names["y_new"]) > 0.9
+    assert imread("estimate.png").std() > 0
+
+
+def check_results(names, values, printed):
+    errors = dict(re.findall(r"(?m)^(\w+) +([\d.]+)$", printed))
+    table = pd.read_csv(TABLES / "table1_all_methods.csv", index_col="Method")
+    for method, title in [("auto", "auto"), ("distcurve", "DistCurve"), ("tice", "TIcE")]:
+        assert float(errors[method]) == approx(table.at[title, "MAE"], abs=1e-6)
+
+
+CHECKS = {
+    "api.md": check_api,
+    "auto.md": check_auto,
+    "classifiers.md": check_classifiers,
+    "metrics.md": check_metrics,
+    "posterior.md": check_posterior,
+    "results.md": check_results,
+}
+
+
+@pytest.mark.parametrize("name", [n for n in PAGES if blocks(n) and n != "architecture.md"])
+def test_the_python_examples_compute_the_truth(name, reader, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("results").symlink_to(ROOT / "results")
+    names, values, compared = dict(reader), {}, 0
+    for source, value in statements(name, names):
+        values[source] = value
+        if isinstance(value, Estimate):
+            assert value.alpha == approx(true_alpha(names), abs=0.08), source
+            compared += 1
+        elif hasattr(value, "classes_"):
+            assert accuracy(value.predict(names["X"]), names["y"]) > 0.85, source
+            compared += 1
+    assert compared or name in CHECKS, "Nothing that this page computes is checked."
+    if name in CHECKS:
+        CHECKS[name](names, values, capsys.readouterr().out)
+
+
+def test_the_example_of_a_new_method_estimates():
+    module, line = blocks("architecture.md")
+    names = {"Method": Method, "Reads": Reads}
+    exec(module, names)
+    assert eval(f"{{{line}}}", names)["mean_ratio"].function == "estimate"
+    sample = Sample(np.array([1.0, 1, 1, 0, 0, 0]), np.arange(6) < 2, 0, 1)
+    assert names["estimate"](sample).alpha == 0.25
+
+
+def test_the_readmes_command_prints_the_readmes_transcript(tmp_path, monkeypatch):
+    (block,) = blocks("README.md", "console")
+    command, _, transcript = block.partition("\n")
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(ROOT / "examples")
+    result = CliRunner().invoke(main, shlex.split(command.removeprefix("$ puprior ")))
+    assert result.exit_code == 0, result.output
+
+    assert NUMBER.sub("#", result.output) == NUMBER.sub("#", transcript)
+    for pair in zip(NUMBER.findall(result.output), NUMBER.findall(transcript), strict=True):
+        printed, shown = (float(number.replace(",", "")) for number in pair)
+        # Another kind of processor rounds differently, which moves the last digit.
+        last_digit = 10.0 ** -len(pair[1].partition(".")[2])
+        assert printed == approx(shown, rel=0.01, abs=2.5 * last_digit)
+
+    files = re.findall(r"\w+/\w+\.\w+", transcript)
+    assert [Path(file).is_file() for file in files] == [True] * 3
+    found = json.loads(Path(files[0]).read_bytes())
+    assert found["alpha"] == approx(200 / 3800, abs=0.015)
+    assert found["interval"][0] < 200 / 3800 < found["interval"][1]
+    kinds = {column["kind"] for column in found["columns"]}
+    assert kinds == {"label", "ID", "date", "number", "category", "text"}
