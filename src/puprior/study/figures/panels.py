@@ -40,7 +40,7 @@ def panel_grid(
 
 def with_labels(figure: Figure, x: str = "", y: str = "") -> Figure:
     """Replace the axis labels and the legend that seaborn gives each panel by shared ones."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {
             label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
@@ -49,9 +49,7 @@ def with_labels(figure: Figure, x: str = "", y: str = "") -> Figure:
         axes.legend([], []).remove()
     if entries:
         columns = int(figure.get_figwidth())  # an entry takes about an inch
-        figure.legend(
-            list(entries.values()), list(entries), loc="outside upper right", ncols=columns
-        )
+        figure.legend(entries.values(), list(entries), loc="outside upper right", ncols=columns)
     if figure.axes:
         figure.supxlabel(x, size="medium")
         figure.supylabel(y, size="medium")

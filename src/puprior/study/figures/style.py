@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from puprior.estimators.registry import METHODS
 
@@ -31,7 +32,7 @@ LINES: dict[str, Any] = {
 _RC = {
     "font.size": 8,
     "axes.titlesize": 9,
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
