@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from puprior.study.datasets.store import Dataset, save_dataset, save_unavailable
-from puprior.study.forest import figures
+from puprior.study.figures import forest as figures
 from puprior.study.forest.experiments import run_block
 from puprior.study.forest.runs import MODELS, collect, summary_table
 from puprior.study.forest.task import draw_task
@@ -80,6 +80,14 @@ def test_wrong_priors_hurt_and_the_estimate_is_of_the_whole_training_set(runs):
 def test_more_features_than_there_are_count_once(runs):
     table = summary_table(runs, "robustness", {"toy": "Toy"})
     assert table.loc[table["Setting"] == "Features", "Value"].tolist() == [1, 4]
+
+
+def test_the_comparisons_points_are_the_tables_means(runs):
+    (axes,) = figures.comparison_figure(runs, TITLES).axes
+    table = summary_table(runs, "comparison", {"toy": "Toy"})
+    assert [label.get_text() for label in axes.get_yticklabels()] == list(table["Model"])
+    points = [line.get_xdata() for line in axes.lines if len(line.get_xdata()) == len(table)]
+    np.testing.assert_allclose(points, table[["Accuracy", "F1"]].T)
 
 
 def test_the_top_ranked_feature_is_enough(runs):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-Titles = Mapping[str, str]
+from puprior.study.summaries.errors import Titles
 
 ARRAYS = ["reduction", "normalized"]
 """Columns that hold a forest's importances."""
@@ -40,7 +40,7 @@ _HEADINGS = {
     "robustness": {"model": "Setting", "value": "Value"},
     "ranking": {"model": "Ranking", "value": "Features kept"},
 }
-_FIGURES = {
+_MEASURES = {
     "accuracy": "Accuracy",
     "accuracy_sd": "Accuracy sd",
     "f1": "F1",
@@ -67,7 +67,7 @@ def collect(
     return runs[(runs["repeat"] < repeats) & ~repeated]
 
 
-def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
+def _summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
     """Mean and sd over repeats for each data set, model and value; a note if runs are missing."""
     return (
         runs[runs["experiment"] == experiment]
@@ -86,13 +86,13 @@ def summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
 
 
 def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.DataFrame:
-    """``summarise`` with titles, in order, and with a row for each unavailable data set."""
-    rows = summarise(runs, experiment).to_dict("records") + [
+    """An experiment's means under their titles, with a row for each unavailable data set."""
+    rows = _summarise(runs, experiment).to_dict("records") + [
         {"dataset": row.dataset, "runs": 0, "note": f"Unavailable: {row.reason}"}
         for row in runs[runs["status"] == "unavailable"].itertuples()
         if row.dataset in datasets
     ]
-    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_FIGURES])
+    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_MEASURES])
     for column, titles in [("dataset", datasets), ("model", MODELS[experiment])]:
         table[column] = pd.Categorical(table[column], list(titles))
     table = table.sort_values(["dataset", "model", "value"])
@@ -101,5 +101,5 @@ def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.D
     table["note"] = table["note"].astype("string")
     if experiment != "priors":
         table["value"] = table["value"].astype("Int64")
-    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_FIGURES}
+    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_MEASURES}
     return table[list(headings)].rename(columns=headings)
