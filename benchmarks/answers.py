@@ -58,7 +58,7 @@ def inputs() -> dict[str, tuple[Any, Any]]:
 
 def from_python() -> Answers:
     for name, (X, s) in inputs().items():
-        est = puprior.estimate_prior(X, s)
+        est: Any = puprior.estimate_prior(X, s)
         yield f"{name}: auto", [est.alpha, *est.interval, est.upper_bound, len(est.warnings)]
         yield f"{name}: scores", est.scores
         yield f"{name}: km2", puprior.estimate_prior(X, s, "km2").alpha

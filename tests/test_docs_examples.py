@@ -62,6 +62,8 @@ def accuracy(predicted, truth):
 
 def check_api(names, values, printed):
     assert str(names["est"].alpha) in printed
+    assert names["y"][names["to_check"].index].mean() > 0.95
+    assert "unlabeled rows are positive" in Path("report.html").read_text("utf-8")
     unlabeled = names["s"] == 0
     auc = roc_auc_score(names["y"][unlabeled], names["est"].scores[unlabeled])
     assert names["auc"] == approx(auc, abs=0.03)

@@ -49,6 +49,12 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     """The column's kind and, for numbers and dates, its reading in each file to learn from."""
     if any(part.dtype.kind == "c" for part in parts):
         raise InputError(f"Column {name!r} holds complex numbers. Split it in two, or drop it.")
+    dated = bool(_DATE_NAMES.intersection(_name_words(name)))
+    # The usual case needs no probing, which would be slow on tens of thousands of columns.
+    if len(parts) == 1 and parts[0].dtype.kind in "biuf" and not dated:
+        readings = [read_numbers(parts[0])]
+        if column := _numbers(name, readings):
+            return column, readings
     probes = [_probe(part) for part in parts]
     if all(probe.empty for probe in probes):
         return LeftOut(name, "empty"), []
@@ -60,7 +66,7 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
         return _words(name, parts, declared=True), []
 
     numeric = [_reads(read_numbers, [probe]) for probe in probes]
-    maybe_dates = bool(_DATE_NAMES.intersection(_name_words(name))) or (
+    maybe_dates = dated or (
         not all(numeric) and any(_reads(read_dates, [probe]) for probe in probes)
     )
     if maybe_dates and _reads(read_dates_or_serials, probes):
@@ -121,7 +127,7 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
     pooled = np.concatenate(values)
     if not len(pooled) or np.ptp(pooled) == 0:
         return None
-    if not (pooled % 1).any():
+    if (pooled == np.floor(pooled)).all():
         if _counts_rows(max(values, key=len), named=_is_named(name, _ID_NAMES)):
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
