@@ -1,4 +1,4 @@
-"""Measures of yes-or-no decisions. The package's docstring describes the parameters."""
+"""Measures of yes-or-no decisions."""
 
 from numbers import Real
 from typing import Any
@@ -8,12 +8,14 @@ from numpy.typing import ArrayLike
 
 from puprior.base.errors import InputError, unknown
 from puprior.metrics.correction import Correction, correct
+from puprior.metrics.parameters import documented
 from puprior.metrics.ranking import Prior
 
 # Precision and recall are left out: each is best at one end of the ranking.
 BALANCED_MEASURES = ("accuracy", "balanced_accuracy", "f1", "mcc")
 
 
+@documented
 def precision(
     s: ArrayLike,
     scores: ArrayLike,
@@ -23,10 +25,21 @@ def precision(
     purity: float = 1,
     pooled: bool = False,
 ) -> float:
-    """Share of positives among the rows called positive. Parameters: :mod:`puprior.metrics`."""
+    """Share of positives among the rows called positive.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.precision(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.91
+    """
     return measure("precision", correct(s, scores, prior, purity, pooled), threshold)
 
 
+@documented
 def recall(
     s: ArrayLike,
     scores: ArrayLike,
@@ -35,10 +48,21 @@ def recall(
     threshold: float = 0.5,
     purity: float = 1,
 ) -> float:
-    """Share of the positives that are called positive. Parameters: :mod:`puprior.metrics`."""
+    """Share of the positives that are called positive.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.recall(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.96
+    """
     return measure("recall", correct(s, scores, prior, purity), threshold)
 
 
+@documented
 def accuracy(
     s: ArrayLike,
     scores: ArrayLike,
@@ -48,10 +72,21 @@ def accuracy(
     purity: float = 1,
     pooled: bool = False,
 ) -> float:
-    """Share of rows that are called correctly. Parameters: :mod:`puprior.metrics`."""
+    """Share of rows that are called correctly.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.96
+    """
     return measure("accuracy", correct(s, scores, prior, purity, pooled), threshold)
 
 
+@documented
 def balanced_accuracy(
     s: ArrayLike,
     scores: ArrayLike,
@@ -60,10 +95,21 @@ def balanced_accuracy(
     threshold: float = 0.5,
     purity: float = 1,
 ) -> float:
-    """Mean of the accuracies on the two classes. Parameters: :mod:`puprior.metrics`."""
+    """Mean of the accuracies on the two classes.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.balanced_accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.96
+    """
     return measure("balanced_accuracy", correct(s, scores, prior, purity), threshold)
 
 
+@documented
 def f1(
     s: ArrayLike,
     scores: ArrayLike,
@@ -73,10 +119,21 @@ def f1(
     purity: float = 1,
     pooled: bool = False,
 ) -> float:
-    """Harmonic mean of precision and recall. Parameters: :mod:`puprior.metrics`."""
+    """Harmonic mean of precision and recall.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.f1(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.93
+    """
     return measure("f1", correct(s, scores, prior, purity, pooled), threshold)
 
 
+@documented
 def mcc(
     s: ArrayLike,
     scores: ArrayLike,
@@ -86,10 +143,21 @@ def mcc(
     purity: float = 1,
     pooled: bool = False,
 ) -> float:
-    """Matthews correlation of calls and classes. Parameters: :mod:`puprior.metrics`."""
+    """Matthews correlation between the predicted and the true classes.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Examples
+    --------
+    >>> round(puprior.metrics.mcc(s, X[:, 0], prior=0.3, threshold=2), 2)
+    0.91
+    """
     return measure("mcc", correct(s, scores, prior, purity, pooled), threshold)
 
 
+@documented
 def best_threshold(
     s: ArrayLike,
     scores: ArrayLike,
@@ -99,10 +167,20 @@ def best_threshold(
     purity: float = 1,
     pooled: bool = False,
 ) -> float:
-    """The threshold that maximises "f1", "mcc", "accuracy" or "balanced_accuracy".
+    """The threshold that maximises a metric.
 
     The metric at that threshold is slightly optimistic on the rows that chose it.
-    See :mod:`puprior.metrics` for the other parameters.
+
+    Parameters
+    ----------
+    {parameters}
+    metric : {"f1", "mcc", "accuracy", "balanced_accuracy"}, default "f1"
+        The metric to maximise.
+
+    Examples
+    --------
+    >>> round(puprior.metrics.best_threshold(s, X[:, 0], prior=0.3, metric="mcc"), 1)
+    2.5
     """
     if metric not in BALANCED_MEASURES:
         raise unknown("metric", metric, BALANCED_MEASURES)

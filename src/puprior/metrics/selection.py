@@ -12,11 +12,13 @@ from puprior.base.ranks import auc_pu
 from puprior.metrics.confusion import MEASURES
 from puprior.metrics.correction import check_prior, correct
 from puprior.metrics.decisions import measure
+from puprior.metrics.parameters import documented
 from puprior.metrics.ranking import Prior
 
 RANKING_MEASURES = ("roc_auc", "average_precision")
 
 
+@documented
 def summary(
     s: ArrayLike,
     scores: ArrayLike,
@@ -26,9 +28,24 @@ def summary(
     purity: float = 1,
     pooled: bool = False,
 ) -> dict[str, float]:
-    """Every metric, with the prior and the threshold used (by default the best for F1).
+    """Every metric, with the prior and the threshold used.
 
-    ``auc_pu`` is the uncorrected AUC. See :mod:`puprior.metrics` for the parameters.
+    Parameters
+    ----------
+    {parameters}
+    threshold : float, optional
+        Rows that score at least this are called positive. The default is the best one for F1.
+
+    Returns
+    -------
+    dict
+        Each metric by its name, with ``prior``, ``threshold`` and ``auc_pu``, the uncorrected AUC.
+
+    Examples
+    --------
+    >>> found = puprior.metrics.summary(s, X[:, 0], prior=0.3)
+    >>> round(found["auc_pu"], 2), round(found["roc_auc"], 2)
+    (0.86, 1.0)
     """
     correction = correct(s, scores, prior, purity, pooled)
     if threshold is None:
@@ -44,6 +61,7 @@ def summary(
     }
 
 
+@documented
 def scorer(
     metric: str, prior: float, *, purity: float = 1, pooled: bool = False
 ) -> Callable[..., float]:
@@ -51,14 +69,21 @@ def scorer(
 
     Parameters
     ----------
-    metric
+    metric : str
         "roc_auc" and "average_precision" read the model's probabilities or decision values;
         "precision", "recall", "accuracy", "balanced_accuracy", "f1" and "mcc" its predictions.
-    prior
+    prior : float in [0, 1)
         Share of positives among the unlabeled rows. It must be a number, so that every candidate
         is measured against the same one.
-    purity, pooled
-        See :mod:`puprior.metrics`.
+    {parameters}
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from sklearn.model_selection import cross_val_score
+    >>> scoring = puprior.metrics.scorer("roc_auc", prior=0.3)
+    >>> round(float(cross_val_score(LogisticRegression(), X, s, scoring=scoring).mean()), 2)
+    1.0
     """
     from sklearn.metrics import make_scorer
 
