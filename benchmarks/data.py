@@ -1,10 +1,14 @@
 """Real data for the benchmarks, from the same catalogue and sources as the workflow's."""
 
 import hashlib
+from io import BytesIO
 from pathlib import Path
+
+import pandas as pd
 
 from puprior.base.errors import unknown
 from puprior.study.datasets import Unavailable
+from puprior.study.datasets.archives import find_members
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import read_catalogue
 from puprior.study.datasets.download import download
@@ -34,3 +38,12 @@ def load(name: str) -> Dataset:
     except Unavailable as error:
         raise Unavailable(f"{entry.title}: {error}") from error
     return load_dataset(path)
+
+
+def raw_column(name: str, column: str) -> pd.Series:
+    """A column of a set that is one CSV file, whether or not the catalogue keeps it."""
+    load(name)  # downloads it, if need be
+    entry = read_catalogue(ROOT / "data" / "catalogue.yaml")[name]
+    source = locate(entry, CACHE / "raw", mirror_folder(), is_offline())
+    [[file]] = find_members(source.paths, entry.forms[0].files).values()
+    return pd.read_csv(BytesIO(file.content))[column]

@@ -34,6 +34,8 @@ def main(job: Job) -> None:
     splits, results = load_cases(job.input.splits), []
     for (case, split), data in zip(splits.items(), inputs(job, [*splits.values()]), strict=True):
         scorer = Scorer(data, derive_seed(job.params.seed, *case), job.threads)
+        # The baselines keep the paper's protocol, which takes repeated rows to be independent.
+        scorer.finds_groups = REGISTRY[method].reads is Reads.BLEND
         if case == next(iter(splits)):
             warm_up(method, scorer, options)
         results.append(

@@ -41,6 +41,9 @@ class Estimate(Finding):
         The distance curve, or None.
     warnings
         Reasons to doubt the answer, each with what to do.
+    n_groups
+        The numbers of groups among the labeled and among the unlabeled rows, named or found as
+        copies; None if every row stands alone.
     method, labeled, n_labeled, n_unlabeled
         What it was computed from. ``labeled`` is True for the labeled rows.
     """
@@ -51,6 +54,7 @@ class Estimate(Finding):
     labeled: Mask | None = None
     auc_pu: float | None = None
     level: float = 0.9
+    n_groups: tuple[int, int] | None = None
     _scorer: Scorer | None = None
 
     @property
@@ -114,7 +118,8 @@ class Estimate(Finding):
         # Imported here because nothing else needs Matplotlib.
         from puprior.report.html import render_report
 
-        scored, data = replace(self, scores=self._scores), self._fitted.data
+        scored = replace(self, scores=self._scores)
+        data = replace(self._fitted.data, groups=self._fitted.groups)
         write_text(path, render_report(scored, data, self._probabilities, title, comparison))
         return Path(path)
 
@@ -132,6 +137,7 @@ class Estimate(Finding):
             "auc_pu": self.auc_pu,
             "n_labeled": self.n_labeled,
             "n_unlabeled": self.n_unlabeled,
+            "n_groups": self.n_groups and list(self.n_groups),
             "warnings": list(self.warnings),
         }
 

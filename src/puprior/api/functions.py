@@ -8,6 +8,7 @@ from puprior.base.arrays import Floats, fill_missing
 from puprior.base.checks import check_count, check_fraction, check_seed
 from puprior.base.errors import InputError
 from puprior.base.ranks import auc_pu
+from puprior.base.sampling import group_counts
 from puprior.curve.distances import Metric
 from puprior.curve.space import space_curve
 from puprior.data.rows import read_data, read_for_model, read_scores
@@ -27,6 +28,7 @@ def estimate_prior(
     n_jobs: int | None = -1,
     *,
     scorer: Any = None,
+    groups: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows.
 
@@ -53,6 +55,9 @@ def estimate_prior(
     scorer : scikit-learn classifier or pipeline
         Scores the rows, in five folds, in place of the built-in models. It gets ``X`` as it is, or
         encoded if it refuses a table's categories, dates or text.
+    groups : column name or array of shape (n_rows,)
+        Rows that belong together, such as those of one customer. They are held out together and
+        count as one, and their column is no feature. Exact copies of a row need not be named.
 
     Returns
     -------
@@ -68,10 +73,14 @@ def estimate_prior(
     """
     options, level = check_options(method, options), check_fraction(level, "level")
     distances = find_method(method).reading(options) is Reads.DISTANCES
-    data = read_data(X, s, distances=distances) if scorer is None else read_for_model(X, s)
-    return estimate_with(
-        fit_scorer(data, random_state, n_jobs, scorer, X), method, level, noisy, options
+    data = (
+        read_data(X, s, groups, distances=distances)
+        if scorer is None
+        else read_for_model(X, s, groups)
     )
+    fitted = fit_scorer(data, random_state, n_jobs, scorer, X)
+    fitted.finds_groups = not distances
+    return estimate_with(fitted, method, level, noisy, options)
 
 
 def estimate_prior_from_scores(
@@ -83,6 +92,8 @@ def estimate_prior_from_scores(
     options: Mapping[str, Any] | None = None,
     random_state: Any = 0,
     n_jobs: int | None = -1,
+    *,
+    groups: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows from a model's scores.
 
@@ -94,6 +105,8 @@ def estimate_prior_from_scores(
         each of several models. Methods that read features get the score as their one feature.
     s, method, level, noisy, options, random_state, n_jobs
         As in :func:`estimate_prior`.
+    groups : array of shape (n_rows,)
+        Rows that belong together, and count as one. Your model must have held them out together.
 
     Returns
     -------
@@ -105,7 +118,7 @@ def estimate_prior_from_scores(
     0.3
     """
     options, level = check_options(method, options), check_fraction(level, "level")
-    data = read_scores(scores, s, several=find_method(method).reads is Reads.ALL_SCORES)
+    data = read_scores(scores, s, groups, several=find_method(method).reads is Reads.ALL_SCORES)
     return estimate_with(fit_scorer(data, random_state, n_jobs), method, level, noisy, options)
 
 
@@ -165,5 +178,6 @@ def estimate_with(
         n_unlabeled=int((~labeled).sum()),
         auc_pu=None if finding.scores is None else auc_pu(finding.scores, labeled),
         level=level,
+        n_groups=None if scorer.groups is None else group_counts(labeled, scorer.groups),
         _scorer=None if find_method(method).reading(options) is Reads.DISTANCES else scorer,
     )

@@ -26,6 +26,11 @@ def draw_folds(
     return folds[groups]
 
 
+def bootstrap_counts(n: int, rng: np.random.Generator) -> Ints:
+    """How often each of ``n`` things is drawn in ``n`` draws with replacement."""
+    return np.bincount(rng.integers(n, size=n), minlength=n)
+
+
 def draw_bags(
     n_rows: int, members: int, rng: np.random.Generator, groups: Ints | None = None
 ) -> Ints:
@@ -36,7 +41,7 @@ def draw_bags(
     count = n_rows if groups is None else groups.max() + 1
     bags = np.empty((members, count), np.uint8)
     for bag in bags:
-        bag[:] = np.bincount(rng.integers(count, size=count), minlength=count)
+        bag[:] = bootstrap_counts(count, rng)
     everywhere = np.flatnonzero(bags.all(axis=0))
     bags[rng.integers(members, size=len(everywhere)), everywhere] = 0
     return bags if groups is None else bags[:, groups]
@@ -62,7 +67,28 @@ def thinned_rows(labeled: Mask, total: int, rng: np.random.Generator) -> Ints:
     return capped_rows(labeled, rng, (cap, cap))
 
 
+def one_of_each(labeled: Mask, groups: Ints | None) -> Ints:
+    """The first labeled and the first unlabeled row of each group."""
+    if groups is None:
+        return np.arange(len(labeled))
+    return np.sort(np.unique(2 * groups + labeled, return_index=True)[1])
+
+
+def group_counts(labeled: Mask, groups: Ints | None) -> tuple[int, int]:
+    """How many groups have labeled rows, and how many have unlabeled ones."""
+    firsts = labeled[one_of_each(labeled, groups)]
+    return int(firsts.sum()), int((~firsts).sum())
+
+
 def fewest_groups(labeled: Mask, groups: Ints | None = None) -> int:
     """The number of groups on the side that has fewer. Scoring out of sample takes two."""
-    sides = labeled, ~labeled
-    return int(min(s.sum() if groups is None else len(np.unique(groups[s])) for s in sides))
+    return min(group_counts(labeled, groups))
+
+
+def effective_size(side: Mask, groups: Ints | None) -> int:
+    """How many independent rows one side is worth: its groups, or fewer if their sizes differ.
+
+    This is Kish's formula. It takes the rows of a group to be alike, which errs on the safe side.
+    """
+    sizes = np.ones(side.sum()) if groups is None else np.bincount(groups[side])
+    return round(sizes.sum() ** 2 / (sizes @ sizes))

@@ -16,13 +16,17 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_labels
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
+from puprior.base.sampling import draw_folds
+from puprior.base.seeds import derive_seed
 from puprior.classifiers.model_file import Stored, write_model
 from puprior.data.encoder import Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.rows import Data, read_data
 from puprior.estimators.run import run_method, warn_of
+from puprior.transforms.level_rates import held_out_rates, rate_table, with_rates
 from puprior.transforms.scorer import Scorer
 
+_FOLDS = 5
 _OF_THIS_MACHINE = ("n_jobs", "device")
 
 
@@ -35,6 +39,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
 
     kind: ClassVar[str]
     prior: float | str
+    _rates: Floats | None = None
 
     def predict_proba(self, X: Any) -> Floats:
         raise NotImplementedError
@@ -56,7 +61,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``."""
         check_is_fitted(self)
-        arrays = self._arrays()
+        arrays = self._arrays() | ({} if self._rates is None else {"rates": self._rates})
         settings = {k: v for k, v in self.get_params().items() if k not in _OF_THIS_MACHINE}
         n_features, encoder = len(self.encoder_.get_feature_names_out()), self.encoder_.to_dict()
         write_model(path, Stored(self.kind, self.prior_, n_features, settings, encoder, arrays))
@@ -77,12 +82,12 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
                 f"prior must be 'auto' or a number strictly between 0 and 1, not {self.prior!r}. "
                 "It is the share of positives among the unlabeled rows."
             )
-        self.classes_ = np.array([0, 1])
+        self.classes_, self._rates = np.array([0, 1]), None
         return _check_target(aligned(s, index_of(X), "y"))
 
-    def _read_training(self, X: Any, s: Any) -> Data:
+    def _read_training(self, X: Any, s: Any, groups: Any) -> Data:
         labeled = self._start_fit(X, s)
-        data = read_data(self._validated(X, reset=True), labeled)
+        data = read_data(self._validated(X, reset=True), labeled, groups)
         self._adopt(data.encoder)
         return data
 
@@ -96,7 +101,25 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _read(self, X: Any) -> Matrix:
         """New rows as the model takes them: as a rule a float array or CSR matrix, with NaN."""
         check_is_fitted(self)
-        return self.encoder_.transform(self._validated(X, reset=False)) if self.encoder_ else X
+        if self.encoder_ is None:
+            return X
+        matrix = self.encoder_.transform(self._validated(X, reset=False))
+        if self._rates is None:
+            return matrix
+        return with_rates(matrix, self._rates[self.encoder_.level_numbers(X)])
+
+    def _features(self, scorer: Scorer) -> Matrix:
+        """The training rows' features, then a column of rates for each category with many values.
+
+        New rows will get the rates of all training rows; these get those of the other folds.
+        """
+        data = scorer.data
+        if data.levels is None:
+            return data.X
+        self._rates = rate_table(data.levels, data.labeled, self.encoder_.n_levels)
+        rng = np.random.default_rng(derive_seed(scorer.seed, "rates"))
+        folds = draw_folds(data.labeled, _FOLDS, rng, scorer.groups)
+        return with_rates(data.X, held_out_rates(data.levels, data.labeled, folds))
 
     def _validated(self, X: Any, reset: bool) -> Any:
         """A plain matrix gets scikit-learn's own checks, whose wording its tools rely on."""

@@ -117,10 +117,18 @@ class PUExtraTrees(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
-        scorer = fit_scorer(self._read_training(X, y), self.random_state, self.n_jobs)
-        X, labeled, seed, threads = scorer.data.X, scorer.data.labeled, scorer.seed, scorer.n_jobs
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+        """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+
+        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        """
+        scorer = fit_scorer(self._read_training(X, y, groups), self.random_state, self.n_jobs)
+        X, labeled, seed, threads = (
+            self._features(scorer),
+            scorer.data.labeled,
+            scorer.seed,
+            scorer.n_jobs,
+        )
         n_trees = check_count(self.n_estimators, "n_estimators")
         rules = self._rules(*X.shape)
         by_count = rules.supervised and self._estimates_prior
@@ -169,7 +177,8 @@ class PUExtraTrees(PUClassifier):
         if not self.encoder_.columns_:
             return importances
         position = {column.name: i for i, column in enumerate(self.encoder_.columns_)}
-        sources = [position[name] for name in self.encoder_.sources]
+        rated = [column.name for column in self.encoder_.many_valued]
+        sources = [position[name] for name in (*self.encoder_.sources, *rated)]
         return np.bincount(sources, importances, self.n_features_in_).astype(float)
 
     def _arrays(self) -> dict[str, np.ndarray]:

@@ -38,6 +38,10 @@ def load(path: str | PathLike[str]) -> PUClassifier:
     with read_model(path) as stored:
         model = KINDS[check_choice(stored.kind, "kind of model", KINDS)](**stored.settings)
         model._adopt(Encoder.from_dict(stored.encoder, stored.n_features))
-        model._restore(stored.arrays, stored.n_features)
+        width, rates = stored.n_features, stored.arrays.get("rates")
+        if rates is not None:
+            model._rates = rates.astype(float).reshape(model.encoder_.n_levels)
+            width += len(model.encoder_.many_valued)
+        model._restore(stored.arrays, width)
         model.classes_, model.prior_ = np.array([0, 1]), stored.prior
         return model

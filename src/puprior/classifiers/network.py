@@ -100,12 +100,15 @@ class PUNetwork(PUClassifier):
         self.device = device
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+        """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+
+        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        """
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        scorer = fit_scorer(self._read_training(X, y), self.random_state, n_jobs=-1)
+        scorer = fit_scorer(self._read_training(X, y, groups), self.random_state, n_jobs=-1)
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -115,7 +118,7 @@ class PUNetwork(PUClassifier):
             weight_decay=_check_rate(self.weight_decay, "weight_decay", may_be_zero=True),
             device=torch_device(self.device),
         )
-        X, labeled, seed = scorer.data.X, scorer.data.labeled, scorer.seed
+        X, labeled, seed = self._features(scorer), scorer.data.labeled, scorer.seed
         prior = self._settle_prior(scorer)
         self._centre, self._scale = _centre_and_scale(X)
         self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)

@@ -11,6 +11,7 @@ from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier, two_columns
 from puprior.classifiers.calibration import Calibration, calibrate
 from puprior.classifiers.student import Linear, Student, check_student, fit_student
+from puprior.data.frames import without
 from puprior.data.rows import read_for_model
 from puprior.transforms.own_model import model_scores
 from puprior.transforms.scorer import fit_scorer
@@ -22,8 +23,10 @@ class Committee(NamedTuple):
 
     copies: Sequence[Any]
     calibration: Calibration
+    group_names: Sequence[Any]
 
     def probabilities(self, X: Any, n_jobs: int | None = 1) -> Floats:
+        X = without(X, self.group_names)
         return np.mean([self.calibration(model_scores(copy, X)) for copy in self.copies], axis=0)
 
 
@@ -86,20 +89,37 @@ class PosteriorClassifier(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows."""
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+        """``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+
+        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        """
         own = self.estimator is not None
-        data = read_for_model(X, self._start_fit(X, y)) if own else self._read_training(X, y)
+        data = (
+            read_for_model(X, self._start_fit(X, y), groups)
+            if own
+            else self._read_training(X, y, groups)
+        )
         scorer = fit_scorer(data, self.random_state, self.n_jobs, self.estimator, X)
         prior = self._settle_prior(scorer)
         calibration = calibrate(scorer.scores, data.labeled, prior)
         self.posterior_ = calibration(scorer.scores)
         self.model_: Student | Committee
         if own:
-            self.estimators_, self.model_ = scorer.copies, Committee(scorer.copies, calibration)
+            self.estimators_, self.model_ = (
+                scorer.copies,
+                Committee(scorer.copies, calibration, data.group_names),
+            )
             self._adopt(scorer.encoder, like=scorer.copies[0])
         else:
-            fit = data.X, data.labeled, self.posterior_, prior, scorer.seed, scorer.n_jobs
+            fit = (
+                self._features(scorer),
+                data.labeled,
+                self.posterior_,
+                prior,
+                scorer.seed,
+                scorer.n_jobs,
+            )
             self.model_ = fit_student(*fit)
         self.prior_ = prior
         return self

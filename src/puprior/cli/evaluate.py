@@ -35,7 +35,9 @@ def run_evaluate(
 ) -> None:
     data = load(source, forms).data
     alpha = _estimate_prior(data, seed, jobs) if prior is None else prior
-    found = metrics.summary(data.labeled, np.asarray(data.scores), alpha, threshold=threshold)
+    found = metrics.summary(
+        data.labeled, np.asarray(data.scores), alpha, threshold=threshold, groups=data.groups
+    )
     n_labeled, n_unlabeled = int(data.labeled.sum()), int((~data.labeled).sum())
     if as_json:
         sizes = {"n_labeled": n_labeled, "n_unlabeled": n_unlabeled}

@@ -45,10 +45,15 @@ rows = _together(
     ),
     click.option("--positives", type=INPUT, help="Instead of DATA: a file of known positives."),
     click.option("--unlabeled", type=INPUT, help="With --positives: a file of unlabeled rows."),
+    click.option("--id", metavar="COL", help="The column that names each row, or its group."),
+    click.option(
+        "--group",
+        metavar="COL",
+        help="Rows that share this value belong together: a customer, say.",
+    ),
 )
 
 columns = _together(
-    click.option("--id", metavar="COL", help="The column that names each row."),
     click.option("--drop", metavar="COL", multiple=True, help="A column to leave out. Repeatable."),
     click.option("--text", metavar="COL", multiple=True, help="A column of free text. Repeatable."),
 )

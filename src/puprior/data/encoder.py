@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Matrix, dense
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Matrix, dense
 from puprior.base.checks import check_matrix
 from puprior.base.errors import InputError
 from puprior.data.frames import as_frame, is_column
@@ -103,6 +103,19 @@ class Encoder(TransformerMixin, BaseEstimator):
                 parts.append(self._resized(part) if sparse.issparse(part) else self._encode(part))
         return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
 
+    def level_numbers(self, X: Any) -> Ints | None:
+        """The values of :attr:`many_valued`, numbered as ``transforms.level_rates`` takes them."""
+        if not self.many_valued:
+            return None
+        parts = [self._cells(part) for part in (X.values() if isinstance(X, Files) else [X])]
+        numbers, first = [], 1
+        for column in self.many_valued:
+            cells = pd.concat([levels(part[column.name]) for part in parts])
+            places = pd.Index(list(column.counts), dtype=cells.dtype).get_indexer(cells)
+            numbers.append(np.where(places < 0, 0, first + places))
+            first += len(column.counts)
+        return np.column_stack(numbers)
+
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(self.names or [f"x{at}" for at in range(self.n_features_in_)], object)
 
@@ -116,6 +129,16 @@ class Encoder(TransformerMixin, BaseEstimator):
     @property
     def used(self) -> list[Used]:
         return [column for column in self.columns_ if not isinstance(column, LeftOut)]
+
+    @property
+    def many_valued(self) -> list[Category]:
+        """The categories that have too many values for a feature each."""
+        return [column for column in self.used if isinstance(column, Category) and column.counts]
+
+    @property
+    def n_levels(self) -> int:
+        """How many numbers :meth:`level_numbers` has."""
+        return 1 + sum(len(column.counts) for column in self.many_valued)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -175,29 +198,29 @@ class Encoder(TransformerMixin, BaseEstimator):
         return tuple(_with_conventions(guesses, self.assume))
 
     def _encode(self, X: Any) -> Matrix:
-        frame = as_frame(X)
-        if frame is None:
+        if not self.columns_ and as_frame(X) is None:
             matrix = check_matrix(X)
             self._check_width(matrix.shape[1])
-            if not self.columns_:
-                return matrix
-            if not self.takes_arrays_:
-                raise InputError("The model was fitted on categories or text: pass a DataFrame.")
-            frame = pd.DataFrame(dense(matrix))
-        table = _by_name(frame)
-        used = self.used or [Number(name) for name in table]
-        values = _read(used, self._match(table, lone=is_column(X)), self.assume)
+            return matrix
+        cells = self._cells(X)
+        used = self.used or [Number(name) for name in cells]
+        values = _read(used, cells, self.assume)
         blocks = [column.encode(values[column.name]) for column in used]
         if self.is_sparse_:
             return sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
         return np.hstack([dense(block) for block in blocks])
 
-    def _match(self, table: dict[str, pd.Series], lone: bool) -> dict[str, pd.Series]:
+    def _cells(self, X: Any) -> dict[str, pd.Series]:
         """The cells of each fitted column."""
+        frame = as_frame(X)
+        if frame is None and not self.takes_arrays_:
+            raise InputError("The model was fitted on categories or text: pass a DataFrame.")
+        table = _by_name(pd.DataFrame(dense(check_matrix(X))) if frame is None else frame)
+        unnamed = frame is None or is_column(X)
         names = [column.name for column in self.columns_] or list(table)
         found = {column.name: match_column(column.name, table) for column in self.used}
         absent = [name for name, match in found.items() if match is None]
-        if not found or (absent and (lone or _positions(len(table)) in (names, list(table)))):
+        if not found or (absent and (unnamed or _positions(len(table)) in (names, list(table)))):
             self._check_width(len(table))
             return dict(zip(names, table.values(), strict=True))
         if absent:

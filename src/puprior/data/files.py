@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import InputError
 from puprior.data.encoder import Encoder, Files
+from puprior.data.groups import joined, numbered
 from puprior.data.rows import Data, read_data, read_scores
 from puprior.tables.cells import as_given, find_column, first_cell, levels, match_column, warn
 from puprior.tables.labels import read_labels
@@ -40,7 +41,8 @@ class Forms:
 class Source:
     """One file with a ``label`` column, or a file of positives and one of unlabeled rows.
 
-    With ``score``, that column stands for the features and no other is encoded.
+    With ``score``, that column stands for the features and no other is encoded. Rows that
+    share a ``group`` or an ``id`` belong together.
     """
 
     files: tuple[Path, ...]
@@ -50,6 +52,7 @@ class Source:
     drop: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     score: str | None = None
+    group: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,7 @@ class Loaded:
 
 def load(source: Source, forms: Forms) -> Loaded:
     """Read the files, find the labels, and encode the other columns or read the score."""
-    named = {"label": source.label, "ID": source.id, "score": source.score}
+    named = {"label": source.label, "ID": source.id, "group": source.group, "score": source.score}
     roles = {role: name for role, name in named.items() if name}
     expected = [*roles.values(), *source.text, *source.drop]
     tables = [forms.read(path, expected) for path in source.files]
@@ -82,8 +85,10 @@ def load(source: Source, forms: Forms) -> Loaded:
     for path, table in files.items():
         with about(path):
             taken = [find_column(name, table.frame.columns) for name in roles.values()]
-        if len(set(taken)) < len(taken):
-            raise InputError("The label, the ID and the score must be different columns.")
+        # The ID may serve as the group too.
+        naming = {name for role, name in zip(roles, taken, strict=True) if role in ("ID", "group")}
+        if len(set(taken)) < len(naming) + len(roles.keys() - {"ID", "group"}):
+            raise InputError("The label, the ID or group, and the score must be different columns.")
         features[path] = table.features(without=taken)
     labeled = _labels(source, tables)
 
@@ -96,7 +101,8 @@ def load(source: Source, forms: Forms) -> Loaded:
         drop = [name for name in source.drop if not match_column(name, list(roles.values()))]
         data = read_data(features, labeled, encoder=Encoder(source.text, drop, forms.conventions))
     found = [(find_column(name, tables[0].frame.columns), role, "") for role, name in roles.items()]
-    return Loaded(source, tables, replace(data, roles=found))
+    groups = joined(_groups(tables, source.id), _groups(tables, source.group))
+    return Loaded(source, tables, replace(data, groups=groups, roles=found))
 
 
 def _labels(source: Source, tables: list[Table]) -> Mask:
@@ -118,6 +124,13 @@ def _labels(source: Source, tables: list[Table]) -> Mask:
                 "or pass two files with --positives and --unlabeled."
             )
         return read_labels(frames[0][find_column(label, frames[0].columns)], source.positive)
+
+
+def _groups(tables: list[Table], name: str | None) -> Ints | None:
+    if name is None:
+        return None
+    cells = pd.concat(levels(t.frame[find_column(name, t.frame.columns)]) for t in tables)
+    return numbered(pd.factorize(cells.mask(cells == ""))[0])
 
 
 def _scores(path: Path, table: Table, name: str, forms: Forms) -> Floats:

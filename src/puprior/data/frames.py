@@ -1,5 +1,6 @@
 """The tables of pandas, Polars and Arrow, and how other arguments are matched to their rows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,12 @@ def as_frame(X: Any) -> pd.DataFrame | None:
 def is_column(X: Any) -> bool:
     """Whether a table for :func:`as_frame` came as one column."""
     return not isinstance(X, dict) and not hasattr(X, "columns")
+
+
+def without(X: Any, names: Sequence[Any]) -> Any:
+    """``X`` less those of the named columns that it has."""
+    frame = as_frame(X) if names else None
+    return X if frame is None else frame.drop(columns=names, errors="ignore")
 
 
 def index_of(values: Any) -> pd.Index | None:

@@ -15,6 +15,7 @@ from puprior.base.checks import check_labels, check_matrix, check_scores
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
 from puprior.data.encoder import Encoder
 from puprior.data.frames import aligned, index_of
+from puprior.data.groups import numbered, read_groups
 from puprior.tables.cells import quote_all
 from puprior.tables.guessing import IDENTIFIER
 
@@ -32,11 +33,15 @@ class Data:
     scores : shape (n_rows, n_models), or None
         The caller's own out-of-sample scores, which stand in for those of the built-in models.
     groups : shape (n_rows,), or None
-        The number of each row's group, from 0 up without gaps.
+        The groups that the caller named, numbered as in :mod:`.groups`.
+    levels : shape (n_rows, n_categories), or None
+        The values of the categories that have many; see :meth:`.Encoder.level_numbers`.
     index
         The caller's pandas index, if there was one.
     encoder
         What made ``X``. It knows the names of the features.
+    group_names
+        The caller's columns that hold the groups, and which no model may see.
     roles
         Name, kind and a note for the columns that are not features, such as the label.
     """
@@ -45,8 +50,10 @@ class Data:
     labeled: Mask
     scores: Floats | None = None
     groups: Ints | None = None
+    levels: Ints | None = None
     index: pd.Index | None = None
     encoder: Encoder | None = None
+    group_names: Sequence[Any] = ()
     roles: Sequence[tuple[str, str, str]] = ()
 
     @property
@@ -65,14 +72,18 @@ class Data:
         return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
 
     def take(self, rows: Ints | Mask) -> Self:
-        fields = {name: getattr(self, name) for name in ("X", "labeled", "scores", "index")}
+        fields = {
+            name: getattr(self, name) for name in ("X", "labeled", "scores", "levels", "index")
+        }
         taken = {name: value[rows] for name, value in fields.items() if value is not None}
         if self.groups is not None:
-            taken["groups"] = pd.factorize(self.groups[rows])[0]
+            taken["groups"] = numbered(self.groups[rows])
         return replace(self, **taken)
 
 
-def read_data(X: Any, s: Any, *, encoder: Encoder | None = None, distances: bool = False) -> Data:
+def read_data(
+    X: Any, s: Any, groups: Any = None, *, encoder: Encoder | None = None, distances: bool = False
+) -> Data:
     """Encode ``X`` and check ``s``. Rows that the command has read already pass as they are.
 
     ``distances`` says that ``X`` holds distances, whose rows need not match those of ``s``.
@@ -80,29 +91,35 @@ def read_data(X: Any, s: Any, *, encoder: Encoder | None = None, distances: bool
     if isinstance(X, Data):
         return X
     if distances:
-        return Data(check_matrix(X), check_labels(s, np.size(s)))
-    encoder, index = encoder or Encoder(), index_of(X)
+        labeled = check_labels(s, np.size(s))
+        return Data(check_matrix(X), labeled, groups=read_groups(groups, labeled)[0])
+    groups, holding = read_groups(groups, X)
+    encoder, index = encoder or Encoder(drop=[*map(str, holding)]), index_of(X)
     matrix = encoder.fit_transform(X)
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():
         logging.getLogger("puprior").warning("Left out %s: %s.", quote_all(ids), IDENTIFIER)
-    return Data(matrix, labeled, index=index, encoder=encoder)
+    return Data(matrix, labeled, None, groups, encoder.level_numbers(X), index, encoder, holding)
 
 
-def read_for_model(X: Any, s: Any) -> Data:
+def read_for_model(X: Any, s: Any, groups: Any = None) -> Data:
     """As :func:`read_data`, for the caller's own model, which may take what the encoder cannot."""
     with suppress(InputError), warnings.catch_warnings(action="ignore", category=EstimateWarning):
-        return read_data(X, s)
+        return read_data(X, s, groups)
     n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    return Data(None, check_labels(aligned(s, index_of(X), "s"), n_rows), index=index_of(X))
+    labeled = check_labels(aligned(s, index_of(X), "s"), n_rows)
+    groups, holding = read_groups(groups, X)
+    return Data(None, labeled, groups=groups, index=index_of(X), group_names=holding)
 
 
-def read_scores(scores: Any, s: Any, *, several: bool = False, lenient: bool = False) -> Data:
+def read_scores(
+    scores: Any, s: Any, groups: Any = None, *, several: bool = False, lenient: bool = False
+) -> Data:
     """Check one score a row; with ``several``, there may be a column for each of many models."""
     if isinstance(scores, Data):
         return scores
     columns = np.asarray(scores).T if several and np.ndim(scores) == 2 else [scores]
     values, index = np.column_stack([*map(check_scores, columns)]), index_of(scores)
     labeled = check_labels(aligned(s, index, "s", lenient), len(values), "scores")
-    return Data(None, labeled, values, index=index)
+    return Data(None, labeled, values, read_groups(groups, scores)[0], index=index)

@@ -1,31 +1,33 @@
 """Reasons to doubt an estimate, each with what to do about it."""
 
 import numpy as np
-from pandas.util import hash_array
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.ranks import auc_pu
-from puprior.base.sampling import capped_rows
+from puprior.base.sampling import capped_rows, effective_size
+from puprior.data.groups import row_hashes
 from puprior.data.rows import Data
+from puprior.estimators.types import Sample
 
 FEW_ROWS = 30
 _BLOCK_CELLS = 2**21
 _SHOWN_COLUMNS = 3
 
 
-def score_doubts(scores: Floats, labeled: Mask, width: float) -> list[str]:
+def score_doubts(sample: Sample, width: float) -> list[str]:
     """What the scores and the sample sizes show; ``width`` is that of the 90 % interval."""
-    doubts = []
-    n_p, n_u, auc = labeled.sum(), (~labeled).sum(), auc_pu(scores, labeled)
+    doubts, scores, labeled = [], sample.values, sample.labeled
+    n_p, n_u = (effective_size(side, sample.groups) for side in (labeled, ~labeled))
+    auc, counted = auc_pu(scores, labeled), "" if sample.groups is None else ", counting groups"
     if n_p < FEW_ROWS:
         doubts.append(
-            f"Too few labeled positives ({n_p}) for a precise estimate. "
+            f"Too few labeled positives ({n_p}{counted}) for a precise estimate. "
             "Label more, 100 or over if you can, and until then quote the interval."
         )
     if n_u < FEW_ROWS:
         doubts.append(
-            f"Too few unlabeled rows ({n_u}) for a precise estimate. "
+            f"Too few unlabeled rows ({n_u}{counted}) for a precise estimate. "
             "Add more from the same source, and until then quote the interval."
         )
     if auc < 0.5 - 4 * np.sqrt((1 / n_p + 1 / n_u) / 12):
@@ -109,18 +111,3 @@ def copied_rows(X: Matrix, labeled: Mask) -> int:
     # Adding 1.5 to each root allows for three standard deviations of noise.
     by_chance = 2 * (np.sqrt(within_labeled) + 1.5) * (np.sqrt(within_unlabeled) + 1.5)
     return int(across) if across > max(by_chance, labeled.sum() / 100) else 0
-
-
-def row_hashes(X: Matrix) -> Ints:
-    """64 bits a row, equal for equal rows."""
-    factors = hash_array(np.arange(1, X.shape[1] + 1)) | np.uint64(1)
-    step = max(1, _BLOCK_CELLS * X.shape[0] // max(1, X.size))
-    hashes = []
-    for start in range(0, X.shape[0], step):
-        block = X[start : start + step]
-        if sparse.issparse(block):
-            cells = (hash_array(block.data + 0.0), block.indices, block.indptr)
-            hashes.append(sparse.csr_matrix(cells, block.shape) @ factors)
-        else:
-            hashes.append(hash_array(block.ravel() + 0.0).reshape(block.shape) @ factors)
-    return np.concatenate(hashes)

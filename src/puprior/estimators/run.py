@@ -38,13 +38,16 @@ def run_method(
     if _all_alike(data.X if blended else values):
         return Finding(1.0, (0.0, 1.0), 1.0, None if blended else scores, warnings=(_ALIKE,))
 
-    sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level)
+    groups = scorer.groups
+    sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
     finding = estimate(sample)
     if reads is Reads.BLEND and data.X is not None:
         finding = replace(finding, warnings=(*finding.warnings, *feature_doubts(data, scorer.seed)))
     if noisy:
         # The default models treat the two sides differently, so they are fitted again.
-        swapped = replace(scorer, data=replace(data, labeled=~data.labeled))
+        swapped = replace(
+            scorer, data=replace(data, labeled=~data.labeled, groups=groups), finds_groups=False
+        )
         values = swapped.scores if blended else turned_over(values)
         backward = estimate(replace(sample, values=values, labeled=~data.labeled))
         finding = correct_noisy(finding, backward)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from puprior.base.arrays import Floats, Mask, Matrix
+import numpy as np
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.sampling import effective_size
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Sample:
         True for the labeled positives.
     level
         Coverage wanted of an interval or a bound.
+    groups
+        The number of each row's group, or None if each row stands alone.
     """
 
     values: Matrix
@@ -25,6 +30,7 @@ class Sample:
     seed: int = 0
     n_jobs: int = 1
     level: float = 0.9
+    groups: Ints | None = None
 
     @property
     def positives(self) -> Matrix:
@@ -41,6 +47,19 @@ class Sample:
     @property
     def n_unlabeled(self) -> int:
         return len(self.labeled) - self.n_labeled
+
+    def independent_scores(self) -> tuple[Floats, Floats]:
+        """The labeled and the unlabeled scores, each cut down to as many as its groups are worth.
+
+        They are evenly spaced in rank, so they keep the shape of the whole. An interval or a bound
+        that is computed from them counts groups, and not rows.
+        """
+
+        def thinned(side: Mask) -> Floats:
+            scores, size = np.sort(self.values[side]), effective_size(side, self.groups)
+            return scores[np.arange(1, size + 1) * len(scores) // (size + 1)]
+
+        return thinned(self.labeled), thinned(~self.labeled)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
+from puprior.base.sampling import effective_size
 from puprior.data.rows import read_scores
 from puprior.estimators.run import run_method, warn_of
 from puprior.metrics.confusion import Confusion
@@ -92,10 +93,10 @@ class Correction:
         midway = cuts[max(best, 1)] / 2 + cuts[best + 1] / 2
         return float(max(midway, above_the_rest))
 
-    def contradicts_prior(self) -> bool:
+    def contradicts_prior(self, groups: Ints | None) -> bool:
         """Do far fewer unlabeled rows score high than the hidden positives alone would?"""
         labeled, unlabeled = self.shares_above(self.thresholds)
-        n_labeled, n_unlabeled = map(len, self.samples)
+        n_labeled, n_unlabeled = (effective_size(s, groups) for s in (self.labeled, ~self.labeled))
         ratio = self.alpha / self.purity
         least = ratio * labeled
         share = (least + np.minimum(least, unlabeled)) / 2  # if both estimate the same share
@@ -103,9 +104,11 @@ class Correction:
         return bool((least - unlabeled > CONTRADICTION * np.sqrt(variance)).any())
 
 
-def correct(s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False) -> Correction:
+def correct(
+    s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False, groups: Any = None
+) -> Correction:
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    scorer = Scorer(read_scores(scores, s, lenient=True))
+    scorer = Scorer(read_scores(scores, s, groups, lenient=True))
     values, labeled = scorer.scores, scorer.data.labeled
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
@@ -117,7 +120,7 @@ def correct(s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False) 
         alpha = _estimate(scorer) * purity
         return Correction(values, labeled, alpha, purity, pooled)
     correction = Correction(values, labeled, check_prior(prior, purity), purity, pooled)
-    if correction.contradicts_prior():
+    if correction.contradicts_prior(scorer.groups):
         warnings.warn(
             f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
             "unlabeled rows score high than "

@@ -24,6 +24,7 @@ def precision(
     threshold: float = 0.5,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Share of positives among the rows called positive.
 
@@ -36,7 +37,7 @@ def precision(
     >>> round(puprior.metrics.precision(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure("precision", correct(s, scores, prior, purity, pooled), threshold)
+    return measure("precision", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
 
 
 @documented
@@ -47,6 +48,7 @@ def recall(
     *,
     threshold: float = 0.5,
     purity: float = 1,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Share of the positives that are called positive.
 
@@ -59,7 +61,7 @@ def recall(
     >>> round(puprior.metrics.recall(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("recall", correct(s, scores, prior, purity), threshold)
+    return measure("recall", correct(s, scores, prior, purity, groups=groups), threshold)
 
 
 @documented
@@ -71,6 +73,7 @@ def accuracy(
     threshold: float = 0.5,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Share of rows that are called correctly.
 
@@ -83,7 +86,7 @@ def accuracy(
     >>> round(puprior.metrics.accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("accuracy", correct(s, scores, prior, purity, pooled), threshold)
+    return measure("accuracy", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
 
 
 @documented
@@ -94,6 +97,7 @@ def balanced_accuracy(
     *,
     threshold: float = 0.5,
     purity: float = 1,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Mean of the accuracies on the two classes.
 
@@ -106,7 +110,7 @@ def balanced_accuracy(
     >>> round(puprior.metrics.balanced_accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("balanced_accuracy", correct(s, scores, prior, purity), threshold)
+    return measure("balanced_accuracy", correct(s, scores, prior, purity, groups=groups), threshold)
 
 
 @documented
@@ -118,6 +122,7 @@ def f1(
     threshold: float = 0.5,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Harmonic mean of precision and recall.
 
@@ -130,7 +135,7 @@ def f1(
     >>> round(puprior.metrics.f1(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.93
     """
-    return measure("f1", correct(s, scores, prior, purity, pooled), threshold)
+    return measure("f1", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
 
 
 @documented
@@ -142,6 +147,7 @@ def mcc(
     threshold: float = 0.5,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Matthews correlation between the predicted and the true classes.
 
@@ -154,7 +160,7 @@ def mcc(
     >>> round(puprior.metrics.mcc(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure("mcc", correct(s, scores, prior, purity, pooled), threshold)
+    return measure("mcc", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
 
 
 @documented
@@ -166,6 +172,7 @@ def best_threshold(
     metric: str = "f1",
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """The threshold that maximises a metric.
 
@@ -184,7 +191,7 @@ def best_threshold(
     """
     if metric not in BALANCED_MEASURES:
         raise unknown("metric", metric, BALANCED_MEASURES)
-    return correct(s, scores, prior, purity, pooled).best_threshold(metric)
+    return correct(s, scores, prior, purity, pooled, groups=groups).best_threshold(metric)
 
 
 def measure(name: str, correction: Correction, threshold: Any) -> float:

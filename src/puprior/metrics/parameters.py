@@ -19,6 +19,8 @@ PARAMETERS = {
     Share of true positives among the labeled rows.""",
     "pooled": """bool, default False
     Measure on all rows, the labeled ones included, and not on the unlabeled rows alone.""",
+    "groups": """array of shape (n_rows,), default None
+    Rows that belong together. They count as one where the prior is estimated or checked.""",
 }
 
 

@@ -12,7 +12,14 @@ Prior: TypeAlias = float | Literal["auto"]
 
 
 @documented
-def roc_auc(s: ArrayLike, scores: ArrayLike, prior: Prior = "auto", *, purity: float = 1) -> float:
+def roc_auc(
+    s: ArrayLike,
+    scores: ArrayLike,
+    prior: Prior = "auto",
+    *,
+    purity: float = 1,
+    groups: ArrayLike | None = None,
+) -> float:
     """Chance that a positive outscores a negative, with ties counted one half.
 
     It is ``1/2 + (AUC_pu - 1/2) / (purity - prior)``, kept within [0, 1], where ``AUC_pu`` is the
@@ -27,12 +34,17 @@ def roc_auc(s: ArrayLike, scores: ArrayLike, prior: Prior = "auto", *, purity: f
     >>> round(puprior.metrics.roc_auc(s, X[:, 0], prior=0.3), 2)
     1.0
     """
-    return correct(s, scores, prior, purity).roc_auc()
+    return correct(s, scores, prior, purity, groups=groups).roc_auc()
 
 
 @documented
 def roc_curve(
-    s: ArrayLike, scores: ArrayLike, prior: Prior = "auto", *, purity: float = 1
+    s: ArrayLike,
+    scores: ArrayLike,
+    prior: Prior = "auto",
+    *,
+    purity: float = 1,
+    groups: ArrayLike | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """The ROC curve, laid out as scikit-learn's.
 
@@ -53,7 +65,7 @@ def roc_curve(
     >>> round(float(tpr[fpr <= 0.1].max()), 2)  # recall at 10% false positives
     1.0
     """
-    correction = correct(s, scores, prior, purity)
+    correction = correct(s, scores, prior, purity, groups=groups)
     curve = correction.curve()
     return curve.fpr, curve.tpr, correction.thresholds
 
@@ -66,6 +78,7 @@ def precision_recall_curve(
     *,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """Precision against recall, laid out as scikit-learn's.
 
@@ -86,7 +99,7 @@ def precision_recall_curve(
     >>> round(float(precision[recall >= 0.9].max()), 2)  # precision at 90% recall
     0.99
     """
-    correction = correct(s, scores, prior, purity, pooled)
+    correction = correct(s, scores, prior, purity, pooled, groups=groups)
     curve = correction.curve()
     precision = curve.precision
     precision[0] = 1
@@ -101,6 +114,7 @@ def average_precision(
     *,
     purity: float = 1,
     pooled: bool = False,
+    groups: ArrayLike | None = None,
 ) -> float:
     """Mean precision, weighted by the gain in recall. A random ranking scores the prior.
 
@@ -113,4 +127,4 @@ def average_precision(
     >>> round(puprior.metrics.average_precision(s, X[:, 0], prior=0.3), 2)
     0.99
     """
-    return correct(s, scores, prior, purity, pooled).average_precision()
+    return correct(s, scores, prior, purity, pooled, groups=groups).average_precision()

@@ -14,8 +14,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.ranks import auc_pu
-from puprior.base.sampling import capped_rows, draw_folds
+from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.base.screening import LARGEST, correlations, promising_columns
+from puprior.data.groups import numbered
 
 FOLDS = 3
 MAX_LABELED, MAX_UNLABELED = 1500, 4500
@@ -40,18 +41,21 @@ def useful_features(
     labeled: Mask,
     sources: Sequence[str] | None = None,
     names: Sequence[str] | None = None,
+    groups: Ints | None = None,
 ) -> list[Feature]:
     """The columns whose shuffling clearly narrows the gap between the two groups' mean scores."""
-    if min(labeled.sum(), (~labeled).sum()) < 2 * FOLDS:
+    if fewest_groups(labeled, groups) < 2 * FOLDS:
         return []
     rng = np.random.default_rng(0)
-    rows = capped_rows(labeled, rng, (MAX_LABELED, MAX_UNLABELED))
+    # One row stands for each group, so that the rows are independent.
+    rows = one_of_each(labeled, groups)
+    rows = rows[capped_rows(labeled[rows], rng, (MAX_LABELED, MAX_UNLABELED))]
     X, labeled = X[rows], labeled[rows]
     names = names or sources or [f"column {i + 1}" for i in range(X.shape[1])]
     columns, owner = np.unique(np.array(sources or names, dtype=object), return_inverse=True)
 
     falls: dict[int, Floats] = defaultdict(lambda: np.zeros(len(rows)))
-    folds = draw_folds(labeled, FOLDS, rng)
+    folds = draw_folds(labeled, FOLDS, rng, None if groups is None else numbered(groups[rows]))
     for train, test in ((folds != fold, folds == fold) for fold in range(FOLDS)):
         for column, fall in _score_falls(X[train], labeled[train], X[test], owner, rng):
             falls[column][test] = fall

@@ -80,7 +80,9 @@ def render_report(
             charts=images,
             finds=_steps(finds),
             quality=quality,
-            features=None if X is None else useful_features(X, labeled, data.sources, data.names),
+            features=None
+            if X is None
+            else useful_features(X, labeled, data.sources, data.names, data.groups),
             treatments=data.treatments,
             comparison=[other for other in comparison if other.method != estimate.method],
         )

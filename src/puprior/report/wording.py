@@ -33,6 +33,9 @@ def plain_answer(estimate: "Estimate") -> str:
     lines.append(["Of all positives", f"{percent(estimate.label_frequency)} are known"])
     if estimate.purity < 1:
         lines.append(["Of the known ones", f"{percent(estimate.purity)} are truly positive"])
+    if estimate.n_groups:
+        known, others = map(count, estimate.n_groups)
+        lines.append(["Groups of rows", f"{known} known and {others} unlabeled"])
     hidden = count(estimate.alpha * n)
     return (
         f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "

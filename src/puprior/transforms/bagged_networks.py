@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.arrays import Floats, Ints
 from puprior.base.parallel import progress, thread_map
 from puprior.base.sampling import draw_bags
 from puprior.transforms.backend import Backend
@@ -56,7 +56,7 @@ def network_scores(
 
     def run(task: tuple[Ints, np.random.Generator]) -> Floats:
         group, group_rng = task
-        networks = _train(backend, rows, pool.labeled, group, hidden, group_rng, epochs_title)
+        networks = _train(backend, rows, pool, group, hidden, group_rng, epochs_title)
         sums = np.empty(len(X))
         for start in range(0, len(X), BATCH_ROWS):
             block = slice(start, start + BATCH_ROWS)
@@ -72,16 +72,17 @@ def network_scores(
 def _train(
     backend: Backend,
     rows: Floats,
-    labeled: Mask,
+    pool: Pool,
     bags: Ints,
     hidden: int,
     rng: np.random.Generator,
     title: str | None,
 ) -> Networks:
     """Train a network on each bag until it stops improving; return each from its best epoch."""
-    put = backend.put
-    # Split by distinct row, so that no row has copies on both sides.
-    checking = (bags * (rng.random(bags.shape) < VALIDATION_SHARE)).astype(np.float32)
+    put, labeled = backend.put, pool.labeled
+    # Split by distinct row or group, so that no row has copies on both sides.
+    drawn = rng.random(bags.shape)[:, slice(None) if pool.groups is None else pool.groups]
+    checking = (bags * (drawn < VALIDATION_SHARE)).astype(np.float32)
     fitting = bags - checking
     log_odds = np.log((fitting @ labeled + 0.5) / (fitting @ ~labeled + 0.5))
     checking /= np.maximum(checking.sum(axis=1, keepdims=True), 1)

@@ -6,31 +6,32 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing, indexable
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.checks import check_scores
 from puprior.base.errors import InputError
 from puprior.base.sampling import draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
-from puprior.data.rows import Data
 
 FOLDS = 5
 
 
-def cross_fit(estimator: Any, X: Any, data: Data, seed: int) -> tuple[list[Any], Floats]:
+def cross_fit(
+    estimator: Any, X: Any, labeled: Mask, groups: Ints | None, seed: int
+) -> tuple[list[Any], Floats]:
     """Fitted copies of ``estimator``, and each row's score from the one that did not see it."""
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         raise InputError(
             f"The model must be a scikit-learn classifier such as LogisticRegression(), not "
             f"{estimator!r}."
         )
-    if (fewest := fewest_groups(data.labeled, data.groups)) < 2:
+    if (fewest := fewest_groups(labeled, groups)) < 2:
         raise InputError(
             "s has only 1 sample of one class. Scoring rows out of sample takes at least "
             "2 labeled and 2 unlabeled rows, in different groups."
         )
-    (X,), s = indexable(X), data.labeled.astype(int)
+    (X,), s = indexable(X), labeled.astype(int)
     rng = np.random.default_rng(derive_seed(seed, "folds"))
-    folds = draw_folds(data.labeled, min(FOLDS, fewest), rng, data.groups)
+    folds = draw_folds(labeled, min(FOLDS, fewest), rng, groups)
     scores, fitted = np.empty(len(s)), []
     for fold in range(folds.max() + 1):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

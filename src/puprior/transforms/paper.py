@@ -12,9 +12,10 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Mask, Matrix, dense, zscore
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, zscore
 from puprior.base.checks import check_count
 from puprior.base.errors import InputError, NotApplicable, unknown, use_method
+from puprior.base.sampling import fewest_groups
 from puprior.base.seeds import derive_seed
 from puprior.transforms.backend import find_backend
 from puprior.transforms.bagged_networks import network_scores
@@ -82,7 +83,13 @@ def applicable(X: Matrix) -> tuple[str, ...]:
 
 
 def score_all(
-    X: Matrix, labeled: Mask, *, sizes: Sizes = PAPER_SIZES, seed: int = 0, n_jobs: int = 1
+    X: Matrix,
+    labeled: Mask,
+    *,
+    sizes: Sizes = PAPER_SIZES,
+    seed: int = 0,
+    n_jobs: int = 1,
+    groups: Ints | None = None,
 ) -> dict[str, Floats]:
     """Score the rows with every transform that applies.
 
@@ -92,13 +99,15 @@ def score_all(
         Finite values.
     labeled : shape (n_rows,)
         True for the labeled positives.
+    groups : shape (n_rows,)
+        Rows that no fold or bag may split. The paper has none.
 
     Returns
     -------
     dict
         By name, simplest first: each row's Pr(labeled | x) from models that never saw its label.
     """
-    return _score(applicable(X), X, labeled, sizes, seed, n_jobs)
+    return _score(applicable(X), X, labeled, sizes, seed, n_jobs, groups)
 
 
 def score_one(
@@ -127,12 +136,18 @@ def generator(name: str, seed: int) -> np.random.Generator:
 
 
 def _score(
-    names: Sequence[str], X: Matrix, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
+    names: Sequence[str],
+    X: Matrix,
+    labeled: Mask,
+    sizes: Sizes,
+    seed: int,
+    n_jobs: int,
+    groups: Ints | None = None,
 ) -> dict[str, Floats]:
-    if min(labeled.sum(), (~labeled).sum()) < 2:
+    if fewest_groups(labeled, groups) < 2:
         raise NotApplicable(
-            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows, not "
-            f"{labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method that reads "
+            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows in different groups, "
+            f"not {labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method that reads "
             f"the features, such as {use_method('distcurve_raw')}."
         )
     features = _Features(X)
@@ -140,7 +155,9 @@ def _score(
         return {name: np.full(len(labeled), labeled.mean()) for name in names}
     # BLAS threads would change the order of sums, and so the scores.
     with threadpool_limits(1, "blas"):
-        return {name: _transform(name, features, labeled, sizes, seed, n_jobs) for name in names}
+        return {
+            name: _transform(name, features, labeled, sizes, seed, n_jobs, groups) for name in names
+        }
 
 
 class _Features:
@@ -171,10 +188,18 @@ class _Features:
 
 
 def _transform(
-    name: str, features: _Features, labeled: Mask, sizes: Sizes, seed: int, n_jobs: int
+    name: str,
+    features: _Features,
+    labeled: Mask,
+    sizes: Sizes,
+    seed: int,
+    n_jobs: int,
+    groups: Ints | None,
 ) -> Floats:
     rng = generator(name, seed)
-    pool = draw_pool(labeled, MAX_QUADRATIC_ROWS if name == "svm_quadratic" else MAX_ROWS, rng)
+    pool = draw_pool(
+        labeled, MAX_QUADRATIC_ROWS if name == "svm_quadratic" else MAX_ROWS, rng, groups
+    )
     if name == "trees":
         scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
     elif name in _HIDDEN_UNITS:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from puprior.base.arrays import Floats, fill_missing
+from puprior.base.arrays import Floats, Ints, fill_missing
 from puprior.base.checks import check_seed
 from puprior.base.parallel import thread_count
 from puprior.data.encoder import Encoder
+from puprior.data.frames import without
+from puprior.data.groups import joined, labeled_together, numbered, with_copies
 from puprior.data.rows import Data
 from puprior.transforms.own_model import cross_fit
 
@@ -25,6 +27,8 @@ class Scorer:
         The fitted copies of the caller's classifier, if that made ``data.scores``.
     encoder
         What those copies need applied to new rows; None if they take rows as they are.
+    finds_groups
+        False ignores repeated rows, as the DistCurve paper's protocol does.
     """
 
     data: Data
@@ -32,6 +36,25 @@ class Scorer:
     n_jobs: int = 1
     copies: Sequence[Any] = ()
     encoder: Encoder | None = None
+    finds_groups: bool = True
+
+    @cached_property
+    def group_columns(self) -> list[int]:
+        """Which of the many-valued categories name groups, since labels follow them all or none."""
+        levels, labeled = self.data.levels, self.data.labeled
+        columns = () if levels is None or not self.finds_groups else levels.T
+        return [j for j, c in enumerate(columns) if labeled_together(c[c > 0], labeled[c > 0])]
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        """The rows to hold out together: the caller's groups, and those that the rows betray."""
+        data: Any = self.data
+        groups = data.groups
+        for column in self.group_columns:
+            groups = joined(groups, numbered(data.levels[:, column] - 1))
+        if data.X is None or not self.finds_groups:
+            return groups
+        return with_copies(groups, data.X, data.labeled)
 
     @cached_property
     def scores(self) -> Floats:
@@ -41,7 +64,9 @@ class Scorer:
         from puprior.transforms.stack import stacked_scores
 
         data = self.data
-        return stacked_scores(data.X, data.labeled, self.seed, self.n_jobs, data.groups)
+        return stacked_scores(
+            data.X, data.labeled, self.seed, self.n_jobs, self.groups, data.levels
+        )
 
     @cached_property
     def transforms(self) -> tuple[Floats, Floats]:
@@ -52,8 +77,8 @@ class Scorer:
         from puprior.transforms.selection import select
 
         X, labeled = fill_missing(self.data.X), self.data.labeled
-        scores = score_all(X, labeled, seed=self.seed, n_jobs=self.n_jobs)
-        best = select(scores, labeled, seed=self.seed)
+        scores = score_all(X, labeled, seed=self.seed, n_jobs=self.n_jobs, groups=self.groups)
+        best = select(scores, labeled, seed=self.seed, groups=self.groups)
         return scores[best], np.column_stack(list(scores.values()))
 
 
@@ -65,14 +90,18 @@ def fit_scorer(
     It gets ``X``, the rows as the caller gave them, so that a pipeline can do its own encoding.
     If it refuses a table with categories, dates or text, it gets the encoded features.
     """
-    seed, threads, encoder = check_seed(random_state), thread_count(n_jobs), None
+    scorer = Scorer(data, check_seed(random_state), thread_count(n_jobs))
     if estimator is None:
-        return Scorer(data, seed, threads)
+        return scorer
+    fit = partial(
+        cross_fit, estimator, labeled=data.labeled, groups=scorer.groups, seed=scorer.seed
+    )
     try:
-        copies, scores = cross_fit(estimator, X, data, seed)
+        scorer.copies, scores = fit(without(X, data.group_names))
     except (ValueError, TypeError):
         if data.encoder is None or data.encoder.takes_arrays_:
             raise
-        encoder = data.encoder
-        copies, scores = cross_fit(estimator, data.X, data, seed)
-    return Scorer(replace(data, scores=scores[:, None]), seed, threads, copies, encoder)
+        scorer.encoder = data.encoder
+        scorer.copies, scores = fit(data.X)
+    scorer.data = replace(data, scores=scores[:, None])
+    return scorer

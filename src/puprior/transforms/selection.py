@@ -8,6 +8,7 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.checks import check_count
 from puprior.base.errors import InputError, unknown
 from puprior.base.parallel import progress
+from puprior.base.sampling import bootstrap_counts
 from puprior.base.seeds import derive_seed
 from puprior.transforms.paper import TRANSFORMS, Sizes
 
@@ -15,7 +16,12 @@ SIGNIFICANCE = 0.05
 
 
 def select(
-    scores: Mapping[str, Floats], labeled: Mask, *, resamples: int = Sizes.resamples, seed: int = 0
+    scores: Mapping[str, Floats],
+    labeled: Mask,
+    *,
+    resamples: int = Sizes.resamples,
+    seed: int = 0,
+    groups: Ints | None = None,
 ) -> str:
     """Name the transform to use (Zeiberg, Jain and Radivojac, 2020).
 
@@ -30,6 +36,8 @@ def select(
         True for the labeled positives.
     resamples
         Number of bootstrap samples for each comparison.
+    groups
+        Rows that are resampled together.
     """
     check_count(resamples, "resamples")
     for name in scores:
@@ -40,7 +48,7 @@ def select(
     best, *challengers = (name for name in TRANSFORMS if name in scores)
     for name in challengers:
         rng = np.random.default_rng(derive_seed(seed, "selection", name))
-        if _beats(scores[name], scores[best], labeled, resamples, rng):
+        if _beats(scores[name], scores[best], labeled, groups, resamples, rng):
             best = name
     return best
 
@@ -61,13 +69,19 @@ class RankedScores:
 
 
 def _beats(
-    challenger: Floats, incumbent: Floats, labeled: Mask, resamples: int, rng: np.random.Generator
+    challenger: Floats,
+    incumbent: Floats,
+    labeled: Mask,
+    groups: Ints | None,
+    resamples: int,
+    rng: np.random.Generator,
 ) -> bool:
     new, old = RankedScores(challenger, labeled), RankedScores(incumbent, labeled)
-    sizes = int(labeled.sum()), int((~labeled).sum())
+    units = np.arange(len(labeled)) if groups is None else groups
+    sides = [np.unique(units[side], return_inverse=True) for side in (labeled, ~labeled)]
     failures = 0
     for _ in progress(range(resamples), "Selecting a transform"):
-        counts = [np.bincount(rng.integers(n, size=n), minlength=n) for n in sizes]
+        counts = [bootstrap_counts(len(distinct), rng)[of_row] for distinct, of_row in sides]
         failures += new.wins(*counts) <= old.wins(*counts)
         if failures / resamples >= SIGNIFICANCE:
             return False

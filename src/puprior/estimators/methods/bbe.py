@@ -15,7 +15,7 @@ GAMMA = 0.01
 
 def estimate(sample: Sample) -> Finding:
     """Estimate ``alpha`` from the scores' ranks, with an upper bound at ``sample.level``."""
-    sizes = np.array([sample.n_labeled, sample.n_unlabeled])
+    sizes = np.array([len(scores) for scores in sample.independent_scores()])
     q_p, q_u = tail_shares(sample.positives, sample.unlabeled)
     best = np.argmin((q_u + (1 + GAMMA) * _dkw_margin(sizes, DELTA / 4).sum()) / q_p)
     alpha = float(q_u[best] / q_p[best])

@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix
-from puprior.base.sampling import MAX_UNLABELED, capped_rows, subsample
-from puprior.transforms.stack.bins import bin_columns
+from puprior.base.sampling import MAX_UNLABELED, capped_rows, one_of_each, subsample
+from puprior.transforms.stack.bins import Bins, bin_columns
 
 MAX_FULL_COLUMNS = 2_000
 """A matrix wider than ``MAX_DENSE_COLUMNS`` is summarised; if a tenth full, only beyond this."""
@@ -19,11 +19,12 @@ TELLING_COLUMNS = 100
 
 
 class Fold(NamedTuple):
-    """Rows to fit to, their labels, and rows to score."""
+    """Rows to fit to, their labels, rows to score, and columns that are this fold's own."""
 
     train: Ints
     labeled: Mask
     test: Ints
+    rates: Bins | None = None
 
 
 class Views(NamedTuple):
@@ -39,12 +40,21 @@ class Views(NamedTuple):
     def values(self, rows: Ints) -> Floats:
         return self.levels[np.arange(len(self.levels)), self.codes[rows]]
 
+    def beside(self, more: Bins | None) -> "Views":
+        if more is None:
+            return self
+        return Views(np.c_[self.codes, more.codes], np.r_[self.levels, more.levels], self.wide)
 
-def make_views(X: Matrix, labeled: Mask, rng: np.random.Generator) -> Views:
+
+def make_views(
+    X: Matrix, labeled: Mask, rng: np.random.Generator, groups: Ints | None = None
+) -> Views:
     sample = capped_rows(labeled, rng)
     wide = None if _is_narrow(X) else _scaled_sparse(X)
     if wide is not None:
-        X = _summary(wide, labeled, sample, rng)
+        # One row of each group, or a column that a few large groups share would seem telling.
+        single = one_of_each(labeled[sample], None if groups is None else groups[sample])
+        X = _summary(wide, labeled, sample[single], rng)
     codes, levels, _ = bin_columns(X, sample)
     return Views(codes, levels, wide)
 

@@ -20,14 +20,16 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
     ``weights`` names a file made by the workflow's rule ``train_auto``, to use for the shipped one.
     """
     network = load_network(SHIPPED / "auto.npz" if weights is None else weights, RECIPE)
-    positives, unlabeled = sample.positives, sample.unlabeled
+    positives, unlabeled = sample.independent_scores()
     angles = predict_angles(network, rank_profile(positives, unlabeled))
     low, high = interval(angles, sample.level)
-    doubts = score_doubts(sample.values, sample.labeled, float(np.ptp(interval(angles, 0.9))))
+    doubts = score_doubts(sample, float(np.ptp(interval(angles, 0.9))))
     return Finding(
         median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
-        curve=line_curve(positives, unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
+        curve=line_curve(
+            sample.positives, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs
+        ),
         warnings=tuple(doubts),
     )

@@ -1,0 +1,129 @@
+"""Which rows belong together: groups that the caller names, and copies found in the rows.
+
+Groups are numbered from 0 in the order of their first rows. None means that each row stands alone.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.util import hash_array
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from puprior.base.arrays import Ints, Mask, Matrix
+from puprior.base.errors import InputError
+from puprior.data.frames import aligned, as_frame, index_of
+from puprior.tables.cells import find_column
+
+MAX_COPIES = 4
+"""Equal rows are copies if they are at most this many times as many as is usual in the data."""
+ONE_SIDED = 2 / 3
+"""Independent rows pass this share of wholly labeled pairs only if 80 % of positives are known."""
+_MIN_SETS = 10
+_BLOCK_CELLS = 2**21
+
+
+def read_groups(groups: Any, X: Any) -> tuple[Ints | None, list[Any]]:
+    """The groups, and the columns of ``X`` that hold them. A row without a value stands alone."""
+    if groups is None:
+        return None, []
+    frame = as_frame(X)
+    if isinstance(groups, str):
+        if frame is None:
+            raise InputError(f"groups={groups!r} names a column, but X has none. Pass an array.")
+        if groups in frame.index.names:
+            groups = frame.index.get_level_values(groups)
+        else:
+            names = [*map(str, frame.columns)]
+            groups = frame.iloc[:, names.index(find_column(groups, names))]
+    values = np.asarray(aligned(groups, index_of(X), "groups"))
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    if values.shape not in ((n_rows,), (n_rows, 1)):
+        raise InputError(
+            f"groups has shape {values.shape}, but there are {n_rows:,} rows. "
+            "Pass a column's name, or one value for each row."
+        )
+    column = pd.Series(values.ravel())
+    holding = [
+        name
+        for name, cells in (() if frame is None else frame.items())
+        if all(pd.Series(np.asarray(cells.iloc[:n])).equals(column[:n]) for n in (20, n_rows))
+    ]
+    return numbered(pd.factorize(column)[0]), holding
+
+
+def numbered(codes: Ints) -> Ints | None:
+    """Groups from any codes. A negative code is a group of one row."""
+    groups, distinct = pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))
+    return groups if len(distinct) < len(groups) else None
+
+
+def joined(first: Ints | None, second: Ints | None) -> Ints | None:
+    """The groups that keep together what either of two groupings keeps together."""
+    if first is None or second is None:
+        return second if first is None else first
+    n = len(first)
+    links = sparse.coo_array((np.ones(n), (first, n + second)), shape=(2 * n, 2 * n))
+    return numbered(connected_components(links, directed=False)[1][first])
+
+
+def with_copies(groups: Ints | None, X: Matrix, labeled: Mask) -> Ints | None:
+    """``groups``, joined wherever they hold copies of one row."""
+    kinds = pd.factorize(row_hashes(X))[0]
+    if groups is None:
+        return numbered(_copies(kinds, labeled))
+    # What a group repeats within itself is accounted for already.
+    rows = np.unique(groups * len(groups) + kinds, return_index=True)[1]
+    codes = np.full(len(groups), -1)
+    codes[rows] = _copies(kinds[rows], labeled[rows])
+    both: Any = joined(groups, numbered(codes))
+    # Among large groups, a few rows that are equal by chance would chain most of them into one.
+    return both if np.bincount(both).max() <= MAX_COPIES * np.bincount(groups).max() else groups
+
+
+def labeled_together(codes: Ints, labeled: Mask) -> bool:
+    """Whether rows that share a code are labeled all or none, as independent rows are not.
+
+    The smallest sets of such rows are asked, because in larger ones copies and chance mix.
+    """
+    sizes, known = np.bincount(codes), np.bincount(codes, labeled)
+    sizes, known = (counts[(sizes > 1) & (known > 0)] for counts in (sizes, known))
+    if len(sizes) < _MIN_SETS / 2:
+        return False
+    smallest = sizes <= np.sort(sizes)[: max(_MIN_SETS, len(sizes) // 5)][-1]
+    return bool((known == sizes)[smallest].mean() > ONE_SIDED)
+
+
+def _copies(kinds: Ints, labeled: Mask) -> Ints:
+    """A code shared by the copies of each row, or -1. ``kinds`` is equal for equal rows.
+
+    In discrete data, equal rows are independent, and holding them out together would hide a whole
+    pattern from the models. So they count as copies only where most rows have no equal, and
+    nothing is hidden, or where their labels show it. Even then, a very common row is a pattern.
+    """
+    sizes, known = np.bincount(kinds), np.bincount(kinds, labeled)
+    alone = max((sizes[kinds[side]] == 1).mean() for side in (labeled, ~labeled))
+    if alone < 0.5 and not labeled_together(kinds, labeled):
+        return np.full(len(kinds), -1)
+    usual = int(np.quantile(sizes, 0.25, method="lower"))
+    whole = ((sizes <= MAX_COPIES * usual) | (known == sizes))[kinds]
+    # A pattern's rows were copied as often as the others, so they form sets of the usual size.
+    sides = 2 * kinds + labeled
+    turn = pd.Series(sides).groupby(sides).cumcount().to_numpy() // usual
+    return np.where(whole, 2 * kinds, sides + (turn + 1) * 2 * len(kinds))
+
+
+def row_hashes(X: Matrix) -> Ints:
+    """64 bits a row, equal for equal rows."""
+    factors = hash_array(np.arange(1, X.shape[1] + 1)) | np.uint64(1)
+    step = max(1, _BLOCK_CELLS * X.shape[0] // max(1, X.size))
+    hashes = []
+    for start in range(0, X.shape[0], step):
+        block = X[start : start + step]
+        if sparse.issparse(block):
+            cells = (hash_array(block.data + 0.0), block.indices, block.indptr)
+            hashes.append(sparse.csr_matrix(cells, block.shape) @ factors)
+        else:
+            hashes.append(hash_array(block.ravel() + 0.0).reshape(block.shape) @ factors)
+    return np.concatenate(hashes)
