@@ -61,7 +61,7 @@ def forms(X: Matrix, y: Mask, size: int, rng: np.random.Generator) -> dict[str, 
 
 
 def noise(X: Floats, rng: np.random.Generator) -> Floats:
-    """A tenth of each column's standard deviation; none for a column of two values, unless all are."""
+    """A tenth of each column's spread. Columns of two values get none, unless all are such."""
     measured = np.array([len(np.unique(column)) > 2 for column in X.T])
     return NOISE * np.nanstd(X, axis=0) * (measured | ~measured.any()) * rng.normal(size=X.shape)
 

@@ -1,14 +1,21 @@
 """Reasons to doubt an estimate, each with what to do about it."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.errors import advice
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.groups import row_hashes
 from puprior.data.rows import Data
+from puprior.estimators.hidden_groups import has_near_copies
+from puprior.estimators.registry import Method
 from puprior.estimators.types import Sample
+from puprior.tables.cells import quote_all
+from puprior.transforms.scorer import Scorer
 
 FEW_ROWS = 30
 _BLOCK_CELLS = 2**21
@@ -45,7 +52,8 @@ def score_doubts(sample: Sample, width: float) -> list[str]:
         doubts.append(
             "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
             "is positive, or the labeled ones are not typical positives and the estimate is too "
-            "low. Check that both come from the same source, period and processing."
+            f"low. If rows belong together, as a customer's do, name them with {_groups_flag()}. "
+            "Otherwise check that both sides come from the same source, period and processing."
         )
     return doubts
 
@@ -71,6 +79,40 @@ def feature_doubts(data: Data, seed: int = 0) -> list[str]:
             "records the labeling itself, such as an identifier or a date of confirmation."
         )
     return doubts
+
+
+def group_doubts(scorer: Scorer, method: Method) -> list[str]:
+    """What there is to say about rows that belong together."""
+    data: Any = scorer.data
+    doubts = []
+    if scorer.groups is not None and not method.honours_groups:
+        doubts.append(
+            f"Some rows are copies or belong to one group, but {method.title} takes every row as "
+            "independent, which can make its estimate far too low. Use the default method, or keep "
+            "one row of each group."
+        )
+    if scorer.group_columns:
+        names = quote_all(data.encoder.many_valued[j].name for j in scorer.group_columns)
+        doubts.append(
+            f"Rows that share a value of {names} are labeled all or none, so they were taken as "
+            f"groups. If that is right, say so with {_groups_flag()}."
+        )
+    if (
+        scorer.finds_groups
+        and data.X is not None
+        and has_near_copies(data.X, data.labeled, scorer.groups, scorer.seed)
+    ):
+        doubts.append(
+            "Labeled rows have near-copies that are labeled too, as if whole groups were labeled "
+            "at once: customers, families, recordings. The models then remember the groups, and "
+            "the estimate, its interval and its bound can be far too low. Name what the rows "
+            f"belong to with {_groups_flag()}, or keep one row of each group."
+        )
+    return doubts
+
+
+def _groups_flag() -> str:
+    return advice("groups=", "--group")
 
 
 def stands_apart(columns: Floats, labeled: Mask) -> Mask:

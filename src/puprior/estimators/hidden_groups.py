@@ -1,37 +1,74 @@
 """Noticing rows that belong together although nobody said so.
 
-If rows are labeled one by one, a labeled row's closest neighbour is labeled no more often than
-any other positive is. If whole groups of near-copies are labeled, it nearly always is.
+If rows are labeled one by one, a labeled row's closest neighbour is labeled about as often as its
+other neighbours are. If whole groups of near-copies are labeled, it is labeled far more often.
 """
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import beta
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import maxabs_scale
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Mask, Matrix, dense, fill_missing, zscore
+from puprior.base.arrays import (
+    MAX_DENSE_COLUMNS,
+    Floats,
+    Ints,
+    Mask,
+    Matrix,
+    dense,
+    fill_missing,
+    zscore,
+)
 from puprior.base.sampling import capped_rows, subsample
 from puprior.base.screening import LARGEST
 
 QUERIES = 300
-NEARLY_ALWAYS = 0.85
-MIN_CONTRAST = 0.15
+"""How many labeled rows have their neighbours looked up."""
+NEARBY = slice(5, 20)
+"""The neighbours, counted from the closest, that lie just outside a small group."""
+MAX_TIGHTNESS = 0.8
+"""A near-copy is at most this share of the way to the last of those."""
+MIN_EXCESS = 0.15
+"""How much more often than the others the closest neighbour must be labeled, beyond noise."""
+NEARLY_ALWAYS = 0.9
 
 
-def neighbours(X, labeled, groups, seed):
+def has_near_copies(X: Matrix, labeled: Mask, groups: Ints | None, seed: int) -> bool:
+    """Whether labeled rows have labeled near-copies outside the groups that are known."""
     rng = np.random.default_rng(seed)
     rows = capped_rows(labeled, rng)
-    X, labeled = fill_missing(X[rows]), labeled[rows]
-    groups = rows if groups is None else groups[rows]
+    labeled, groups = labeled[rows], rows if groups is None else groups[rows]
+    if labeled.sum() < 2 * NEARBY.stop:
+        return False
+    X, asked = _comparable(X[rows]), subsample(np.flatnonzero(labeled), QUERIES, rng)
+    distances = euclidean_distances(X[asked], X)
+    distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
+    # Shuffled, so that the order of the rows does not decide between equal distances.
+    shuffled = rng.permutation(len(rows))
+    order = distances[:, shuffled].argpartition(
+        [0, NEARBY.start, NEARBY.stop - 1, labeled.sum() // 2], axis=1
+    )
+    neighbours = shuffled[order[:, : labeled.sum() // 2]]
+    closest, last = np.take_along_axis(distances, neighbours[:, [0, NEARBY.stop - 1]], axis=1).T
+    tightness = np.divide(closest, last, out=np.ones_like(last), where=last > 0)
+    known = labeled[neighbours[tightness <= min(np.median(tightness), MAX_TIGHTNESS)]]
+    if len(known) < NEARBY.stop:
+        return False
+    first = known[:, 0].astype(float)
+    small = _at_least(first - known[:, NEARBY].mean(axis=1)) > MIN_EXCESS
+    # In a large group the nearby rows are labeled too, and only those much further off are not.
+    large = _at_least(first) > NEARLY_ALWAYS and _at_least(first - known.mean(axis=1)) > MIN_EXCESS
+    return small or large
+
+
+def _comparable(X: Matrix) -> Matrix:
+    """The columns on one scale, so that no unit or wild value decides what is near."""
+    X = fill_missing(X)
     if sparse.issparse(X) and X.shape[1] > MAX_DENSE_COLUMNS:
-        X = maxabs_scale(X) if abs(X).max() > 1 else X
-    else:
-        X = zscore(dense(X).clip(-LARGEST, LARGEST)).clip(-3, 3).astype(np.float32)
-    asked = subsample(np.flatnonzero(labeled), QUERIES, rng)
-    distances = euclidean_distances(X[asked], X, squared=True)
-    distances[groups[asked, None] == groups] = np.inf
-    k = min(len(rows) - 1, max(20, labeled.sum() // 4))
-    near = np.argpartition(distances, k, axis=1)[:, :k]
-    near = np.take_along_axis(near, np.take_along_axis(distances, near, 1).argsort(1), 1)
-    return asked, near, np.sqrt(np.take_along_axis(distances, near, 1)), labeled[near]
+        return maxabs_scale(X) if abs(X).max() > 1 else X
+    return zscore(dense(X).clip(-LARGEST, LARGEST)).clip(-3, 3)
+
+
+def _at_least(values: Floats) -> float:
+    """Their mean, less two standard errors."""
+    return float(values.mean() - 2 * values.std() / np.sqrt(len(values)))

@@ -34,6 +34,11 @@ class Method:
     module: str
     function: str = "estimate"
 
+    @property
+    def honours_groups(self) -> bool:
+        """Scores are made with whole groups held out. Raw features show a row beside its copies."""
+        return self.reads is not Reads.FEATURES
+
     def reading(self, options: Mapping[str, Any]) -> Reads:
         """What the method reads with these checked options."""
         return Reads.DISTANCES if options.get("metric") == "precomputed" else self.reads

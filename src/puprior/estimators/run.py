@@ -10,7 +10,7 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Matrix, fill_missing
 from puprior.base.errors import EstimateWarning
-from puprior.estimators.doubts import feature_doubts
+from puprior.estimators.doubts import feature_doubts, group_doubts
 from puprior.estimators.noisy import correct_noisy, turned_over
 from puprior.estimators.registry import Reads, find_method
 from puprior.estimators.types import Finding, Sample
@@ -41,8 +41,10 @@ def run_method(
     groups = scorer.groups
     sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
     finding = estimate(sample)
+    doubts = [*finding.warnings, *group_doubts(scorer, method)]
     if reads is Reads.BLEND and data.X is not None:
-        finding = replace(finding, warnings=(*finding.warnings, *feature_doubts(data, scorer.seed)))
+        doubts += feature_doubts(data, scorer.seed)
+    finding = replace(finding, warnings=tuple(doubts))
     if noisy:
         # The default models treat the two sides differently, so they are fitted again.
         swapped = replace(

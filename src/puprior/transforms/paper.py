@@ -146,9 +146,9 @@ def _score(
 ) -> dict[str, Floats]:
     if fewest_groups(labeled, groups) < 2:
         raise NotApplicable(
-            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows in different groups, "
-            f"not {labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method that reads "
-            f"the features, such as {use_method('distcurve_raw')}."
+            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows in different "
+            f"groups, not {labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method "
+            f"that reads the features, such as {use_method('distcurve_raw')}."
         )
     features = _Features(X)
     if features.constant:
