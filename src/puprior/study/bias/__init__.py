@@ -1,0 +1,1 @@
+"""The study of labels that are no random sample of the positives."""
