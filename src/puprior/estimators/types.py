@@ -23,6 +23,8 @@ class Sample:
         Coverage wanted of an interval or a bound.
     groups
         The number of each row's group, or None if each row stands alone.
+    bias
+        Positions of the features on which the caller says that labeling depends.
     """
 
     values: Matrix
@@ -31,6 +33,7 @@ class Sample:
     n_jobs: int = 1
     level: float = 0.9
     groups: Ints | None = None
+    bias: tuple[int, ...] = ()
 
     @property
     def positives(self) -> Matrix:
