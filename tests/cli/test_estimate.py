@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from sklearn.metrics import roc_auc_score
 
 import puprior
@@ -103,3 +104,13 @@ def test_example_is_what_its_script_writes(tmp_path):
     runpy.run_path(str(EXAMPLES / "make_transactions.py"))["main"](tmp_path)
     for name in ("transactions.csv", "new_transactions.csv"):
         assert (tmp_path / name).read_text() == (EXAMPLES / name).read_text()
+
+
+@pytest.mark.parametrize("flags", ["--id id", "--group id", "--id id --group id"])
+def test_rows_that_share_an_id_or_a_group_count_once(run, data, flags):
+    again = data.assign(x=data.x + 0.01)
+    pd.concat([data, again]).drop(columns="truth").to_csv("twice.csv", index=False)
+    found = json.loads(run(f"estimate twice.csv --label known --json {flags}").stdout)
+    assert found["n_groups"] == [100, 200]
+    assert found["interval"][0] < 0.3 < found["interval"][1]
+    assert "--group" in run("estimate twice.csv --label known --drop id").stderr
