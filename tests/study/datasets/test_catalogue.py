@@ -5,9 +5,9 @@ from dataclasses import fields
 import pytest
 
 from puprior.base.errors import InputError
+from puprior.study.datasets import formats
 from puprior.study.datasets.binarize import binarize
-from puprior.study.datasets.catalogue import FORMATS, Recipe, expand_names, read_catalogue
-from puprior.study.datasets.formats import READERS
+from puprior.study.datasets.catalogue import SCHEMA, Recipe, expand_names, read_catalogue
 from puprior.study.datasets.page import updated_page
 from puprior.study.datasets.sources import locate
 from tests.study.datasets.packing import CATALOGUE, ROOT, put
@@ -36,8 +36,10 @@ def test_the_page_is_current():
 
 
 def test_every_format_has_a_reader_and_every_key_is_documented():
-    assert set(READERS) == set(FORMATS)
-    assert all(f"`{word}`" in PAGE for word in [*FORMATS, *(key.name for key in fields(Recipe))])
+    names = SCHEMA["properties"]["format"]["enum"]
+    assert {f"parse_{name}" for name in names} == {n for n in dir(formats) if n[:6] == "parse_"}
+    assert all(f"`{word}`" in PAGE for word in [*names, *SCHEMA["properties"]])
+    assert set(SCHEMA["$defs"]["recipe"]["properties"]) == {key.name for key in fields(Recipe)}
 
 
 def test_the_example_on_the_page_works(tmp_path):
@@ -63,7 +65,16 @@ def test_the_example_on_the_page_works(tmp_path):
         (ENTRY % "urls: [{url: 'http://127.0.0.1/a', name: ../a}]", "plain file name"),
         (ENTRY % "urls: [{url: 'http://127.0.0.1/a', checksum: abc}]", "SHA-256"),
         (ENTRY % "other_forms: [{title: A}]", "Unknown key 'title'"),
-        ("a: {files: [a.csv]}", "'positive' is required"),
+        ("a: {files: [a.csv]}", "'positive' is a required"),
+        ("a: {flies: [a.csv], positive: [1]}", "Did you mean 'files'"),
+        ("a: {files: [], positive: [1]}", r"'files' must be a list of one or more.*got \[\]"),
+        ("a: {files: [3], positive: [1]}", "'files' must list names of files; got 3"),
+        ("a: {files: [a.csv], positive: []}", "list of labels"),
+        ("a: {files: [a.csv], positive: {above_mean: 1, below_mean: 1}}", "list of labels"),
+        ("a: {files: [a.csv], positive: {above_mean: far}}", "standard deviations; got 'far'"),
+        (ENTRY % "package: {label: [y]}", "'label' must be a column's name"),
+        (ENTRY % "urls: [{name: a.zip}]", "'url' is a required"),
+        (ENTRY % "in_paper: yes", "true or false; got 'yes'"),
         ("a: {files: [a.csv], positive: {above: 1}}", "above_mean"),
         ("My Set: {}", "lower-case"),
         ("paper: {}", "Choose another"),

@@ -8,11 +8,10 @@ import numpy as np
 from scipy.io.matlab import MatReadError
 
 from puprior.base.errors import InputError
-from puprior.study.datasets import Unavailable
+from puprior.study.datasets import Unavailable, formats
 from puprior.study.datasets.archives import Member, find_members
 from puprior.study.datasets.catalogue import Recipe
 from puprior.study.datasets.features import to_matrix
-from puprior.study.datasets.formats import READERS
 from puprior.study.datasets.labels import apply_rule
 from puprior.study.datasets.sources import DatasetCopy
 from puprior.study.datasets.store import Dataset
@@ -57,17 +56,15 @@ def _first_complete_form(source: DatasetCopy) -> tuple[Recipe, list[Member]]:
 
 
 def _apply(recipe: Recipe, files: list[Member]) -> Dataset:
-    features, labels = READERS[recipe.format](files, recipe)
-    n = len(features) if isinstance(features, list) else features.shape[0]
+    features, labels = getattr(formats, f"parse_{recipe.format}")(files, recipe)
+    n = features.shape[0]
     if n != len(labels):
         raise InputError(f"It has {n:,} rows of features and {len(labels):,} labels.")
     keep, positive = apply_rule(labels, recipe)
     if not 0 <= recipe.test_rows < n:
         raise InputError(f"`test_rows` is {recipe.test_rows:,}, but it has {n:,} rows.")
     test = (np.arange(n) >= n - recipe.test_rows)[keep]
-    if isinstance(features, list):
-        features = [features[row] for row in np.flatnonzero(keep)]
-    elif not keep.all():
+    if not keep.all():
         features = features[keep]
     X, names = to_matrix(features, recipe.tfidf, n_train=int((~test).sum()))
     return Dataset(X, positive[keep], names, test if recipe.test_rows else None)
@@ -87,7 +84,7 @@ def _checked_counts(dataset: Dataset, recipe: Recipe) -> dict[str, int]:
 
 
 def _checksums(paths: tuple[Path, ...]) -> dict[str, str]:
-    """By the path below the files' common folder, so that the record names no machine."""
+    """Each file's SHA-256, by its path below their common folder, which is the same anywhere."""
     shared = next(up for up in paths[0].parents if all(path.is_relative_to(up) for path in paths))
     return {
         path.relative_to(shared).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,4 +1,4 @@
-"""The catalogue of data sets, ``data/catalogue.yaml``, read and checked."""
+"""The catalogue of data sets, ``data/catalogue.yaml``, read and checked against a schema."""
 
 import re
 from collections.abc import Iterable
@@ -9,43 +9,11 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import yaml
+from jsonschema import Draft202012Validator
 
 from puprior.base.errors import InputError, unknown
 
-GROUPS = ("tabular", "text", "forest")
-FORMATS = (
-    "table",
-    "excel",
-    "svmlight",
-    "mat",
-    "folders",
-    "paired",
-    "idx",
-    "sequences",
-    "matrix_market",
-    "word_counts",
-    "reuters",
-)
-COUNTS = ("rows", "columns", "positives")
-THRESHOLDS = ("above_mean", "below_mean")
-
-_TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("title", "group", "rule", "rule_by", "credit", "terms"), (str,)),
-    **dict.fromkeys(("folder", "format", "differs"), (str,)),
-    **dict.fromkeys(("files", "drop", "negative", "urls", "other_forms"), (list,)),
-    **dict.fromkeys(("options", "tfidf", "counts", "package"), (dict,)),
-    **dict.fromkeys(("label", "text"), (str, int)),
-    "positive": (list, dict),
-    "test_rows": (int,),
-    "in_paper": (bool,),
-}
-_WORDS = {
-    str: "text",
-    int: "a whole number",
-    list: "a list",
-    dict: "a mapping",
-    bool: "true or false",
-}
+SCHEMA = yaml.safe_load(Path(__file__).with_name("entry.schema.yaml").read_bytes())
 
 
 @dataclass(frozen=True)
@@ -103,9 +71,6 @@ class Entry:
         return " ".join(dict.fromkeys(filter(None, notes))) or None
 
 
-_RECIPE_KEYS = [item.name for item in fields(Recipe)]
-
-
 def read_catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
     """The entries by name, in the file's order. A faulty entry is an `InputError` that names it."""
     try:
@@ -141,73 +106,41 @@ def make_entry(name: str, settings: dict[str, Any]) -> Entry:
         raise InputError("A name is a lower-case letter, then letters, digits or underscores.")
     if name == "paper":
         raise InputError("The config uses this name for the sets of the paper. Choose another.")
-    _check_keys(settings, list(_TYPES))
-    if settings.get("group", GROUPS[0]) not in GROUPS:
-        raise unknown("group", settings["group"], GROUPS)
-    base = {key: value for key, value in settings.items() if key in _RECIPE_KEYS}
-    rest = {key: value for key, value in settings.items() if key not in _RECIPE_KEYS}
-    others = rest.pop("other_forms", [])
-    rest["forms"] = (_recipe(base, {}), *(_recipe(base, changes) for changes in others))
-    if "package" in rest:
-        rest["package"] = _recipe(base, rest["package"])
-    rest["urls"] = tuple(map(_address, rest.get("urls", [])))
-    return Entry(name, rest.pop("title", name), rest.pop("folder", name), **rest)
+    errors = Draft202012Validator(SCHEMA).iter_errors(settings)
+    # A misspelt key also makes a required one absent. The misspelling is the better message.
+    if error := min(errors, key=lambda error: error.validator == "required", default=None):
+        raise _explain(error)
+    rest = {"title": name, "folder": name} | settings
+    base = {key.name: rest.pop(key.name) for key in fields(Recipe) if key.name in rest}
+    forms = tuple(Recipe(**base | changes) for changes in [{}, *rest.pop("other_forms", [])])
+    package = Recipe(**base | rest.pop("package")) if "package" in rest else None
+    urls = tuple(map(_address, rest.pop("urls", [])))
+    return Entry(name, forms=forms, package=package, urls=urls, **rest)
 
 
-def _check_keys(settings: Any, valid: list[str]) -> None:
-    if not isinstance(settings, dict):
-        raise InputError(f"Expected lines of the form 'key: value', got {settings!r}.")
-    for key, value in settings.items():
-        if key not in valid:
-            raise unknown("key", key, valid)
-        types = _TYPES.get(key, (str,))
-        if type(value) not in types:
-            wanted = " or ".join(_WORDS[kind] for kind in types)
-            raise InputError(f"{key!r} must be {wanted}, got {value!r}.")
+def _explain(error: Any) -> InputError:
+    """Word a violation of the schema, with the key, its value and what would be valid."""
+    key = next((part for part in reversed(error.path) if isinstance(part, str)), "entry")
+    if error.validator == "additionalProperties":
+        valid = error.schema["properties"]
+        return unknown("key", next(given for given in error.instance if given not in valid), valid)
+    if error.validator == "enum":
+        return unknown(key, error.instance, error.validator_value)
+    if error.validator == "required":
+        return InputError(f"{error.message}.")
+    return InputError(f"{key!r} must {error.schema['description']}; got {error.instance!r}.")
 
 
-def _recipe(base: dict[str, Any], changes: Any) -> Recipe:
-    _check_keys(changes, _RECIPE_KEYS)
-    settings = base | changes
-    for key in ("files", "positive"):
-        if not settings.get(key):
-            raise InputError(f"{key!r} is required.")
-    recipe = Recipe(**settings)
-    if recipe.format not in FORMATS:
-        raise unknown("format", recipe.format, FORMATS)
-    if not all(isinstance(name, str) and name for name in recipe.files):
-        raise InputError(f"'files' must list names of files, got {recipe.files!r}.")
-    for key, value in recipe.counts.items():
-        if key not in COUNTS:
-            raise unknown("count", key, COUNTS)
-        if not isinstance(value, int):
-            raise InputError(f"The count of {key} must be a whole number, got {value!r}.")
-    if isinstance(recipe.positive, dict):
-        (side, margin), *others = recipe.positive.items()
-        if others or side not in THRESHOLDS or not isinstance(margin, int | float):
-            raise InputError(
-                "'positive' must be a list of labels, {above_mean: K} or {below_mean: K}, "
-                f"with K in standard deviations; got {recipe.positive!r}."
-            )
-    return recipe
-
-
-def _address(item: Any) -> Address:
-    settings = {"url": item} if isinstance(item, str) else item
-    _check_keys(settings, ["url", "name", "checksum"])
-    parts = urlsplit(settings.get("url", ""))
-    if parts.scheme not in ("http", "https"):
-        raise InputError(f"An address must begin with http:// or https://, got {item!r}.")
-    address = Address(**{"name": PurePosixPath(unquote(parts.path)).name} | settings)
+def _address(item: str | dict[str, str]) -> Address:
+    given = {"url": item} if isinstance(item, str) else item
+    address = Address(**{"name": PurePosixPath(unquote(urlsplit(given["url"]).path)).name} | given)
     if not re.fullmatch(r"[^./\\][^/\\]*", address.name):
         raise InputError(f"Give {address.url} a plain file name: {{url: ..., name: ...}}.")
-    if address.checksum and not re.fullmatch(r"(?i)[\da-f]{64}|md5:[\da-f]{32}", address.checksum):
-        raise InputError(f"A checksum is a SHA-256, or md5: and an MD5; got {address.checksum!r}.")
     return address
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, which would silently replace an entry, and keeps yes and no text."""
+    """YAML in which a repeated key is an error, and yes and no are text, as labels often are."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()

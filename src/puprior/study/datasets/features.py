@@ -18,18 +18,18 @@ NamedMatrix = tuple[Matrix, tuple[str, ...] | None]
 def to_matrix(features: Any, tfidf: dict[str, Any] | None, n_train: int) -> NamedMatrix:
     """The matrix and, for a table, its column names.
 
-    Documents always become tf-idf, and a matrix of counts does if ``tfidf`` is not None. The
-    vocabulary and its weights come from the first ``n_train`` rows.
+    A Series of documents always becomes tf-idf, and a matrix of counts does if ``tfidf`` is not
+    None. The vocabulary and its weights come from the first ``n_train`` rows.
     """
     X, names = features, None
-    if isinstance(features, list):
-        X = _count_words(features, n_train, **tfidf or {})
+    if isinstance(features, pd.Series):
+        X = _count_words(features.tolist(), n_train, **tfidf or {})
     elif isinstance(features, pd.DataFrame):
         X, names = _one_hot(features)
     X = fill_missing(X)
     if np.isinf(X.data if sparse.issparse(X) else X).any():
         raise InputError("It holds infinite values. Remove them, or list them in `na_values`.")
-    if isinstance(features, list) or tfidf is not None:
+    if isinstance(features, pd.Series) or tfidf is not None:
         X = TfidfTransformer().fit(X[:n_train]).transform(X)
     if sparse.issparse(X):
         X = sparse.csr_matrix(X, dtype=np.float64).sorted_indices()

@@ -1,12 +1,11 @@
-"""One reader for each format of the catalogue: files in, features and raw labels out."""
+"""A function ``parse_NAME`` for each format of the catalogue, from files to features and labels."""
 
 import html
 import re
 import warnings
-from collections.abc import Callable
 from io import BytesIO
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,15 +16,11 @@ from puprior.base.errors import InputError, unknown
 from puprior.study.datasets.archives import Member
 from puprior.study.datasets.catalogue import Recipe
 
-
-class Raw(NamedTuple):
-    """``features`` is a DataFrame, a matrix or a list of documents; ``labels`` has one a row."""
-
-    features: Any
-    labels: Any
+Raw = tuple[Any, Any]
+"""The features (a DataFrame, a matrix or a Series of documents), and one label for each row."""
 
 
-def read_delimited(files: list[Member], recipe: Recipe) -> Raw:
+def parse_table(files: list[Member], recipe: Recipe) -> Raw:
     """Delimited text; the options are those of `pandas.read_csv`."""
     options = {"skipinitialspace": True, "low_memory": False, "index_col": False} | recipe.options
     try:
@@ -36,22 +31,22 @@ def read_delimited(files: list[Member], recipe: Recipe) -> Raw:
     return _split_table(frames, recipe)
 
 
-def read_excel(files: list[Member], recipe: Recipe) -> Raw:
+def parse_excel(files: list[Member], recipe: Recipe) -> Raw:
     """A workbook; the options are those of `pandas.read_excel`."""
     frames = [pd.read_excel(BytesIO(file.content), **recipe.options) for file in files]
     return _split_table(frames, recipe)
 
 
-def read_svmlight(files: list[Member], recipe: Recipe) -> Raw:
+def parse_svmlight(files: list[Member], recipe: Recipe) -> Raw:
     """Lines of ``label index:value ...``, kept sparse unless ``dense`` is set."""
     options = dict(recipe.options)
     dense = options.pop("dense", False)
     parts = load_svmlight_files([BytesIO(file.content) for file in files], **options)
     X = sparse.vstack(parts[::2], format="csr")
-    return Raw(_drop(X.toarray() if dense else X, recipe), np.concatenate(parts[1::2]))
+    return _drop(X.toarray() if dense else X, recipe), np.concatenate(parts[1::2])
 
 
-def read_mat(files: list[Member], recipe: Recipe) -> Raw:
+def parse_mat(files: list[Member], recipe: Recipe) -> Raw:
     """MATLAB variables ``X`` and ``y`` or ``Y``, alone or as the fields of a struct ``data``."""
     blocks, labels = [], []
     for file in files:
@@ -62,26 +57,26 @@ def read_mat(files: list[Member], recipe: Recipe) -> Raw:
         blocks.append(content["X"])
         labels.append(np.ravel(content.get("y", content.get("Y"))))
     X = sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
-    return Raw(_drop(X, recipe), np.concatenate(labels))
+    return _drop(X, recipe), np.concatenate(labels)
 
 
-def read_folders(files: list[Member], recipe: Recipe) -> Raw:
+def parse_folders(files: list[Member], recipe: Recipe) -> Raw:
     """One document a file, labeled by its folder; ``replace`` maps letters to other letters."""
     encoding = recipe.options.get("encoding", "utf-8-sig")
     letters = str.maketrans(recipe.options.get("replace", {}))
     documents = [file.content.decode(encoding) for file in files]
     if letters:
         documents = [document.translate(letters) for document in documents]
-    return Raw(documents, [PurePosixPath(file.name).parent.name for file in files])
+    return pd.Series(documents), [PurePosixPath(file.name).parent.name for file in files]
 
 
-def read_paired(files: list[Member], recipe: Recipe) -> Raw:
+def parse_paired(files: list[Member], recipe: Recipe) -> Raw:
     """Numbers separated by blanks, in files of features that alternate with files of labels."""
     arrays = [np.loadtxt(BytesIO(file.content), ndmin=2) for file in files]
-    return Raw(_drop(np.vstack(arrays[::2]), recipe), np.concatenate(arrays[1::2]).ravel())
+    return _drop(np.vstack(arrays[::2]), recipe), np.concatenate(arrays[1::2]).ravel()
 
 
-def read_idx(files: list[Member], recipe: Recipe) -> Raw:
+def parse_idx(files: list[Member], recipe: Recipe) -> Raw:
     """MNIST's format of unsigned bytes, in files of images that alternate with files of labels."""
     arrays = []
     for name, content in files:
@@ -90,34 +85,34 @@ def read_idx(files: list[Member], recipe: Recipe) -> Raw:
         shape = np.frombuffer(content, ">u4", count=content[3], offset=4)
         values = np.frombuffer(content, np.uint8, offset=4 + shape.nbytes)
         arrays.append(values.reshape(shape).reshape(shape[0], -1))
-    return Raw(_drop(np.vstack(arrays[::2]), recipe), np.concatenate(arrays[1::2]).ravel())
+    return _drop(np.vstack(arrays[::2]), recipe), np.concatenate(arrays[1::2]).ravel()
 
 
-def read_sequences(files: list[Member], recipe: Recipe) -> Raw:
+def parse_sequences(files: list[Member], recipe: Recipe) -> Raw:
     """Lines of class, name and letters, separated by commas or blanks; a column for each place."""
     lines = [line for file in files for line in file.content.decode().splitlines()]
     rows = [line.replace(",", " ").split() for line in lines if line.strip()]
-    return Raw(pd.DataFrame([list(row[-1]) for row in rows]), [row[0] for row in rows])
+    return pd.DataFrame([list(row[-1]) for row in rows]), [row[0] for row in rows]
 
 
-def read_matrix_market(files: list[Member], recipe: Recipe) -> Raw:
+def parse_matrix_market(files: list[Member], recipe: Recipe) -> Raw:
     """A Matrix Market file of terms by documents, then a file of ``document class`` lines."""
     matrix, classes = (BytesIO(file.content) for file in files)
     documents, labels = np.loadtxt(classes, comments="%", dtype=int, ndmin=2).T
-    return Raw(sparse.csr_matrix(io.mmread(matrix).T), labels[np.argsort(documents)])
+    return sparse.csr_matrix(io.mmread(matrix).T), labels[np.argsort(documents)]
 
 
-def read_word_counts(files: list[Member], recipe: Recipe) -> Raw:
+def parse_word_counts(files: list[Member], recipe: Recipe) -> Raw:
     """A CSV of words by documents, whose columns are named ``label_id``."""
     (file,) = files
     # NIPS has 67 million cells, most of them zero, so it is made sparse chunk by chunk.
     blocks = []
     for chunk in pd.read_csv(BytesIO(file.content), index_col=0, chunksize=2000):
         blocks.append(sparse.csr_matrix(chunk.to_numpy(float)))
-    return Raw(sparse.vstack(blocks).T.tocsr(), [name.split("_")[0] for name in chunk.columns])
+    return sparse.vstack(blocks).T.tocsr(), [name.split("_")[0] for name in chunk.columns]
 
 
-def read_reuters(files: list[Member], recipe: Recipe) -> Raw:
+def parse_reuters(files: list[Member], recipe: Recipe) -> Raw:
     """Reuters-21578 stories that have a body, labeled by the kinds of entity they are filed under.
 
     A story filed under two kinds has a label such as ``PEOPLE+ORGS``.
@@ -128,22 +123,7 @@ def read_reuters(files: list[Member], recipe: Recipe) -> Raw:
             if body := re.search(r"<BODY>(.*?)</BODY>", story, re.DOTALL):
                 documents.append(html.unescape(body[1]))
                 labels.append("+".join(re.findall(r"<(PEOPLE|ORGS|EXCHANGES)><D>", story)))
-    return Raw(documents, labels)
-
-
-READERS: dict[str, Callable[[list[Member], Recipe], Raw]] = {
-    "table": read_delimited,
-    "excel": read_excel,
-    "svmlight": read_svmlight,
-    "mat": read_mat,
-    "folders": read_folders,
-    "paired": read_paired,
-    "idx": read_idx,
-    "sequences": read_sequences,
-    "matrix_market": read_matrix_market,
-    "word_counts": read_word_counts,
-    "reuters": read_reuters,
-}
+    return pd.Series(documents), labels
 
 
 def _split_table(frames: list[pd.DataFrame], recipe: Recipe) -> Raw:
@@ -160,9 +140,9 @@ def _split_table(frames: list[pd.DataFrame], recipe: Recipe) -> Raw:
         )
     label = _column(table, recipe.label)
     if recipe.text is not None:
-        return Raw(table[_column(table, recipe.text)].fillna("").astype(str).tolist(), table[label])
+        return table[_column(table, recipe.text)].fillna("").astype(str), table[label]
     dropped = [label, *(_column(table, column) for column in recipe.drop)]
-    return Raw(table.drop(columns=dropped), table[label])
+    return table.drop(columns=dropped), table[label]
 
 
 def _column(table: pd.DataFrame, column: str | int) -> Any:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from puprior.base.files import write_text
-from puprior.study.datasets.catalogue import COUNTS, Entry, read_catalogue
+from puprior.study.datasets.catalogue import Entry, read_catalogue
 
 MARK = "<!-- The rest of this page is written by `python -m puprior.study.datasets.page`. -->"
+COUNTS = ("rows", "columns", "positives")
 HEADINGS = {"tabular": "Tabular sets", "text": "Text sets", "forest": "Sets for the forest only"}
 
 
