@@ -5,9 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from puprior.estimators.types import Sample
-from puprior.study.jobs.estimates import estimate_row
-from puprior.study.jobs.isolation import Failed, isolated
+from puprior.data.rows import Data
+from puprior.study.jobs.estimates import estimate_row, isolated
+from puprior.transforms.scorer import Scorer
 
 # Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
@@ -22,8 +22,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:Deprecati
     ],
 )
 def test_every_bad_ending_has_its_reason(work, limit, reason):
-    with pytest.raises(Failed, match=reason):
-        isolated(work, limit)
+    row = isolated(work, limit)
+    assert row["status"] == "failed"
+    assert reason in row["reason"]
 
 
 def test_rows_tell_results_skips_and_failures_apart():
@@ -31,7 +32,8 @@ def test_rows_tell_results_skips_and_failures_apart():
     scores = np.array([0.8, 0.8, 0.4, 0.0])
 
     def row(values, **options):
-        return estimate_row("elkan_noto", Sample(values, labeled), options, 60)
+        scorer = Scorer(Data(None, labeled, values[:, None]), 0, 1)
+        return estimate_row("elkan_noto", scorer, options, 60)
 
     assert (row(scores)["status"], row(scores)["alpha"]) == ("ok", pytest.approx(0.25))
     assert row(scores * 5)["status"] == "skipped"

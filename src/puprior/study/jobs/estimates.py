@@ -1,7 +1,9 @@
 """One method on one split, as a row of the results."""
 
+import multiprocessing
 import time
-from collections.abc import Mapping
+import traceback
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,7 +13,6 @@ import numpy as np
 from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
 from puprior.estimators.run import run_method
-from puprior.study.jobs.isolation import Failed, isolated
 from puprior.study.jobs.splits import warm_up_rows
 from puprior.transforms.scorer import Scorer
 
@@ -22,12 +23,41 @@ def estimate_row(
     method: str, scorer: Scorer, options: Mapping[str, Any], time_limit: float
 ) -> dict[str, Any]:
     """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
+    return isolated(lambda: _measure(method, scorer, options), time_limit)
+
+
+def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
+    """The row that ``work`` returns, or one that says why there is none.
+
+    The work runs in a forked process, which can be stopped even inside compiled code. So a crash
+    or the time limit costs one result and not the job.
+    """
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def report() -> None:
+        try:
+            sender.send(work())
+        except NotApplicable as error:
+            sender.send({"status": "skipped", "reason": str(error)})
+        except Exception as error:
+            traceback.print_exc()
+            sender.send({"status": "failed", "reason": f"{type(error).__name__}: {error}"})
+
+    child = context.Process(target=report, daemon=True)
+    child.start()
+    sender.close()
     try:
-        return isolated(lambda: _measure(method, scorer, options), time_limit)
-    except NotApplicable as error:
-        return {"status": "skipped", "reason": str(error)}
-    except Failed as error:
-        return {"status": "failed", "reason": str(error)}
+        if receiver.poll(time_limit):
+            return receiver.recv()
+        return {"status": "failed", "reason": f"Passed the time limit of {time_limit:g} s."}
+    except EOFError:
+        child.join()
+        return {"status": "failed", "reason": f"The process died with exit code {child.exitcode}."}
+    finally:
+        child.kill()
+        child.join()
+        receiver.close()
 
 
 def warm_up(method: str, scorer: Scorer, options: Mapping[str, Any]) -> None:
