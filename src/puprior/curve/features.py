@@ -12,9 +12,6 @@ RECIPE = "percentiles 0-99 of the step-wise mean curve, linear interpolation, un
 def curve_features(curve: Floats) -> Floats:
     """Follow :data:`RECIPE`. The result is all zeros if all these percentiles are."""
     # A vectorised sort beats the 200 partial sorts inside np.percentile.
-    ascending = np.sort(curve)
     position = np.arange(N_FEATURES) * ((len(curve) - 1) / N_FEATURES)
-    lower = position.astype(np.intp)
-    upper = np.minimum(lower + 1, len(curve) - 1)
-    percentiles = ascending[lower] + (position - lower) * (ascending[upper] - ascending[lower])
+    percentiles = np.interp(position, np.arange(len(curve)), np.sort(curve))
     return percentiles / (percentiles.sum() or 1.0)

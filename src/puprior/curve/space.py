@@ -40,11 +40,11 @@ def space_curve(
     n_p, n_u = int(labeled.sum()), int((~labeled).sum())
     draws = np.array([draw_positives(seed, run, n_p, n_u) for run in range(repeats)])
     entries = budget // _index_type(n_u).itemsize
-    segment = max(1, entries // n_p, isqrt(entries))
-    if segment >= n_u and n_p * n_u <= entries:
+    if n_p * n_u <= entries:
         lists = _neighbours(block, np.arange(n_p), slice(None), n_u, n_u, n_jobs)
         removed = thread_map(lambda run: _take_first(lists, run, n_u), draws, n_jobs)
     else:
+        segment = max(1, entries // n_p, isqrt(entries))
         runs = progress(draws, "Distance curve")
         removed = [_run_in_segments(block, run, segment, n_jobs) for run in runs]
     return _paired_distances(block, draws, np.array(removed)).mean(axis=0)

@@ -5,11 +5,11 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from hashlib import sha256
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
 import torch
 from torch import nn
@@ -60,7 +60,7 @@ def fit(
     starting weights is ignored. Returns each epoch's losses and seconds.
     """
     start = [tensor.cpu().numpy() for tensor in model.state_dict().values()]
-    key = _fingerprint([*training, *validation, *start], [asdict(schedule), seed, str(model)])
+    key = joblib.hash([training, validation, start, schedule, seed, str(model)])
     where = torch_device(device)
     model.to(where)
     train = [torch.as_tensor(array, device=where) for array in training]
@@ -123,13 +123,6 @@ def _epochs_since_best(history: History) -> int:
     return len(losses) - 1 - losses.index(min(losses)) if losses else 0
 
 
-def _fingerprint(arrays: list[Floats], settings: list[object]) -> str:
-    digest = sha256(json.dumps(settings).encode())
-    for array in arrays:
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()
-
-
 def _save(
     path: Path, key: str, history: History, best: dict[str, Any], model: nn.Module, optimizer: Any
 ) -> None:
@@ -146,16 +139,14 @@ def _save(
 def _resume(
     path: Path | None, key: str, model: nn.Module, optimizer: Any
 ) -> tuple[History, dict[str, Any]]:
-    if not path or not path.exists():
+    stored = dict(np.load(path)) if path and path.exists() else {}
+    if stored.pop("key", None) != key:
         return [], {}
+    history = json.loads(stored.pop("history").item())
     groups: dict[str, dict[str, Any]] = {}
-    with np.load(path) as file:
-        if str(file["key"]) != key:
-            return [], {}
-        history = json.loads(str(file["history"]))
-        for entry in set(file) - {"key", "history"}:
-            group, name = entry.split("/")
-            groups.setdefault(group, {})[name] = torch.as_tensor(file[entry])
+    for entry, array in stored.items():
+        group, name = entry.split("/")
+        groups.setdefault(group, {})[name] = torch.as_tensor(array)
     best = groups.pop("best")
     model.load_state_dict(groups.pop("model"))
     moments = {int(index): tensors for index, tensors in groups.items()}
