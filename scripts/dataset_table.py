@@ -1,13 +1,13 @@
-from puprior.base.files import write_text
 from puprior.study.datasets.store import load_record
-from puprior.study.datasets.summary import summarize
 from puprior.study.jobs.script import Job, run
+from puprior.study.outputs.save import save_table
+from puprior.study.summaries.collect import collect_datasets
 
 
 def main(job: Job) -> None:
     records = {name: {"unavailable": reason} for name, reason in job.params.unavailable.items()}
     records |= dict(zip(job.params.stored, map(load_record, job.input), strict=True))
-    write_text(job.output[0], summarize({name: records[name] for name in job.params.names}))
+    save_table(collect_datasets({name: records[name] for name in job.params.names}), job.output)
 
 
 run(main)

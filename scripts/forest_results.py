@@ -3,7 +3,7 @@ from pathlib import Path
 from puprior.study.figures import forest as figures
 from puprior.study.forest.runs import ARRAYS, collect, summary_table
 from puprior.study.jobs.script import Job, run
-from puprior.study.outputs.save import save_figure, save_table
+from puprior.study.outputs.save import save_results
 
 FIGURES = {
     "comparison": figures.comparison_figure,
@@ -15,16 +15,16 @@ FIGURES = {
 
 
 def main(job: Job) -> None:
-    files, out = list(job.input), job.output
+    files, titles = list(job.input), job.params.titles
     datasets = [Path(file).parent.name for file in files]
     runs = collect(files, datasets, job.params.unavailable, job.params.repeats)
-    save_table(runs.drop(columns=ARRAYS), [out.runs])
-    for name, draw in FIGURES.items():
-        titles = job.params.titles[name]
-        save_figure(draw(runs, titles), [out[f"{name}_{kind}"] for kind in ("pdf", "png")])
-        if name != "maps":
-            paths = [out[f"{name}_{kind}"] for kind in ("csv", "md", "tex")]
-            save_table(summary_table(runs, name, titles), paths, {"CPU seconds": ".2f"})
+    tables = {"forest_runs": runs.drop(columns=ARRAYS)} | {
+        f"forest_{name}": summary_table(runs, name, titles[name])
+        for name in FIGURES
+        if name != "maps"
+    }
+    drawn = {f"forest_{name}": draw(runs, titles[name]) for name, draw in FIGURES.items()}
+    save_results(job.output, tables, drawn, {"CPU seconds": ".2f"})
 
 
 run(main)

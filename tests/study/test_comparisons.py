@@ -16,8 +16,8 @@ from puprior.study.figures.curves import ideal_curve
 from puprior.study.figures.style import colour
 from puprior.study.planning.variants import PAPER_METHODS
 from puprior.study.summaries import beside_paper
+from puprior.study.summaries.errors import paired
 from puprior.study.summaries.network_sizes import size_table
-from puprior.study.summaries.paired import paired
 from puprior.study.summaries.ranks import rank_table, timed_as_in_paper
 
 DATA = Path(__file__).parents[2] / "data"
@@ -42,9 +42,11 @@ def test_the_paired_test_is_the_count_over_all_sign_flips(signs):
     differences = sizes * signs / 100
     flips = np.array(list(product([-1, 1], repeat=len(signs))))
     result = paired(pd.Series(0.5 + differences), pd.Series([0.5] * (len(signs) + 1)))
-    assert result.p == pytest.approx(np.mean(abs(flips @ sizes) >= abs(sizes @ signs)))
-    assert result.difference == pytest.approx(differences.mean())
-    assert result.standard_error == pytest.approx(differences.std(ddof=1) / np.sqrt(len(signs)))
+    assert result["p"] == pytest.approx(np.mean(abs(flips @ sizes) >= abs(sizes @ signs)))
+    assert result["Difference"] == pytest.approx(differences.mean())
+    assert result["SE of difference"] == pytest.approx(
+        differences.std(ddof=1) / np.sqrt(len(signs))
+    )
 
 
 def test_the_published_table_has_the_catalogues_sets_and_the_published_means():

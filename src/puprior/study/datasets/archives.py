@@ -134,15 +134,11 @@ def _rar_members(stream: io.BytesIO) -> Iterator[Lazy]:
         raise RuntimeError("RAR needs the system's libarchive; or unpack it by hand") from error
     try:
         with libarchive.memory_reader(stream.getvalue()) as archive:
-            files = {
-                os.fsdecode(item.pathname): b"".join(item.get_blocks())
-                for item in archive
-                if item.isfile
-            }
+            for item in archive:
+                if item.isfile:
+                    yield os.fsdecode(item.pathname), io.BytesIO(b"".join(item.get_blocks())).read
     except libarchive.ArchiveError as error:
         raise ValueError(error.msg) from error
-    for name in files:
-        yield name, partial(files.__getitem__, name)
 
 
 _UNPACK = {".zip": _zip_members, ".tar": _tar_members, ".rar": _rar_members}

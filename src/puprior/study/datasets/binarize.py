@@ -1,6 +1,7 @@
 """From the files of a source to a labeled matrix whose counts agree with the catalogue."""
 
 import hashlib
+from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ def _checked_counts(dataset: Dataset, recipe: Recipe) -> dict[str, int]:
 
 def _checksums(paths: tuple[Path, ...]) -> dict[str, str]:
     """Each file's SHA-256, by its path below their common folder, which is the same anywhere."""
-    shared = next(up for up in paths[0].parents if all(path.is_relative_to(up) for path in paths))
+    shared = commonpath([path.parent for path in paths])
     return {
         path.relative_to(shared).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in paths

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import pooch
 import requests
+from pooch.hashes import hash_matches
 
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
@@ -61,10 +62,7 @@ def _fetch(address: Address, path: Path) -> None:
 
 
 def _is_intact(path: Path, address: Address) -> bool:
-    if not path.is_file() or address.checksum is None:
-        return path.is_file()
-    algorithm, _, digest = address.checksum.lower().rpartition(":")
-    return pooch.file_hash(str(path), algorithm or "sha256") == digest
+    return path.is_file() and hash_matches(path, address.checksum)
 
 
 def _may_pass(error: requests.RequestException) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from puprior.base.files import write_text
 from puprior.study.datasets.catalogue import Entry, read_catalogue
+from puprior.study.outputs.save import markdown
 
 MARK = "<!-- The rest of this page is written by `python -m puprior.study.datasets.page`. -->"
 COUNTS = ("rows", "columns", "positives")
@@ -26,7 +27,7 @@ def updated_page(page: str, catalogue: dict[str, Entry]) -> str:
             "Sources, credit and terms", ["Set", "From", "Credit", "Terms"], map(_origin, entries)
         ),
     ]
-    return "\n\n".join([page.partition(MARK)[0] + MARK, *sections]) + "\n"
+    return page.partition(MARK)[0] + MARK + "\n" + "".join(sections)
 
 
 def _rule(entry: Entry) -> list[str]:
@@ -45,9 +46,7 @@ def _origin(entry: Entry) -> list[str]:
 
 
 def _section(heading: str, header: list[str], rows: Iterable[list[str]]) -> str:
-    table = [header, ["---"] * len(header), *rows]
-    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in table]
-    return "\n".join([f"## {heading}", "", *lines])
+    return f"\n## {heading}\n\n" + markdown([header, *rows], [False] * len(header))
 
 
 if __name__ == "__main__":

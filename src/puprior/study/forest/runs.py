@@ -41,13 +41,13 @@ _HEADINGS = {
     "ranking": {"model": "Ranking", "value": "Features kept"},
 }
 _MEASURES = {
-    "accuracy": "Accuracy",
-    "accuracy_sd": "Accuracy sd",
-    "f1": "F1",
-    "f1_sd": "F1 sd",
-    "seconds": "CPU seconds",
-    "runs": "Runs",
-    "note": "Note",
+    "Accuracy": ("accuracy", "mean"),
+    "Accuracy sd": ("accuracy", "std"),
+    "F1": ("f1", "mean"),
+    "F1 sd": ("f1", "std"),
+    "CPU seconds": ("seconds", "mean"),
+    "Runs": ("accuracy", "count"),
+    "Note": ("reason", "first"),
 }
 
 
@@ -67,39 +67,24 @@ def collect(
     return runs[(runs["repeat"] < repeats) & ~repeated]
 
 
-def _summarise(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
-    """Mean and sd over repeats for each data set, model and value; a note if runs are missing."""
-    return (
-        runs[runs["experiment"] == experiment]
-        .groupby(["dataset", "model", "value"], dropna=False, as_index=False)
-        .agg(
-            prior=("prior", "mean"),
-            accuracy=("accuracy", "mean"),
-            accuracy_sd=("accuracy", "std"),
-            f1=("f1", "mean"),
-            f1_sd=("f1", "std"),
-            seconds=("seconds", "mean"),
-            runs=("accuracy", "count"),
-            note=("reason", "first"),
-        )
-    )
-
-
 def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.DataFrame:
-    """An experiment's means under their titles, with a row for each unavailable data set."""
-    rows = _summarise(runs, experiment).to_dict("records") + [
-        {"dataset": row.dataset, "runs": 0, "note": f"Unavailable: {row.reason}"}
+    """Mean and sd over repeats for each data set, model and value, under their titles.
+
+    A note says why runs are missing, and each unavailable data set has a row.
+    """
+    keys = ["dataset", "model", "value"]
+    groups = runs[runs["experiment"] == experiment].groupby(keys, dropna=False, as_index=False)
+    rows = groups.agg(prior=("prior", "mean"), **_MEASURES).to_dict("records") + [
+        {"dataset": row.dataset, "Runs": 0, "Note": f"Unavailable: {row.reason}"}
         for row in runs[runs["status"] == "unavailable"].itertuples()
         if row.dataset in datasets
     ]
-    table = pd.DataFrame(rows, columns=["dataset", "model", "value", "prior", *_MEASURES])
+    table = pd.DataFrame(rows, columns=[*keys, "prior", *_MEASURES])
     for column, titles in [("dataset", datasets), ("model", MODELS[experiment])]:
-        table[column] = pd.Categorical(table[column], list(titles))
-    table = table.sort_values(["dataset", "model", "value"])
-    table["dataset"] = table["dataset"].astype(object).map(datasets)
-    table["model"] = table["model"].astype(object).map(MODELS[experiment])
-    table["note"] = table["note"].astype("string")
+        # Categories sort in the order of the titles, and not by the alphabet.
+        table[column] = pd.Categorical(table[column].map(titles), dict.fromkeys(titles.values()))
     if experiment != "priors":
         table["value"] = table["value"].astype("Int64")
-    headings = {"dataset": "Data set", **_HEADINGS[experiment], **_MEASURES}
-    return table[list(headings)].rename(columns=headings)
+    table = table.sort_values(keys).astype({"Note": "string"})
+    headings = {"dataset": "Data set", **_HEADINGS[experiment]}
+    return table[[*headings, *_MEASURES]].rename(columns=headings)

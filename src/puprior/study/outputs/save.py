@@ -19,39 +19,32 @@ _MARKDOWN = str.maketrans({"|": "\\|", "<": "&lt;", "\n": " "})
 
 def save_results(
     paths: Iterable[str],
-    tables: Mapping[str, pd.DataFrame] | None = None,
-    figures: Mapping[str, Figure] | None = None,
-    formats: Mapping[str, str] | None = None,
+    tables: Mapping[str, pd.DataFrame] = {},
+    figures: Mapping[str, Figure] = {},
+    formats: Mapping[str, str] = {},
 ) -> None:
     """Write to each path the table or the figure that has its name."""
-    for path in paths:
-        if Path(path).suffix in (".pdf", ".png"):
-            save_figure((figures or {})[Path(path).stem], [path])
+    for path in map(Path, paths):
+        if path.suffix in (".pdf", ".png"):
+            undated = {"CreationDate": None} if path.suffix == ".pdf" else None
+            with atomic(path) as scratch:
+                figures[path.stem].savefig(scratch, dpi=200, metadata=undated)
         else:
-            save_table((tables or {})[Path(path).stem], [path], formats)
+            save_table(tables[path.stem], [str(path)], formats)
 
 
-def save_figure(figure: Figure, paths: Iterable[str]) -> None:
-    for path in paths:
-        undated = {"CreationDate": None} if path.endswith(".pdf") else None
-        with atomic(path) as scratch:
-            figure.savefig(scratch, dpi=200, metadata=undated)
-
-
-def save_table(
-    table: pd.DataFrame, paths: Iterable[str], formats: Mapping[str, str] | None = None
-) -> None:
+def save_table(table: pd.DataFrame, paths: Iterable[str], formats: Mapping[str, str] = {}) -> None:
     """Write CSV at full precision, and Markdown and LaTeX with 3 decimals or a column's format.
 
     Each path's suffix gives its format. The index is not written.
     """
     header = [str(column) for column in table]
-    specs = [(formats or {}).get(column, ".3f") for column in header]
+    specs = [formats.get(column, ".3f") for column in header]
     cells = [header, *(list(map(_cell, row, specs)) for row in table.itertuples(index=False))]
     right = [pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes]
     texts = {
         ".csv": table.to_csv(index=False),
-        ".md": _markdown(cells, right),
+        ".md": markdown(cells, right),
         ".tex": _latex(cells, right),
     }
     for path in paths:
@@ -64,7 +57,8 @@ def _cell(value: Any, spec: str) -> str:
     return format(value, spec) if isinstance(value, float) else str(value)
 
 
-def _markdown(cells: list[list[str]], right: list[bool]) -> str:
+def markdown(cells: list[list[str]], right: list[bool]) -> str:
+    """A table whose first row is its header; ``right`` marks the columns that hold numbers."""
     rows = [[cell.translate(_MARKDOWN) for cell in row] for row in cells]
     rows.insert(1, ["--:" if numeric else "---" for numeric in right])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)

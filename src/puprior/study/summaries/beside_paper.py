@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from puprior.study.summaries.errors import Titles, by_dataset
-from puprior.study.summaries.paired import PAIRED_COLUMNS, paired
+from puprior.study.summaries.errors import PAIRED_COLUMNS, Titles, by_dataset, paired
 
 TRANSFORM_TITLES = {
     "svm_linear": "Linear SVM",
@@ -85,7 +84,7 @@ def method_comparison(
             if method in published.errors:
                 theirs = published.errors.loc[ours.index, method]
                 row["Published, same sets"] = theirs.mean()
-                row |= zip(PAIRED_COLUMNS, paired(ours, theirs), strict=True)
+                row |= paired(ours, theirs)
             rows.append(row)
     ours_then_theirs = ["MAE", "SE", "Published, all its sets", "Published, same sets"]
     return pd.DataFrame(

@@ -1,4 +1,4 @@
-"""The table of all estimates, one row per split and method, from which the others are made."""
+"""The tables of a run's data sets, transforms and estimates, from which the others are made."""
 
 import json
 from collections.abc import Iterable
@@ -9,6 +9,17 @@ import pandas as pd
 
 from puprior.study.jobs.splits import load_cases
 
+DATASET_COLUMNS = [
+    "dataset",
+    "status",
+    "source",
+    "rows",
+    "columns",
+    "positives",
+    "differs",
+    "reason",
+    "checksums",
+]
 COLUMNS = [
     *("dataset", "repeat", "target"),
     *("method", "seed", "n_labeled", "n_unlabeled", "status", "reason", "true_alpha", "alpha"),
@@ -20,7 +31,21 @@ def read_rows(paths: Iterable[str]) -> list[dict[str, Any]]:
     return [row for path in paths for row in json.loads(Path(path).read_bytes())]
 
 
+def collect_datasets(records: dict[str, dict[str, Any]]) -> pd.DataFrame:
+    """What was read and from where, or why not, from each set's record in `store.load_record`."""
+    rows = []
+    for name, record in records.items():
+        if reason := record.get("unavailable"):
+            rows.append({"dataset": name, "status": "unavailable", "reason": reason})
+        else:
+            checksums = "; ".join(f"{file}={sha}" for file, sha in record["checksums"].items())
+            rows.append(record | {"dataset": name, "status": "ok", "checksums": checksums})
+    # As objects, the counts stay whole numbers beside the blanks of an unavailable set.
+    return pd.DataFrame(rows, columns=DATASET_COLUMNS, dtype=object)
+
+
 def collect_estimates(paths: Iterable[str], repeats: int) -> pd.DataFrame:
+    """A row for each split and method."""
     return pd.DataFrame([r for r in read_rows(paths) if r["repeat"] < repeats], columns=COLUMNS)
 
 

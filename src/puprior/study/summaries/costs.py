@@ -32,9 +32,9 @@ def cost_table(
     by_method = estimates["seconds"].fillna(0).groupby(estimates["method"]).mean()
     compute = {"transform": by_transform.sum(), **by_method}
     for stage, files in benchmarks.items():
-        jobs = pd.concat(pd.read_csv(file, sep="\t") for file in files) if files else None
         row = {"Stage": methods.get(stage, stage), COMPUTE: compute.get(stage)}
-        if jobs is not None and n_computed:
+        if files and n_computed:
+            jobs = pd.concat(pd.read_csv(file, sep="\t") for file in files)
             row |= {JOB: jobs["s"].sum() / n_computed, MEMORY: jobs["max_rss"].max()}
         rows.append(row)
     table = pd.DataFrame(rows, columns=["Stage", COMPUTE, JOB, MEMORY])

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
+from scipy.stats import wilcoxon
 
 Titles = Mapping[str, str]
 
 CONSTANT = 0.2
 """The answer of the baseline that ignores the data."""
 CONSTANT_TITLE = f"Always {CONSTANT}"
+PAIRED_COLUMNS = ("Difference", "SE of difference", "p")
 
 
 def by_dataset(estimates: pd.DataFrame, methods: Titles, value: str = "error") -> pd.DataFrame:
@@ -26,6 +29,16 @@ def mean_ranks(errors: pd.DataFrame) -> pd.Series:
     """Each method's mean rank over the data sets, best first; the lower error breaks a tie."""
     ranks = errors.rank(axis=1).mean()
     return ranks[errors.mean().sort_values().index].sort_values(kind="stable")
+
+
+def paired(first: pd.Series, second: pd.Series) -> dict[str, float]:
+    """Compare ``first - second`` where both have a value, as the cells of ``PAIRED_COLUMNS``.
+
+    p is that of Wilcoxon's two-sided signed-rank test, and NaN without any difference.
+    """
+    differences = (first - second).dropna()
+    p = wilcoxon(differences).pvalue if differences.any() else np.nan
+    return dict(zip(PAIRED_COLUMNS, [differences.mean(), differences.sem(), p], strict=True))
 
 
 def mae_table(

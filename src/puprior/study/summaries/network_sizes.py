@@ -8,8 +8,7 @@ import pandas as pd
 
 from puprior.estimators.methods.distcurve import read_alpha
 from puprior.estimators.support.network import Network
-from puprior.study.summaries.errors import Titles
-from puprior.study.summaries.paired import PAIRED_COLUMNS, paired
+from puprior.study.summaries.errors import PAIRED_COLUMNS, Titles, paired
 
 
 def size_table(
@@ -20,21 +19,13 @@ def size_table(
     The difference is the small network's error less the large one's, paired by data set.
     """
     networks = {"Large": large, "Small": small}
-    runs = pd.DataFrame(
-        [
-            {"method": row["method"], "dataset": row["dataset"]}
-            | {size: _error(network, row) for size, network in networks.items()}
-            for row in rows
-        ],
-        columns=["method", "dataset", *networks],
-    )
+    runs = pd.DataFrame(rows, columns=["method", "dataset", "features", "true_alpha"])
+    for size, network in networks.items():
+        alphas = [read_alpha(network, np.array(features)) for features in runs["features"]]
+        runs[size] = abs(alphas - runs["true_alpha"])
     table = []
     for method, own in runs.groupby("method", sort=False):
         errors = own.groupby("dataset")[list(networks)].mean()
-        difference = paired(errors["Small"], errors["Large"])
+        difference = paired(errors["Small"], errors["Large"]).values()
         table.append([methods[method], len(errors), *errors.mean(), *difference])
     return pd.DataFrame(table, columns=["Method", "Sets", *networks, *PAIRED_COLUMNS])
-
-
-def _error(network: Network, row: Mapping[str, Any]) -> float:
-    return abs(read_alpha(network, np.array(row["features"])) - row["true_alpha"])

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from puprior.estimators.registry import Reads
-from puprior.study.summaries.errors import Titles, by_dataset, mean_ranks, shared
-from puprior.study.summaries.paired import paired
+from puprior.study.summaries.errors import Titles, by_dataset, mean_ranks, paired, shared
 
 
 def timed_as_in_paper(
@@ -41,7 +40,9 @@ def rank_table(timed: pd.DataFrame, methods: Titles) -> pd.DataFrame:
             "Error rank": ranks,
             "MAE": errors.mean(),
             "SE": errors.sem(),
-            "p against first": {m: paired(errors[m], errors[f]).p for m in errors for f in first},
+            "p against first": {
+                m: paired(errors[m], errors[f])["p"] for m in errors for f in first
+            },
             "Timed sets": len(seconds),
             "Time rank": seconds.rank(axis=1).mean(),
             "CPU seconds": seconds.mean(),
