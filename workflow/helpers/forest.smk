@@ -49,10 +49,10 @@ def forest_code(wildcards):
 
 
 def forest_outputs():
-    outputs = {"runs": f"{TABLES}/forest_runs.csv"}
-    for name in FOREST_SHOWN:
-        files = figure(f"forest_{name}", f"forest_{name}", "PU Extra Trees")
-        if name != "maps":
-            files |= table(f"forest_{name}", f"forest_{name}", "PU Extra Trees")
-        outputs |= {f"{name}_{kind}": file for kind, file in files.items()}
-    return outputs
+    figures = [f"forest_{name}" for name in FOREST_SHOWN]
+    tables = [name for name in figures if name != "forest_maps"]
+    return [
+        f"{TABLES}/forest_runs.csv",
+        *figures_named("PU Extra Trees", *figures),
+        *tables_named("PU Extra Trees", *tables),
+    ]

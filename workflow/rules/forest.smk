@@ -35,7 +35,7 @@ rule forest_results:
     input:
         FOREST_FILES,
     output:
-        **forest_outputs(),
+        forest_outputs(),
     log:
         f"{LOGS}/forest_results/{RUN}.log",
     benchmark:

@@ -1,7 +1,6 @@
 """The catalogue of data sets, ``data/catalogue.yaml``, read and checked against a schema."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -12,6 +11,7 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from puprior.base.errors import InputError, unknown
+from puprior.study.planning.config import check_names
 
 SCHEMA = yaml.safe_load(Path(__file__).with_name("entry.schema.yaml").read_bytes())
 
@@ -89,14 +89,11 @@ def read_catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
     return entries
 
 
-def expand_names(names: Iterable[str], catalogue: dict[str, Entry]) -> list[str]:
+def expand_names(names: list[str], catalogue: dict[str, Entry]) -> list[str]:
     """Check ``names`` and drop repeats. "paper" stands for the sets of the paper's Table 2."""
+    check_names("data set", names, ["paper", *catalogue])
     paper = [name for name, entry in catalogue.items() if entry.in_paper]
-    expanded = []
-    for name in names:
-        if name != "paper" and name not in catalogue:
-            raise unknown("data set", name, ["paper", *catalogue])
-        expanded += paper if name == "paper" else [name]
+    expanded = (each for name in names for each in (paper if name == "paper" else [name]))
     return list(dict.fromkeys(expanded))
 
 
@@ -110,7 +107,7 @@ def make_entry(name: str, settings: dict[str, Any]) -> Entry:
     # A misspelt key also makes a required one absent. The misspelling is the better message.
     if error := min(errors, key=lambda error: error.validator == "required", default=None):
         raise _explain(error)
-    rest = {"title": name, "folder": name} | settings
+    rest: dict[str, Any] = {"title": name, "folder": name} | settings
     base = {key.name: rest.pop(key.name) for key in fields(Recipe) if key.name in rest}
     forms = tuple(Recipe(**base | changes) for changes in [{}, *rest.pop("other_forms", [])])
     package = Recipe(**base | rest.pop("package")) if "package" in rest else None

@@ -36,17 +36,13 @@ class Dataset(NamedTuple):
 
 def save_dataset(path: File, dataset: Dataset, record: dict[str, Any] | None = None) -> None:
     """Write ``dataset``, with a ``record`` of its origin that `load_record` gives back."""
-    X = dataset.X
-    arrays: dict[str, Any] = {"y": dataset.y}
+    arrays = {name: value for name, value in dataset._asdict().items() if value is not None}
+    X = arrays.pop("X")
     if sparse.issparse(X):
         X = X.tocsr()
         arrays |= {"data": X.data, "indices": X.indices, "indptr": X.indptr, "shape": X.shape}
     else:
         arrays["X"] = _narrowest(X)
-    if dataset.names is not None:
-        arrays["names"] = np.array(dataset.names, dtype=str)
-    if dataset.test is not None:
-        arrays["test"] = dataset.test
     _write(path, record or {}, arrays)
 
 
