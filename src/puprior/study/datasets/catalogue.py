@@ -109,7 +109,7 @@ def make_entry(name: str, settings: dict[str, Any]) -> Entry:
         raise _explain(error)
     rest: dict[str, Any] = {"title": name, "folder": name} | settings
     base = {key.name: rest.pop(key.name) for key in fields(Recipe) if key.name in rest}
-    forms = tuple(Recipe(**base | changes) for changes in [{}, *rest.pop("other_forms", [])])
+    forms = (Recipe(**base), *(Recipe(**base | changes) for changes in rest.pop("other_forms", [])))
     package = Recipe(**base | rest.pop("package")) if "package" in rest else None
     urls = tuple(map(_address, rest.pop("urls", [])))
     return Entry(name, forms=forms, package=package, urls=urls, **rest)
