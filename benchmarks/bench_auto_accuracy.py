@@ -19,7 +19,9 @@ from puprior.base.errors import EstimateWarning
 SEEDS = (1, 2)
 """Seed 0 made the splits on which the settings were chosen."""
 # On one score, the other two variants of DistCurve are DistCurve again.
-RIVALS = tuple(m for m in METHODS if m not in ("auto", "distcurve_multi", "distcurve_raw"))
+# The last three fit their own models, and are compared in the workflow's study of bias.
+OTHERS = ("auto", "distcurve_multi", "distcurve_raw", "pulscar", "pulsnar", "sar_em")
+RIVALS = tuple(method for method in METHODS if method not in OTHERS)
 
 
 def run() -> Iterator[Row]:

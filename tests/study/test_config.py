@@ -26,8 +26,8 @@ def test_every_preset_is_valid(preset):
     assert set(configured(**settings)) == set(configured())
 
 
-def test_the_paper_preset_runs_every_method():
-    assert set(METHODS) <= set(configured()["methods"])
+def test_the_papers_tables_have_every_method_but_those_of_the_bias_study():
+    assert set(METHODS) - set(configured()["methods"]) == {"pulscar", "pulsnar", "sar_em"}
 
 
 def test_strings_from_the_command_line_get_their_types():

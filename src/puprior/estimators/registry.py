@@ -61,6 +61,9 @@ REGISTRY = {
     "pen_l1": Method("Penalised L1", Reads.FEATURES, "pen_l1"),
     "bbe": Method("BBE", Reads.SCORE, "bbe"),
     "dedpul": Method("DEDPUL", Reads.SCORE, "dedpul"),
+    "pulscar": Method("PULSCAR", Reads.FEATURES, "pulscar"),
+    "pulsnar": Method("PULSNAR", Reads.FEATURES, "pulsnar"),
+    "sar_em": Method("SAR-EM", Reads.FEATURES, "sar_em"),
 }
 
 METHODS = tuple(REGISTRY)

@@ -14,6 +14,7 @@ COLUMN, PAGE = 3.4, 7.0
 PALETTE = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),  # Okabe-Ito
     *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733"),  # Tol
+    *("#88CCEE", "#CC6677", "#DDCC77"),  # Tol
 )
 """Colours that stay distinct with the common kinds of colour blindness."""
 GREY = "#777777"
