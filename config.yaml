@@ -130,7 +130,7 @@ forest:
 # --- The network of method auto -----------------------------------------------------------------
 # Read by the target train_auto only. These settings made the shipped weights.
 auto:
-  shards: 4
+  shards: 8
   sets_per_shard: 100000  # simulated sets of scores
   hidden: [128, 96]
-  epochs: 20
+  epochs: 30

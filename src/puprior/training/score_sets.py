@@ -13,22 +13,33 @@ from numpy.random import Generator
 from puprior.base.arrays import Floats
 from puprior.estimators.methods.auto.profile import MAX_LABELED, MAX_UNLABELED, rank_profile
 
-MEDIAN_SEPARATION, SEPARATION_SPREAD = 3.0, 0.46
+MEDIAN_SEPARATION, SEPARATION_SPREAD = 3.2, 0.46
 """Of the log-normal distance between the classes, in standard deviations, with unlimited data."""
-COMPLEXITY = (0.5, 30)
+COMPLEXITY = (0.4, 60)
 """Effective number of rows at which a classifier reaches half of the squared distance."""
 SCALE_SPREAD = 0.12
 """Of the logarithm of the ratio of the classes' standard deviations."""
 CHANCES = {
-    "no signal": 0.04,
-    "disjoint": 0.08,
+    "weak": 0.055,
+    "disjoint": 0.14,
+    "partly recognisable": 0.22,
     "missed": 0.35,
     "mimics": 0.55,
-    "plateau": 0.3,
+    "plateau": 0.5,
     "ties": 0.15,
 }
 MIMICS, MIMIC_FLOOR = (0.02, 1.0), 0.06
 """Share of negatives that score like positives, as a multiple of 1 - AUC plus the floor."""
+MAX_WEAK_SEPARATION = 0.9
+"""Weak features leave the classes anywhere from 0 to this many standard deviations apart."""
+RECOGNISABLE, RECOGNISABLE_REACH = (0.05, 0.8), 1.8
+"""Share of the positives that stand out, where only some do, and the factor on their distance."""
+SIZES = {
+    ((50, 2_000), (200, 10_000)): 0.65,
+    ((1_000, MAX_LABELED), (5_000, MAX_UNLABELED)): 0.1,
+    ((1, MAX_LABELED), (1, MAX_UNLABELED)): 0.25,
+}
+"""Ranges of the labeled and unlabeled rows, with their chances: usual, large and any sizes."""
 
 
 def simulate_profiles(count: int, seed: int) -> tuple[Floats, Floats]:
@@ -45,9 +56,8 @@ def simulate_profiles(count: int, seed: int) -> tuple[Floats, Floats]:
 
 
 def draw_sizes(rng: Generator) -> tuple[int, int]:
-    """Mostly the usual sizes; a quarter of the time, anything from a single row up."""
-    usual = rng.random() < 0.75
-    ranges = ((50, 2_000), (200, 10_000)) if usual else ((1, MAX_LABELED), (1, MAX_UNLABELED))
+    """Numbers of labeled and unlabeled rows, log-uniform within one of ``SIZES``."""
+    ranges = list(SIZES)[rng.multinomial(1, list(SIZES.values())).argmax()]
     return round(_log_uniform(*ranges[0], rng)), round(_log_uniform(*ranges[1], rng))
 
 
@@ -59,24 +69,35 @@ def draw_prior(rng: Generator) -> float:
 def draw_scores(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> Floats:
     """Scores of the labeled positives, the hidden positives and the negatives, in that order."""
     traits = {trait for trait, chance in CHANCES.items() if rng.random() < chance}
-    distance = _learned_distance(n_labeled, hidden, negatives, rng)
-    if "no signal" in traits:
-        distance = 0.3 * rng.random()
+    partly = "partly recognisable" in traits
+    recognisable = _log_uniform(*RECOGNISABLE, rng) if partly else 1
+    if "weak" in traits:
+        distance = MAX_WEAK_SEPARATION * rng.random()
     elif "disjoint" in traits:
         distance = rng.uniform(4, 10)
+    else:
+        distance = _learned_distance(n_labeled, hidden, negatives, recognisable, rng)
+        distance *= RECOGNISABLE_REACH if partly else 1
     scores = rng.standard_normal(n_labeled + hidden + negatives)
     positive, negative = scores[: n_labeled + hidden], scores[n_labeled + hidden :]
     positive += distance
     # Rows of one fold shape the scores of the others, which adds noise and a little optimism.
     positive[:n_labeled] += rng.normal(0.15, 0.5) / math.sqrt(n_labeled)
     negative *= rng.lognormal(-0.03, SCALE_SPREAD)
-    if "missed" in traits:
+    if partly:
+        # Only some positives stand out. The rest lie among the negatives or somewhat above them.
+        rest = rng.random(len(positive)) > recognisable
+        positive[rest] -= distance * min(1, rng.uniform(0.55, 1.1))
+    elif "missed" in traits:
         # A kind of positive that the features hardly show.
         missed = rng.random(len(positive)) < _log_uniform(0.003, 0.3, rng)
         positive[missed] -= distance * min(1, rng.uniform(0.4, 1.3))
     if "mimics" in traits:
         # Negatives among the best positives: no amount of data tells these apart.
         share = _log_uniform(*MIMICS, rng) * (math.erfc(distance / 2) / 2 + MIMIC_FLOOR)
+        if partly:
+            # They stay in proportion to the few unlabeled positives that they resemble.
+            share *= recognisable * hidden / (hidden + negatives)
         negative[: rng.binomial(negatives, share)] += rng.normal(distance, 0.4)
     if "plateau" in traits:
         # A classifier of labeled against unlabeled rows orders its sure positives at random.
@@ -87,10 +108,12 @@ def draw_scores(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> 
     return scores
 
 
-def _learned_distance(n_labeled: int, hidden: int, negatives: int, rng: Generator) -> float:
+def _learned_distance(
+    n_labeled: int, hidden: int, negatives: int, recognisable: float, rng: Generator
+) -> float:
     """A classifier learns less from small samples, and from unlabeled rows with few negatives."""
     n_u = hidden + negatives
-    rows = 2 * (negatives / n_u) ** 2 / (1 / n_labeled + 1 / n_u)
+    rows = 2 * recognisable * (negatives / n_u) ** 2 / (1 / n_labeled + 1 / n_u)
     learned = rows / (rows + _log_uniform(*COMPLEXITY, rng))
     return MEDIAN_SEPARATION * rng.lognormal(0, SEPARATION_SPREAD) * math.sqrt(learned)
 
