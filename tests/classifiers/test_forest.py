@@ -136,3 +136,41 @@ def test_bad_settings_are_named(settings, message):
     X, s, _ = gaussians()
     with pytest.raises(InputError, match=message):
         PUExtraTrees(**settings).fit(X, s)
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("risk", ["nnpu", "upu", "pn"])
+def test_whole_weights_grow_the_trees_of_repeated_rows(layout, risk):
+    X, s, _ = gaussians(0.5, 60, 200, d=4, shift=1)
+    rng = np.random.default_rng(0)
+    X[X < 0] = 0
+    counts = rng.integers(0, 4, len(s))
+    forest = PUExtraTrees(0.5, risk=risk, n_estimators=4, max_features=None, max_depth=3)
+    repeated = forest.fit(layout(X.repeat(counts, axis=0)), s.repeat(counts)).trees_
+    importances = forest.feature_importances_
+    weighted = forest.fit(layout(X), s, sample_weight=counts).trees_
+    assert [part.tolist() for part in weighted] == [part.tolist() for part in repeated]
+    assert forest.feature_importances_ == pytest.approx(importances)
+
+
+def test_weights_recover_the_positives_that_are_seldom_labeled():
+    rng = np.random.default_rng(0)
+    y, kind = rng.random((2, 6000)) < [[0.4], [0.5]]
+    X = np.column_stack([5 * y, 5 * kind]) + rng.normal(size=(len(y), 2))
+    rate = np.where(kind, 0.7, 0.1)
+    s = y & (rng.random(len(y)) < rate)
+    plain = PUExtraTrees(n_estimators=20).fit(X, s)
+    weighted = PUExtraTrees(n_estimators=20).fit(X, s, np.where(s, (1 - rate) / rate, 1))
+    assert plain.prior_ < y[~s].mean() / 2
+    assert weighted.prior_ == pytest.approx(y[~s].mean(), abs=0.04)
+    new = rng.normal(size=(500, 2)) + np.array([5, 0])
+    assert plain.predict(new).mean() < 0.2 < 0.8 < weighted.predict(new).mean()
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [([1, 1, 1], "3 values for 4"), ([1, -1, 1, 1], "negative"), ([0, 0, 1, 1], "each side")],
+)
+def test_unusable_weights_are_refused(weights, message):
+    with pytest.raises(InputError, match=message):
+        PUExtraTrees(0.3).fit(np.eye(4), [1, 1, 0, 0], weights)

@@ -49,6 +49,21 @@ def check_scores(scores: Any) -> Floats:
     return values
 
 
+def check_weights(sample_weight: Any, labeled: Mask) -> Floats:
+    """Return a finite weight of 0 or more for each row, with some weight on each side."""
+    weights = _vector(sample_weight, "sample_weight", "Pass one number per row.")
+    if len(weights) != len(labeled):
+        raise InputError(f"sample_weight has {len(weights):,} values for {len(labeled):,} rows.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight has negative, NaN or infinite values. Use 0 or more.")
+    if not (weights[labeled].any() and weights[~labeled].any()):
+        raise InputError(
+            "sample_weight is zero for all labeled or all unlabeled rows, which leaves one class "
+            "at most. Give some weight to each side."
+        )
+    return weights
+
+
 def check_matrix(X: Any) -> Matrix:
     """Return a numeric ``X`` as a float array or CSR matrix. NaN passes; infinity does not."""
     try:

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from puprior.base.arrays import Ints, Mask
+from puprior.base.arrays import Floats, Ints, Mask
 
 MAX_LABELED, MAX_UNLABELED = 5_000, 20_000
 """The built-in models are fitted to no more rows than this."""
@@ -85,10 +85,12 @@ def fewest_groups(labeled: Mask, groups: Ints | None = None) -> int:
     return min(group_counts(labeled, groups))
 
 
-def effective_size(side: Mask, groups: Ints | None) -> int:
-    """How many independent rows one side is worth: its groups, or fewer if their sizes differ.
+def effective_size(side: Mask, groups: Ints | None, weights: Floats | None = None) -> int:
+    """How many independent rows one side is worth: its groups, or fewer if they weigh unequally.
 
     This is Kish's formula. It takes the rows of a group to be alike, which errs on the safe side.
     """
-    sizes = np.ones(side.sum()) if groups is None else np.bincount(groups[side])
+    sizes = np.ones(side.sum()) if weights is None else weights[side]
+    if groups is not None:
+        sizes = np.bincount(groups[side], sizes)
     return round(sizes.sum() ** 2 / (sizes @ sizes))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Real
 from os import PathLike
 from typing import Any, ClassVar
@@ -14,7 +15,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.checks import check_labels
+from puprior.base.checks import check_labels, check_weights
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.sampling import draw_folds
 from puprior.base.seeds import derive_seed
@@ -85,11 +86,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self._rates = np.array([0, 1]), None
         return _check_target(aligned(s, index_of(X), "y"))
 
-    def _read_training(self, X: Any, s: Any, groups: Any) -> Data:
+    def _read_training(self, X: Any, s: Any, groups: Any, sample_weight: Any = None) -> Data:
         labeled = self._start_fit(X, s)
         data = read_data(self._validated(X, reset=True), labeled, groups)
         self._adopt(data.encoder)
-        return data
+        if sample_weight is None:
+            return data
+        weights = check_weights(aligned(sample_weight, data.index, "sample_weight"), labeled)
+        return replace(data, weights=weights).take(weights > 0)
 
     def _adopt(self, encoder: Any, like: Any = None) -> None:
         """Keep the encoder, and report its columns; without one, those of the model ``like``."""

@@ -117,28 +117,27 @@ class PUExtraTrees(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
-        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        ``sample_weight`` is how much each row counts among the rows of its own side: a weight of 2
+        acts as two copies, and the prior is a share of the unlabeled weight. ``groups`` is a
+        column's name or a value for each row, as in :func:`puprior.estimate_prior`.
         """
-        scorer = fit_scorer(self._read_training(X, y, groups), self.random_state, self.n_jobs)
-        X, labeled, seed, threads = (
-            self._features(scorer),
-            scorer.data.labeled,
-            scorer.seed,
-            scorer.n_jobs,
-        )
+        data = self._read_training(X, y, groups, sample_weight)
+        scorer = fit_scorer(data, self.random_state, self.n_jobs)
+        X, labeled, weights = self._features(scorer), data.labeled, data.weights
         n_trees = check_count(self.n_estimators, "n_estimators")
         rules = self._rules(*X.shape)
         by_count = rules.supervised and self._estimates_prior
-        prior = float(labeled.mean()) if by_count else self._settle_prior(scorer)
+        prior = float(np.average(labeled, 0, weights)) if by_count else self._settle_prior(scorer)
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.
-        n_p, n_u = int(labeled.sum()), int((~labeled).sum())
+        n_u, n_p = np.bincount(labeled, weights).tolist()
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
-        trees = _grow(arrange(X, labeled, threads), rules, n_trees, seed, threads)
+        columns = arrange(X, labeled, scorer.n_jobs, weights)
+        trees = _grow(columns, rules, n_trees, scorer.seed, scorer.n_jobs)
 
         reduction, normalized = np.zeros((2, X.shape[1]))
         for nodes in trees:

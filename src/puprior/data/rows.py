@@ -36,6 +36,8 @@ class Data:
         The groups that the caller named, numbered as in :mod:`.groups`.
     levels : shape (n_rows, n_categories), or None
         The values of the categories that have many; see :meth:`.Encoder.level_numbers`.
+    weights : shape (n_rows,), or None
+        How much the caller wants each row to count within its side.
     index
         The caller's pandas index, if there was one.
     encoder
@@ -55,6 +57,7 @@ class Data:
     encoder: Encoder | None = None
     group_names: Sequence[Any] = ()
     roles: Sequence[tuple[str, str, str]] = ()
+    weights: Floats | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -72,9 +75,8 @@ class Data:
         return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
 
     def take(self, rows: Ints | Mask) -> Self:
-        fields = {
-            name: getattr(self, name) for name in ("X", "labeled", "scores", "levels", "index")
-        }
+        names = "X", "labeled", "scores", "levels", "weights", "index"
+        fields = {name: getattr(self, name) for name in names}
         taken = {name: value[rows] for name, value in fields.items() if value is not None}
         if self.groups is not None:
             taken["groups"] = numbered(self.groups[rows])

@@ -25,7 +25,7 @@ _SHOWN_COLUMNS = 3
 def score_doubts(sample: Sample, width: float) -> list[str]:
     """What the scores and the sample sizes show; ``width`` is that of the 90 % interval."""
     doubts, scores, labeled = [], sample.values, sample.labeled
-    n_p, n_u = (effective_size(side, sample.groups) for side in (labeled, ~labeled))
+    n_p, n_u = (effective_size(side, sample.groups, sample.weights) for side in (labeled, ~labeled))
     auc, counted = auc_pu(scores, labeled), "" if sample.groups is None else ", counting groups"
     if n_p < FEW_ROWS:
         doubts.append(

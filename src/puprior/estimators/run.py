@@ -39,7 +39,9 @@ def run_method(
         return Finding(1.0, (0.0, 1.0), 1.0, None if blended else scores, warnings=(_ALIKE,))
 
     groups = scorer.groups
-    sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
+    sample = Sample(
+        values, data.labeled, scorer.seed, scorer.n_jobs, level, groups, weights=data.weights
+    )
     finding = estimate(sample)
     doubts = [*finding.warnings, *group_doubts(scorer, method)]
     if reads is Reads.BLEND and data.X is not None:

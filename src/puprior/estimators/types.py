@@ -25,6 +25,9 @@ class Sample:
         The number of each row's group, or None if each row stands alone.
     bias
         Positions of the features on which the caller says that labeling depends.
+    weights
+        How much each row counts within its side, or None if all count alike. Only the default
+        method reads them.
     """
 
     values: Matrix
@@ -34,6 +37,7 @@ class Sample:
     level: float = 0.9
     groups: Ints | None = None
     bias: tuple[int, ...] = ()
+    weights: Floats | None = None
 
     @property
     def positives(self) -> Matrix:
@@ -54,13 +58,17 @@ class Sample:
     def independent_scores(self) -> tuple[Floats, Floats]:
         """The labeled and the unlabeled scores, each cut down to as many as its groups are worth.
 
-        They are evenly spaced in rank, so they keep the shape of the whole. An interval or a bound
-        that is computed from them counts groups, and not rows.
+        They are evenly spaced in weighted rank, so they keep the shape of the whole. An interval
+        or a bound that is computed from them counts groups, and not rows.
         """
+        weights = np.ones(len(self.labeled)) if self.weights is None else self.weights
 
         def thinned(side: Mask) -> Floats:
-            scores, size = np.sort(self.values[side]), effective_size(side, self.groups)
-            return scores[np.arange(1, size + 1) * len(scores) // (size + 1)]
+            scores, size = self.values[side], effective_size(side, self.groups, weights)
+            order = np.argsort(scores)
+            passed = np.cumsum(weights[side][order])
+            steps = np.arange(1, size + 1) * passed[-1] / (size + 1)
+            return scores[order[passed.searchsorted(steps, "right")]]
 
         return thinned(self.labeled), thinned(~self.labeled)
 
@@ -76,7 +84,7 @@ class Finding:
     interval
         Lower and upper end of an interval for ``alpha``.
     upper_bound
-        Upper confidence bound for ``alpha`` that holds however the classes overlap.
+        Upper confidence bound for ``alpha``. It assumes random labels, but nothing about overlap.
     scores
         Out-of-sample score of every row, labeled ones included; higher is more positive.
     curve

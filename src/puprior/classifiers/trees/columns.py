@@ -28,7 +28,8 @@ class Columns(NamedTuple):
 
     A dense column with slot ``k`` is ``levels[k][codes[k]]`` if ``coded[k]``, and otherwise
     ``plain[k]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC;
-    ``row_indptr`` and ``row_indices`` are its pattern as CSR.
+    ``row_indptr`` and ``row_indices`` are its pattern as CSR. ``weights`` is empty if every row
+    weighs 1.
     """
 
     n_rows: int
@@ -46,14 +47,23 @@ class Columns(NamedTuple):
     data: NDArray[np.int32] = np.empty(0, np.int32)
     row_indptr: NDArray[np.int64] = np.empty(0, np.int64)
     row_indices: NDArray[np.uint32] = np.empty(0, np.uint32)
+    weights: NDArray[np.float64] = np.empty(0, np.float64)
 
 
-def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1) -> Columns:
+def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1, weights: Floats | None = None) -> Columns:
     """Lay out a float array or canonical CSR matrix, which may hold NaN."""
     order = np.argsort(~labeled, kind="stable")
-    (n, d), n_labeled = X.shape, int(labeled.sum())
-    if not sparse.issparse(X):
-        return _arrange_dense(X, order, n_labeled, n_jobs)
+    n_labeled = int(labeled.sum())
+    columns = (
+        _arrange_sparse(X, order, n_labeled)
+        if sparse.issparse(X)
+        else _arrange_dense(X, order, n_labeled, n_jobs)
+    )
+    return columns if weights is None else columns._replace(weights=weights[order].astype(float))
+
+
+def _arrange_sparse(X: Matrix, order: Ints, n_labeled: int) -> Columns:
+    n, d = X.shape
     by_row = X[order]
     X = by_row.tocsc()
     data = _keys(X.data)

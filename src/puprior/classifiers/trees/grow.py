@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numba import njit
 
-from puprior.base.arrays import Ints
+from puprior.base.arrays import Floats, Ints
 from puprior.classifiers.trees.columns import MISSING, Columns
 
 Int32: TypeAlias = Any  # keys and counts stay this narrow, to fit more of them in a vector
@@ -62,12 +62,12 @@ def node_risk(positive: float, total: float, logistic: bool, non_negative: bool)
 
 
 @njit(cache=True, nogil=True)
-def _weight(rules: Rules, m_p: int, m_u: int) -> float:
+def _weight(rules: Rules, m_p: float, m_u: float) -> float:
     return m_u * rules.w_u + (m_p * rules.w_p if rules.supervised else 0.0)
 
 
 @njit(cache=True, nogil=True)
-def _risk(rules: Rules, m_p: int, m_u: int) -> float:
+def _risk(rules: Rules, m_p: float, m_u: float) -> float:
     return node_risk(m_p * rules.w_p, _weight(rules, m_p, m_u), rules.logistic, rules.non_negative)
 
 
@@ -104,6 +104,47 @@ def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32
 
 
 @njit(cache=True, nogil=True)
+def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tuple[float, float]:
+    """As ``_count``, with each row counted by its weight in ``loads``."""
+    labeled = unlabeled = 0.0
+    for i in range(k_p):
+        labeled += loads[i] * (keys[i] <= threshold)
+    for i in range(k_p, k):
+        unlabeled += loads[i] * (keys[i] <= threshold)
+    return labeled, unlabeled
+
+
+@njit(cache=True, nogil=True)
+def _weigh_left(
+    keys: Ints,
+    loads: Floats,
+    k_p: int,
+    k: int,
+    threshold: Int32,
+    missing_left: bool,
+    t_p: float,
+    t_u: float,
+) -> tuple[float, float]:
+    """What goes left of a node that weighs ``t_p`` and ``t_u``; its rows after ``k`` hold zero."""
+    p, u = _weigh(keys, loads, k_p, k, threshold)
+    stored_p, stored_u = _weigh(keys, loads, k_p, k, MISSING)
+    if threshold >= 0:
+        p, u = p + t_p - stored_p, u + t_u - stored_u
+    if missing_left:
+        present_p, present_u = _weigh(keys, loads, k_p, k, _LARGEST)
+        p, u = p + stored_p - present_p, u + stored_u - present_u
+    return p, u
+
+
+@njit(cache=True, nogil=True)
+def _totals(columns: Columns, rows: Ints, m_p: int) -> tuple[float, float]:
+    """What the labeled and the unlabeled ones among ``rows`` weigh, in rows."""
+    if len(columns.weights) == 0:
+        return float(m_p), float(len(rows) - m_p)
+    return columns.weights[rows[:m_p]].sum(), columns.weights[rows[m_p:]].sum()
+
+
+@njit(cache=True, nogil=True)
 def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
     slot = columns.slot[feature]
     if columns.coded[slot]:
@@ -125,17 +166,23 @@ def _best_split(
     features: Ints,
     n_constant: int,
     keys: Ints,
+    loads: Floats,
 ) -> tuple[Int32, Int32, bool, int, int, int]:
     """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
 
     ``features[:n_constant]`` are known to be constant here, and those found so join them.
-    ``place`` gives each row's position in the tree's row array; ``keys`` is scratch space.
+    ``place`` gives each row's position in the tree's row array; ``keys`` and ``loads`` are
+    scratch space.
     Returns the feature (-1 for none), the threshold's key, whether missing values go left,
     the labeled and unlabeled rows that go left, and the new ``n_constant``.
     """
     m, start = len(rows), place[rows[0]]
     m_u = m - m_p
     best, least_risk = (np.int32(-1), np.int32(0), False, 0, 0), np.inf
+    weighted, (t_p, t_u) = len(columns.weights) > 0, _totals(columns, rows, m_p)
+    if weighted and not columns.is_sparse:
+        for i in range(m):
+            loads[i] = columns.weights[rows[i]]
 
     # Nearly every sparse column is empty in a small node, and the rows show which ones faster.
     screened = columns.is_sparse and m * _SMALL < columns.n_rows
@@ -162,6 +209,8 @@ def _best_split(
                 row = columns.indices[entry]
                 inside = (start <= place[row]) & (place[row] < start + m)
                 keys[k] = columns.data[entry]
+                if weighted:
+                    loads[k] = columns.weights[row]
                 k += inside
                 k_p += inside & (row < columns.n_labeled)
             keys[k] = 0
@@ -198,11 +247,16 @@ def _best_split(
                 p, u = left_p + side * missing_p, left_u + side * missing_u
                 if min(p + u, m - p - u) < rules.min_samples_leaf:
                     continue
-                risk = _risk(rules, p, u)
-                risk += _risk(rules, m_p - p, m_u - u)
+                l_p, l_u = float(p), float(u)
+                if weighted:
+                    l_p, l_u = _weigh_left(keys, loads, k_p, k, threshold, side == 1, t_p, t_u)
+                    # Rounding must not leave weight on a side that has no rows.
+                    l_p = 0.0 if p == 0 else t_p if p == m_p else l_p
+                    l_u = 0.0 if u == 0 else t_u if u == m_u else l_u
+                risk = _risk(rules, l_p, l_u) + _risk(rules, t_p - l_p, t_u - l_u)
                 if risk < least_risk:
                     # With no missing value to learn from, later ones follow most of the rows.
-                    missing_left = side == 1 if missing else 2 * (p + u) > m
+                    missing_left = side == 1 if missing else 2 * (l_p + l_u) > t_p + t_u
                     best, least_risk = (feature, threshold, missing_left, p, u), risk
     return (*best, n_constant)
 
@@ -213,6 +267,7 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
     n = columns.n_rows
     rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
     features, keys = np.empty(columns.n_features, np.int32), np.empty(n + 1, np.int32)
+    loads = np.empty(len(columns.weights) + 1)
     for i in range(n):
         rows[i] = place[i] = i
     for i in range(len(features)):
@@ -224,23 +279,21 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         index, start, m_p, m_u, depth, n_constant = pending.pop()
         node, m = nodes[index], m_p + m_u
         node.feature, node.threshold, node.left, node.missing_left, node.gain = -1, 0, -1, False, 0
-        node.weight = _weight(rules, m_p, m_u)
-        node.vote = 2 * m_p * rules.w_p > node.weight
-        risk = _risk(rules, m_p, m_u)
+        held = rows[start : start + m]
+        t_p, t_u = _totals(columns, held, m_p)
+        node.weight = _weight(rules, t_p, t_u)
+        node.vote = 2 * t_p * rules.w_p > node.weight
+        risk = _risk(rules, t_p, t_u)
         pure = risk <= 0 if rules.non_negative else m_p == 0 or risk == -np.inf
         if pure or depth >= rules.max_depth or m < rules.min_samples_split:
             continue
-        held = rows[start : start + m]
         feature, threshold, missing_left, p, u, n_constant = _best_split(
-            columns, rules, rng, held, m_p, place, features, n_constant, keys
+            columns, rules, rng, held, m_p, place, features, n_constant, keys, loads
         )
         if feature < 0:
             continue
         node.feature, node.threshold, node.left = feature, _number(threshold), size
         node.missing_left = missing_left
-        # Always the non-negative risk, since uPU's own reduction is often infinite.
-        children = max(_risk(rules, p, u), 0.0) + max(_risk(rules, m_p - p, m_u - u), 0.0)
-        node.gain = max(risk, 0.0) - children
 
         if columns.is_sparse:
             for i in range(m):
@@ -261,6 +314,11 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         if columns.is_sparse:
             for i in range(m):
                 place[held[i]] = start + i
+
+        # Always the non-negative risk, since uPU's own reduction is often infinite.
+        l_p, l_u = _totals(columns, held[: p + u], p)
+        children = max(_risk(rules, l_p, l_u), 0.0) + max(_risk(rules, t_p - l_p, t_u - l_u), 0.0)
+        node.gain = max(risk, 0.0) - children
 
         pending.append((size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant))
         pending.append((size, start, p, u, depth + 1, n_constant))
