@@ -160,7 +160,9 @@ def test_weights_recover_the_positives_that_are_seldom_labeled():
     rate = np.where(kind, 0.7, 0.1)
     s = y & (rng.random(len(y)) < rate)
     plain = PUExtraTrees(n_estimators=20).fit(X, s)
-    weighted = PUExtraTrees(n_estimators=20).fit(X, s, np.where(s, (1 - rate) / rate, 1))
+    weighted = PUExtraTrees(n_estimators=20).fit(
+        X, s, sample_weight=np.where(s, (1 - rate) / rate, 1)
+    )
     assert plain.prior_ < y[~s].mean() / 2
     assert weighted.prior_ == pytest.approx(y[~s].mean(), abs=0.04)
     new = rng.normal(size=(500, 2)) + np.array([5, 0])
@@ -173,4 +175,4 @@ def test_weights_recover_the_positives_that_are_seldom_labeled():
 )
 def test_unusable_weights_are_refused(weights, message):
     with pytest.raises(InputError, match=message):
-        PUExtraTrees(0.3).fit(np.eye(4), [1, 1, 0, 0], weights)
+        PUExtraTrees(0.3).fit(np.eye(4), [1, 1, 0, 0], sample_weight=weights)

@@ -79,12 +79,12 @@ def test_the_users_text_stays_text(page):
     assert "script" not in {tag for tag, _ in page.tags}
 
 
-def test_the_page_holds_its_five_charts_and_links_to_nothing(page):
+def test_the_page_holds_its_six_charts_and_links_to_nothing(page):
     addresses = [a[key] for _, a in page.tags for key in ("src", "href") if key in a]
     assert all(address.startswith("data:") for address in addresses)
     assert "url(" not in page.text
     images = [a["src"].split(",")[1] for tag, a in page.tags if tag == "img"]
-    assert [ElementTree.fromstring(b64decode(i)).tag[-3:] for i in images] == ["svg"] * 5
+    assert [ElementTree.fromstring(b64decode(i)).tag[-3:] for i in images] == ["svg"] * 6
 
 
 def test_the_page_does_not_depend_on_matplotlibs_settings():

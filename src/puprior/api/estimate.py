@@ -41,6 +41,12 @@ class Estimate(Finding):
         The distance curve, or None.
     warnings
         Reasons to doubt the answer, each with what to do.
+    bias_check
+        What the test of random labeling found, with its ``columns``, corrected ``alpha`` and
+        ``description``. None if it found nothing, which does not show that labels are random.
+    bias, weights
+        The bias that this answer allows for, and each row's weight under it: a ``sample_weight``
+        for :class:`PUExtraTrees`. None unless ``bias=`` was passed and gave a correction.
     n_groups
         The numbers of groups among the labeled and among the unlabeled rows, named or found as
         copies; None if every row stands alone.
@@ -138,6 +144,8 @@ class Estimate(Finding):
             "n_labeled": self.n_labeled,
             "n_unlabeled": self.n_unlabeled,
             "n_groups": self.n_groups and list(self.n_groups),
+            "bias": self.bias and self.bias.to_dict(),
+            "bias_check": self.bias_check and self.bias_check.to_dict(),
             "warnings": list(self.warnings),
         }
 
@@ -161,4 +169,4 @@ class Estimate(Finding):
     @cached_property
     def _probabilities(self) -> Floats:
         labeled = self._fitted.data.labeled
-        return calibrate(self._scores, labeled, self.alpha, self.purity)(self._scores)
+        return calibrate(self._scores, labeled, self.alpha, self.purity, self.weights)(self._scores)

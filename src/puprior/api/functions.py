@@ -29,6 +29,7 @@ def estimate_prior(
     *,
     scorer: Any = None,
     groups: Any = None,
+    bias: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows.
 
@@ -58,6 +59,9 @@ def estimate_prior(
     groups : column name or array of shape (n_rows,)
         Rows that belong together, such as those of one customer. They are held out together and
         count as one, and their column is no feature. Exact copies of a row need not be named.
+    bias : list of column names or positions, array of shape (n_rows,), or "auto"
+        What a positive's chance of being labeled depends on: numbers, dates or categories. Every
+        result then allows for it. "auto" searches columns and subtypes, and is less exact.
 
     Returns
     -------
@@ -78,7 +82,7 @@ def estimate_prior(
         if scorer is None
         else read_for_model(X, s, groups)
     )
-    fitted = fit_scorer(data, random_state, n_jobs, scorer, X)
+    fitted = fit_scorer(data.with_bias(bias, X), random_state, n_jobs, scorer, X)
     fitted.finds_groups = not distances
     return estimate_with(fitted, method, level, noisy, options)
 
@@ -94,6 +98,7 @@ def estimate_prior_from_scores(
     n_jobs: int | None = -1,
     *,
     groups: Any = None,
+    bias: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows from a model's scores.
 
@@ -107,6 +112,8 @@ def estimate_prior_from_scores(
         As in :func:`estimate_prior`.
     groups : array of shape (n_rows,)
         Rows that belong together, and count as one. Your model must have held them out together.
+    bias : array or table with n_rows rows, or "auto"
+        The values on which a positive's chance of being labeled depends.
 
     Returns
     -------
@@ -119,7 +126,8 @@ def estimate_prior_from_scores(
     """
     options, level = check_options(method, options), check_fraction(level, "level")
     data = read_scores(scores, s, groups, several=find_method(method).reads is Reads.ALL_SCORES)
-    return estimate_with(fit_scorer(data, random_state, n_jobs), method, level, noisy, options)
+    scorer = fit_scorer(data.with_bias(bias), random_state, n_jobs)
+    return estimate_with(scorer, method, level, noisy, options)
 
 
 def distance_curve(

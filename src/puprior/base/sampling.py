@@ -67,6 +67,14 @@ def thinned_rows(labeled: Mask, total: int, rng: np.random.Generator) -> Ints:
     return capped_rows(labeled, rng, (cap, cap))
 
 
+def evenly_spaced(values: Floats, size: int, weights: Floats | None = None) -> Floats:
+    """``size`` of the values in rising order, at equal steps of weight. Heavy ones may repeat."""
+    order = np.argsort(values)
+    passed = np.arange(1, len(values) + 1) if weights is None else np.cumsum(weights[order])
+    steps = np.arange(1, size + 1) * passed[-1] / (size + 1)
+    return values[order[passed.searchsorted(steps, "right")]]
+
+
 def one_of_each(labeled: Mask, groups: Ints | None) -> Ints:
     """The first labeled and the first unlabeled row of each group."""
     if groups is None:

@@ -24,6 +24,7 @@ from puprior.data.encoder import Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.rows import Data, read_data
 from puprior.estimators.run import run_method, warn_of
+from puprior.estimators.types import Finding
 from puprior.transforms.level_rates import held_out_rates, rate_table, with_rates
 from puprior.transforms.scorer import Scorer
 
@@ -86,12 +87,16 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self._rates = np.array([0, 1]), None
         return _check_target(aligned(s, index_of(X), "y"))
 
-    def _read_training(self, X: Any, s: Any, groups: Any, sample_weight: Any = None) -> Data:
+    def _read_training(
+        self, X: Any, s: Any, groups: Any, bias: Any, sample_weight: Any = None
+    ) -> Data:
         labeled = self._start_fit(X, s)
-        data = read_data(self._validated(X, reset=True), labeled, groups)
+        data = read_data(self._validated(X, reset=True), labeled, groups).with_bias(bias, X)
         self._adopt(data.encoder)
         if sample_weight is None:
             return data
+        if data.is_biased:
+            raise InputError("Pass sample_weight or bias, not both: each sets the rows' weights.")
         weights = check_weights(aligned(sample_weight, data.index, "sample_weight"), labeled)
         return replace(data, weights=weights).take(weights > 0)
 
@@ -137,12 +142,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _estimates_prior(self) -> bool:
         return isinstance(self.prior, str) and self.prior == "auto"
 
-    def _settle_prior(self, scorer: Scorer) -> float:
-        """The share of positives among the unlabeled rows: as given, or the default's estimate."""
-        if not self._estimates_prior:
-            return float(self.prior)
+    def _settle_prior(self, scorer: Scorer) -> Finding:
+        """The prior, as given or estimated, with the scores and weights that allow for any bias."""
+        if not (self._estimates_prior or scorer.data.is_biased):
+            return Finding(float(self.prior))
         finding = run_method("auto", scorer)
         warn_of(finding, stacklevel=3)
+        if not self._estimates_prior:
+            return replace(finding, alpha=float(self.prior))
         # At a prior of 0 or 1, all rows would get the same answer.
         half_a_row = 0.5 / np.count_nonzero(~scorer.data.labeled)
         usable = float(np.clip(finding.alpha, half_a_row, 1 - half_a_row))
@@ -154,7 +161,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
                 EstimateWarning,
                 stacklevel=3,
             )
-        return usable
+        return replace(finding, alpha=usable)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "prior_")

@@ -30,14 +30,20 @@ class Calibration(NamedTuple):
         return np.clip(np.interp(scores, self.knots, self.probabilities), 0, 1)
 
 
-def calibrate(scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0) -> Calibration:
-    """Fit the map on finite out-of-sample scores; ``alpha`` is the share of positives in U."""
+def calibrate(
+    scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0, weights: Floats | None = None
+) -> Calibration:
+    """Fit the map on finite out-of-sample scores; ``alpha`` is the share of positives in U.
+
+    ``weights`` make biased labeled rows stand for the hidden positives.
+    """
     samples = scores[labeled], scores[~labeled]
     levels = np.linspace(0, 1, QUANTILES)
     knots = np.unique([np.quantile(v, levels, method="nearest") for v in samples]).astype(float)
     if not 0 < alpha < purity:
         return Calibration(knots, np.full(len(knots), float(alpha)))
-    known, unknown = (_spread(v, knots) for v in samples)
+    counted = 1 if weights is None else weights[labeled] / weights[labeled].mean()
+    known, unknown = _spread(samples[0], knots, counted), _spread(samples[1], knots, 1)
     # The resampling only smooths, so its draws are a constant of the method, like a kernel's shape.
     rng = np.random.default_rng(0)
     fits = [
@@ -52,11 +58,12 @@ def calibrate(scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0) 
     return Calibration(knots, expit(log_odds + brentq(excess, -1000, 1000)))
 
 
-def _spread(scores: Floats, knots: Floats) -> Floats:
+def _spread(scores: Floats, knots: Floats, weights: Floats | float) -> Floats:
     """Count each row at its two nearest knots, with the weights that interpolation will use."""
     part, whole = np.modf(np.interp(scores, knots, np.arange(len(knots))))
     left, size = whole.astype(int), len(knots) + 1
-    counts = np.bincount(left, 1 - part, size) + np.bincount(left + 1, part, size)
+    counts = np.bincount(left, weights * (1 - part), size)
+    counts += np.bincount(left + 1, weights * part, size)
     return counts[:-1].astype(float)
 
 

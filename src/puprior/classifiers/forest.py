@@ -117,20 +117,27 @@ class PUExtraTrees(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, sample_weight: Any = None, groups: Any = None, bias: Any = None
+    ) -> Self:
         """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
         ``sample_weight`` is how much each row counts among the rows of its own side: a weight of 2
-        acts as two copies, and the prior is a share of the unlabeled weight. ``groups`` is a
-        column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        acts as two copies, and the prior is a share of the unlabeled weight. ``groups`` and
+        ``bias`` are as in :func:`puprior.estimate_prior`.
         """
-        data = self._read_training(X, y, groups, sample_weight)
+        data = self._read_training(X, y, groups, bias, sample_weight)
         scorer = fit_scorer(data, self.random_state, self.n_jobs)
         X, labeled, weights = self._features(scorer), data.labeled, data.weights
         n_trees = check_count(self.n_estimators, "n_estimators")
         rules = self._rules(*X.shape)
-        by_count = rules.supervised and self._estimates_prior
-        prior = float(np.average(labeled, 0, weights)) if by_count else self._settle_prior(scorer)
+        if rules.supervised and data.is_biased:
+            raise InputError("risk='pn' takes the labels as complete, so it cannot allow for bias.")
+        if rules.supervised and self._estimates_prior:
+            prior = float(np.average(labeled, weights=weights))
+        else:
+            settled = self._settle_prior(scorer)
+            prior, weights = settled.alpha, settled.weights if weights is None else weights
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.

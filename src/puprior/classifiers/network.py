@@ -14,6 +14,7 @@ from puprior.base.arrays import Floats, Matrix, dense
 from puprior.base.checks import check_count
 from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
+from puprior.base.sampling import evenly_spaced
 from puprior.classifiers.base import PUClassifier, check_choice, two_columns
 from puprior.estimators.support.network import Layer, forward
 from puprior.transforms.scorer import fit_scorer
@@ -100,15 +101,15 @@ class PUNetwork(PUClassifier):
         self.device = device
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None, bias: Any = None) -> Self:
         """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
-        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        ``groups`` and ``bias`` are as in :func:`puprior.estimate_prior`.
         """
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        scorer = fit_scorer(self._read_training(X, y, groups), self.random_state, n_jobs=-1)
+        scorer = fit_scorer(self._read_training(X, y, groups, bias), self.random_state, n_jobs=-1)
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -119,7 +120,13 @@ class PUNetwork(PUClassifier):
             device=torch_device(self.device),
         )
         X, labeled, seed = self._features(scorer), scorer.data.labeled, scorer.seed
-        prior = self._settle_prior(scorer)
+        settled = self._settle_prior(scorer)
+        prior = settled.alpha
+        if settled.weights is not None:
+            # Each labeled row is replaced by one that is drawn by weight.
+            rows: Any = np.arange(len(labeled))
+            rows[labeled] = evenly_spaced(rows[labeled], labeled.sum(), settled.weights[labeled])
+            X = X[rows]
         self._centre, self._scale = _centre_and_scale(X)
         self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
         self.prior_ = prior

@@ -89,38 +89,38 @@ class PosteriorClassifier(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None, bias: Any = None) -> Self:
         """``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
-        ``groups`` is a column's name or a value for each row, as in :func:`puprior.estimate_prior`.
+        ``groups`` and ``bias`` are as in :func:`puprior.estimate_prior`.
         """
         own = self.estimator is not None
         data = (
-            read_for_model(X, self._start_fit(X, y), groups)
+            read_for_model(X, self._start_fit(X, y), groups).with_bias(bias, X)
             if own
-            else self._read_training(X, y, groups)
+            else self._read_training(X, y, groups, bias)
         )
         scorer = fit_scorer(data, self.random_state, self.n_jobs, self.estimator, X)
-        prior = self._settle_prior(scorer)
-        calibration = calibrate(scorer.scores, data.labeled, prior)
-        self.posterior_ = calibration(scorer.scores)
+        settled = self._settle_prior(scorer)
+        prior, weights = settled.alpha, settled.weights
+        scores = scorer.scores if settled.scores is None else settled.scores
+        calibration = calibrate(scores, data.labeled, prior, weights=weights)
+        self.posterior_ = calibration(scores)
         self.model_: Student | Committee
         if own:
-            self.estimators_, self.model_ = (
-                scorer.copies,
-                Committee(scorer.copies, calibration, data.group_names),
-            )
+            self.estimators_ = scorer.copies
+        if own and weights is None:
+            self.model_ = Committee(scorer.copies, calibration, data.group_names)
             self._adopt(scorer.encoder, like=scorer.copies[0])
-        else:
-            fit = (
-                self._features(scorer),
-                data.labeled,
-                self.posterior_,
-                prior,
-                scorer.seed,
-                scorer.n_jobs,
+        elif data.X is None:
+            raise InputError(
+                "To allow for bias, X must be a matrix or a table that can be encoded."
             )
-            self.model_ = fit_student(*fit)
+        else:
+            # The caller's model has learned the bias, so new rows cannot go through it either.
+            self._adopt(data.encoder)
+            rows = self._features(scorer), data.labeled, self.posterior_
+            self.model_ = fit_student(*rows, prior, scorer.seed, scorer.n_jobs, weights)
         self.prior_ = prior
         return self
 
@@ -130,7 +130,7 @@ class PosteriorClassifier(PUClassifier):
         return two_columns(self.model_.probabilities(X, self.n_jobs))
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        if isinstance(self.model_, Committee):
+        if self.estimator is not None or isinstance(self.model_, Committee):
             raise InputError(
                 "A model file holds no code, so it cannot hold your own estimator. "
                 "Fit with estimator=None, or store this object with joblib.dump."

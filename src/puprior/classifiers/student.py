@@ -58,9 +58,18 @@ class Student(NamedTuple):
 
 
 def fit_student(
-    X: Matrix, labeled: Mask, targets: Floats, alpha: float, seed: int, n_jobs: int | None
+    X: Matrix,
+    labeled: Mask,
+    targets: Floats,
+    alpha: float,
+    seed: int,
+    n_jobs: int | None,
+    weights: Floats | None = None,
 ) -> Student:
-    """Learn ``targets``, each row's out-of-sample probability of being positive."""
+    """Learn ``targets``, each row's out-of-sample probability of being positive.
+
+    ``weights`` are those of :func:`.calibrate`.
+    """
     rng = np.random.default_rng(derive_seed(seed, "student"))
     rows = capped_rows(labeled, rng)
     sample, targets = X[rows], targets[rows]
@@ -72,7 +81,7 @@ def fit_student(
 
     # The fitted log-odds are too cautious, since they average over the targets' noise. Calibrated
     # again on the labels that shaped those targets, they are too sure. Their mean beats both.
-    knots, sure = calibrate(_log_odds(linear, boosted, X, n_jobs), labeled, alpha)
+    knots, sure = calibrate(_log_odds(linear, boosted, X, n_jobs), labeled, alpha, weights=weights)
     return Student(linear, boosted, Calibration(knots, (expit(knots) + sure) / 2))
 
 

@@ -1,7 +1,8 @@
 """``puprior evaluate``."""
 
+from typing import Any
+
 import click
-import numpy as np
 
 from puprior import metrics
 from puprior.api.functions import estimate_prior_from_scores
@@ -9,9 +10,11 @@ from puprior.base.errors import InputError
 from puprior.cli import console
 from puprior.data.files import Forms, Source, load
 from puprior.data.rows import Data
+from puprior.estimators.bias.blind import blind_ranges
 from puprior.report.wording import count, percent
 from puprior.tables.cells import warn
 
+_PASS_PRIOR = "Pass --prior, from 'puprior estimate' on the features or from an audited sample."
 _OF_RANKING = {"roc_auc": "AUC", "average_precision": "Average precision"}
 _AT_THRESHOLD = {
     "precision": "Precision",
@@ -34,17 +37,25 @@ def run_evaluate(
     as_json: bool,
 ) -> None:
     data = load(source, forms).data
-    alpha = _estimate_prior(data, seed, jobs) if prior is None else prior
-    found = metrics.summary(
-        data.labeled, np.asarray(data.scores), alpha, threshold=threshold, groups=data.groups
-    )
+    alpha: Any = prior or "auto"
+    if prior is None and not data.is_biased:
+        alpha = _estimate_prior(data, seed, jobs)
+    rows: Any = data
+    found = metrics.summary(data.labeled, rows, alpha, threshold=threshold)
+    if prior is None:
+        warn(
+            "The prior was estimated from the score itself. A weak score makes it too high, which "
+            f"flatters that score. {_PASS_PRIOR}"
+        )
     n_labeled, n_unlabeled = int(data.labeled.sum()), int((~data.labeled).sum())
     if as_json:
         sizes = {"n_labeled": n_labeled, "n_unlabeled": n_unlabeled}
         click.echo(console.to_json({**found, **sizes, "warnings": console.shown_warnings()}))
         return
 
-    click.echo(f"On the {count(n_unlabeled)} unlabeled rows, if {percent(alpha)} are positive:")
+    known = blind_ranges(data.causes if prior is None else (), data.labeled)[1]
+    measured = count((known & ~data.labeled).sum())
+    click.echo(f"On the {measured} unlabeled rows, if {percent(found['prior'])} are positive:")
     ranking = [[title, f"{found[name]:.3f}", ""] for name, title in _OF_RANKING.items()]
     ranking[0][2] = f"({found['auc_pu']:.3f} if they all counted as negative)"
     console.print_table(ranking)
@@ -55,11 +66,6 @@ def run_evaluate(
 
 def _estimate_prior(data: Data, seed: int, jobs: int) -> float:
     alpha = estimate_prior_from_scores(data, data.labeled, random_state=seed, n_jobs=jobs).alpha
-    advice = "Pass --prior, from 'puprior estimate' on the features or from an audited sample."
     if alpha >= 1:
-        raise InputError(f"This score does not tell labeled from unlabeled rows. {advice}")
-    warn(
-        "The prior was estimated from the score itself. A weak score makes it too high, which "
-        f"flatters that score. {advice}"
-    )
+        raise InputError(f"This score does not tell labeled from unlabeled rows. {_PASS_PRIOR}")
     return alpha

@@ -51,6 +51,12 @@ rows = _together(
         metavar="COL",
         help="Rows that share this value belong together: a customer, say.",
     ),
+    click.option(
+        "--bias",
+        metavar="COL|auto",
+        multiple=True,
+        help="A column that being labeled depends on; repeatable. Or auto, to search for it.",
+    ),
 )
 
 columns = _together(

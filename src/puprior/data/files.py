@@ -42,7 +42,8 @@ class Source:
     """One file with a ``label`` column, or a file of positives and one of unlabeled rows.
 
     With ``score``, that column stands for the features and no other is encoded. Rows that
-    share a ``group`` or an ``id`` belong together.
+    share a ``group`` or an ``id`` belong together. ``bias`` names the columns that labeling
+    depends on, or is ``("auto",)``.
     """
 
     files: tuple[Path, ...]
@@ -53,6 +54,7 @@ class Source:
     text: tuple[str, ...] = ()
     score: str | None = None
     group: str | None = None
+    bias: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,20 @@ def load(source: Source, forms: Forms) -> Loaded:
         data = read_data(features, labeled, encoder=Encoder(source.text, drop, forms.conventions))
     found = [(find_column(name, tables[0].frame.columns), role, "") for role, name in roles.items()]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
-    return Loaded(source, tables, replace(data, groups=groups, roles=found))
+    data = _with_bias(replace(data, groups=groups, roles=found), source.bias, files, forms)
+    return Loaded(source, tables, data)
+
+
+def _with_bias(data: Data, names: tuple[str, ...], files: dict[Path, Table], forms: Forms) -> Data:
+    """A cause need not be a feature, so it is read from the files' own columns."""
+    if "auto" in names:
+        data, names = data.with_bias("auto"), tuple(name for name in names if name != "auto")
+    if not names:
+        return data
+    if all(table.sparse is not None for table in files.values()):
+        return data.with_bias([int(name) if name.isdecimal() else name for name in names], data.X)
+    frames = Files({path: table.frame for path, table in files.items()})
+    return data.with_bias(names, frames, forms.conventions)
 
 
 def _labels(source: Source, tables: list[Table]) -> Mask:

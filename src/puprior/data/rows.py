@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,6 +13,7 @@ import pandas as pd
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_labels, check_matrix, check_scores
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.data.causes import Cause, read_causes
 from puprior.data.encoder import Encoder
 from puprior.data.frames import aligned, index_of
 from puprior.data.groups import numbered, read_groups
@@ -38,6 +39,8 @@ class Data:
         The values of the categories that have many; see :meth:`.Encoder.level_numbers`.
     weights : shape (n_rows,), or None
         How much the caller wants each row to count within its side.
+    causes, seeks_causes
+        What the caller says that labeling depends on, and whether to search for that.
     index
         The caller's pandas index, if there was one.
     encoder
@@ -58,6 +61,8 @@ class Data:
     group_names: Sequence[Any] = ()
     roles: Sequence[tuple[str, str, str]] = ()
     weights: Floats | None = None
+    causes: Sequence[Cause] = ()
+    seeks_causes: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -80,7 +85,20 @@ class Data:
         taken = {name: value[rows] for name, value in fields.items() if value is not None}
         if self.groups is not None:
             taken["groups"] = numbered(self.groups[rows])
-        return replace(self, **taken)
+        return replace(self, causes=[cause.take(rows) for cause in self.causes], **taken)
+
+    def with_bias(self, bias: Any, X: Any = None, assume: Collection[str] = ()) -> Self:
+        """These rows with the public argument ``bias``, which may name columns of ``X``."""
+        if bias is None:
+            return self
+        if isinstance(bias, str) and bias == "auto":
+            return replace(self, seeks_causes=True)
+        return replace(self, causes=read_causes(bias, X, len(self.labeled), self.index, assume))
+
+    @property
+    def is_biased(self) -> bool:
+        """Whether the caller wants biased labels allowed for."""
+        return bool(self.causes) or self.seeks_causes
 
 
 def read_data(

@@ -33,6 +33,7 @@ class Method:
     reads: Reads
     module: str
     function: str = "estimate"
+    takes_bias: bool = False
 
     @property
     def honours_groups(self) -> bool:
@@ -48,7 +49,7 @@ class Method:
 
 
 REGISTRY = {
-    "auto": Method("auto", Reads.BLEND, "auto"),
+    "auto": Method("auto", Reads.BLEND, "auto", takes_bias=True),
     "distcurve": Method("DistCurve", Reads.SCORE, "distcurve"),
     "distcurve_multi": Method("DistCurve multi", Reads.ALL_SCORES, "distcurve", "estimate_multi"),
     "distcurve_raw": Method("DistCurve raw", Reads.FEATURES, "distcurve", "estimate_raw"),
@@ -63,7 +64,7 @@ REGISTRY = {
     "dedpul": Method("DEDPUL", Reads.SCORE, "dedpul"),
     "pulscar": Method("PULSCAR", Reads.FEATURES, "pulscar"),
     "pulsnar": Method("PULSNAR", Reads.FEATURES, "pulsnar"),
-    "sar_em": Method("SAR-EM", Reads.FEATURES, "sar_em"),
+    "sar_em": Method("SAR-EM", Reads.FEATURES, "sar_em", takes_bias=True),
 }
 
 METHODS = tuple(REGISTRY)

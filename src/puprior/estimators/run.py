@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from puprior.base.arrays import Floats, Matrix, fill_missing
-from puprior.base.errors import EstimateWarning
+from puprior.base.errors import EstimateWarning, InputError, NotApplicable, advice, use_method
+from puprior.data.rows import Data
+from puprior.estimators.bias.check import with_check
+from puprior.estimators.bias.correction import correct_for
 from puprior.estimators.doubts import feature_doubts, group_doubts
 from puprior.estimators.noisy import correct_noisy, turned_over
 from puprior.estimators.registry import Reads, find_method
@@ -32,6 +35,16 @@ def run_method(
 ) -> Finding:
     """The method's finding, with the scores that it rests on if there are any."""
     data, method = scorer.data, find_method(name)
+    if data.is_biased and not method.takes_bias:
+        raise NotApplicable(
+            f"{method.title} cannot allow for a bias that is named or searched for. "
+            f"Use {use_method('auto')}, or leave out {advice('bias=', '--bias')}."
+        )
+    if noisy and data.seeks_causes:
+        raise InputError(
+            "A search for bias takes wrong labels for a seldom labeled kind of positive. Name what "
+            f"labeling depends on, or leave out {advice('noisy=True', '--noisy')}."
+        )
     reads, estimate = method.reading(options or {}), partial(method.load(), **options or {})
     values, scores = _read(reads, scorer)
     blended = reads is Reads.BLEND and data.scores is None
@@ -39,23 +52,42 @@ def run_method(
         return Finding(1.0, (0.0, 1.0), 1.0, None if blended else scores, warnings=(_ALIKE,))
 
     groups = scorer.groups
-    sample = Sample(
-        values, data.labeled, scorer.seed, scorer.n_jobs, level, groups, weights=data.weights
-    )
-    finding = estimate(sample)
+    sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
+    if reads is Reads.BLEND:
+        sample = replace(sample, weights=data.weights)
+        finding = correct_for(data.causes, sample, estimate) if data.causes else estimate(sample)
+        # Wrong labels would look like bias, and weights are the caller's own model of labeling.
+        if not noisy and data.weights is None:
+            finding = with_check(data, sample, finding, estimate)
+    else:
+        finding = estimate(replace(sample, bias=_features_of_causes(data)))
     doubts = [*finding.warnings, *group_doubts(scorer, method)]
     if reads is Reads.BLEND and data.X is not None:
         doubts += feature_doubts(data, scorer.seed)
     finding = replace(finding, warnings=tuple(doubts))
+    if finding.bias is None and scores is not None:
+        finding = replace(finding, scores=scores)
     if noisy:
-        # The default models treat the two sides differently, so they are fitted again.
-        swapped = replace(
-            scorer, data=replace(data, labeled=~data.labeled, groups=groups), finds_groups=False
+        backward = replace(sample, labeled=~data.labeled, weights=finding.weights)
+        if blended and finding.bias is None:
+            # The default models treat the two sides differently, so they are fitted again.
+            swapped = replace(data, labeled=~data.labeled, groups=groups)
+            values = replace(scorer, data=swapped, finds_groups=False).scores
+        else:
+            values = turned_over(values if finding.bias is None else finding.scores)
+        finding = correct_noisy(finding, estimate(replace(backward, values=values)))
+    return finding
+
+
+def _features_of_causes(data: Data) -> tuple[int, ...]:
+    """For a method that reads features: the positions of those that the causes became."""
+    named = [key for cause in data.causes for key in cause.columns]
+    sources = data.sources or range(0 if data.X is None else data.X.shape[1])
+    if not set(named) <= set(sources):
+        raise NotApplicable(
+            f"This method needs the causes of bias among the features. Use {use_method('auto')}."
         )
-        values = swapped.scores if blended else turned_over(values)
-        backward = estimate(replace(sample, values=values, labeled=~data.labeled))
-        finding = correct_noisy(finding, backward)
-    return finding if scores is None else replace(finding, scores=scores)
+    return tuple(at for at, source in enumerate(sources) if source in named)
 
 
 def warn_of(finding: Finding, stacklevel: int) -> None:

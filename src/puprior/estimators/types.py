@@ -1,11 +1,10 @@
 """What a method receives, and what it returns."""
 
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.sampling import effective_size
+from puprior.base.sampling import effective_size, evenly_spaced
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,11 @@ class Sample:
     bias: tuple[int, ...] = ()
     weights: Floats | None = None
 
+    def take(self, rows: Ints | Mask) -> Self:
+        arrays = {name: getattr(self, name) for name in ("values", "labeled", "groups", "weights")}
+        taken: dict[str, Any] = {k: v[rows] for k, v in arrays.items() if v is not None}
+        return replace(self, **taken)
+
     @property
     def positives(self) -> Matrix:
         return self.values[self.labeled]
@@ -61,16 +65,55 @@ class Sample:
         They are evenly spaced in weighted rank, so they keep the shape of the whole. An interval
         or a bound that is computed from them counts groups, and not rows.
         """
-        weights = np.ones(len(self.labeled)) if self.weights is None else self.weights
 
         def thinned(side: Mask) -> Floats:
-            scores, size = self.values[side], effective_size(side, self.groups, weights)
-            order = np.argsort(scores)
-            passed = np.cumsum(weights[side][order])
-            steps = np.arange(1, size + 1) * passed[-1] / (size + 1)
-            return scores[order[passed.searchsorted(steps, "right")]]
+            size = effective_size(side, self.groups, self.weights)
+            weights = None if self.weights is None else self.weights[side]
+            return evenly_spaced(self.values[side], size, weights)
 
         return thinned(self.labeled), thinned(~self.labeled)
+
+
+class Trend(NamedTuple):
+    """The share of the positives that are labeled, in each of some ranges of one cause."""
+
+    title: str
+    ranges: tuple[str, ...]
+    rates: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Bias:
+    """A way in which the labeled rows differ from the other positives, and what follows from it.
+
+    Attributes
+    ----------
+    columns
+        The columns that labeling follows, by name or by position. Empty if it follows no column
+        in particular, but how plainly positive a row is.
+    alpha, interval
+        The share of positives among the unlabeled rows, if this bias is allowed for.
+    description
+        The bias in plain words.
+    trends
+        The rate of labeling along each cause.
+    unknown_share
+        Share of the unlabeled rows that lie in a range without any labeled row. ``alpha`` counts
+        no positive among them.
+    """
+
+    columns: tuple[str | int, ...]
+    alpha: float
+    interval: tuple[float, float]
+    description: str
+    trends: tuple[Trend, ...] = field(default=(), repr=False)
+    unknown_share: float = 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as plain values ready for JSON."""
+        rates = [dict(zip(trend.ranges, trend.rates, strict=True)) for trend in self.trends]
+        lists = {"columns": [*self.columns], "interval": [*self.interval], "trends": rates}
+        return vars(self) | lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +136,11 @@ class Finding:
         Reasons to doubt the answer, each with what to do.
     purity
         Share of true positives among the labeled rows.
+    bias, weights
+        The bias that ``alpha`` and ``scores`` allow for, and weights that make the labeled rows a
+        random sample of the hidden positives. Unlabeled rows weigh 1.
+    bias_check
+        What the test of random labeling found, beyond any causes that the caller named.
     """
 
     alpha: float
@@ -102,3 +150,6 @@ class Finding:
     curve: Floats | None = field(default=None, repr=False)
     warnings: tuple[str, ...] = ()
     purity: float = 1.0
+    bias: Bias | None = None
+    weights: Floats | None = field(default=None, repr=False)
+    bias_check: Bias | None = None

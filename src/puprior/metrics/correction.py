@@ -1,7 +1,7 @@
 """From the shares of labeled and unlabeled rows above a threshold to the true error rates."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -13,29 +13,42 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
-from puprior.base.sampling import effective_size
-from puprior.data.rows import read_scores
+from puprior.base.sampling import effective_size, evenly_spaced
+from puprior.data.rows import Data, read_scores
+from puprior.estimators.bias.blind import blind_ranges, nothing_known
 from puprior.estimators.run import run_method, warn_of
 from puprior.metrics.confusion import Confusion
+from puprior.tables.cells import warn
 from puprior.transforms.scorer import Scorer
 
 # Standard errors by which the scores must contradict the prior. It is the largest of many tests.
 CONTRADICTION = 4.0
+_DRAWN = 5000  # enough scores to follow the weights of few labeled rows closely
 
 
 @dataclass(frozen=True)
 class Correction:
-    """Checked scores, and the shares of positives in the two samples (``alpha < purity``)."""
+    """Checked scores, and the shares of positives in the two samples (``alpha < purity``).
+
+    Under biased labels, ``weights`` say how much each row stands for the hidden positives.
+    """
 
     scores: Floats
     labeled: Mask
     alpha: float
     purity: float = 1.0
     pooled: bool = False
+    weights: Floats | None = None
 
     @cached_property
     def samples(self) -> tuple[Floats, Floats]:
-        return np.sort(self.scores[self.labeled]), np.sort(self.scores[~self.labeled])
+        """The sorted scores of a random sample of the positives, and of the unlabeled rows."""
+        positives, unlabeled = (
+            np.sort(self.scores[side]) for side in (self.labeled, ~self.labeled)
+        )
+        if self.weights is not None:
+            positives = evenly_spaced(self.scores, max(len(positives), _DRAWN), self.weights)
+        return positives, unlabeled
 
     @cached_property
     def thresholds(self) -> Floats:
@@ -47,7 +60,7 @@ class Correction:
         """Share of positives in the population that is measured."""
         if not self.pooled:
             return self.alpha
-        n_labeled, n_unlabeled = map(len, self.samples)
+        n_unlabeled, n_labeled = np.bincount(self.labeled)
         return pooled_prior(self.alpha, n_labeled, n_unlabeled, self.purity)
 
     def shares_above(self, thresholds: Floats) -> list[Floats]:
@@ -58,7 +71,12 @@ class Correction:
         """True and false positive rates: unbiased, so noise can take them outside [0, 1]."""
         labeled, unlabeled = self.shares_above(thresholds)
         step = (labeled - unlabeled) / (self.purity - self.alpha)
-        return labeled + (1 - self.purity) * step, unlabeled - self.alpha * step
+        tpr = labeled + (1 - self.purity) * step
+        if self.pooled and self.weights is not None:
+            # The labeled positives score unlike the hidden ones, and count as they are.
+            known = replace(self, weights=None).shares_above(thresholds)[0]
+            tpr += (known - labeled) * self.labeled.mean() * self.purity / self.positive
+        return tpr, unlabeled - self.alpha * step
 
     def at(self, thresholds: Floats) -> Confusion:
         tpr, fpr = np.clip(self.rates(thresholds), 0, 1)
@@ -76,7 +94,9 @@ class Correction:
         return Confusion(tpr, fpr, self.positive)
 
     def roc_auc(self) -> float:
-        area = 0.5 + (auc_pu(self.scores, self.labeled) - 0.5) / (self.purity - self.alpha)
+        both = np.concatenate(self.samples)
+        plain = auc_pu(both, np.arange(len(both)) < len(self.samples[0]))
+        area = 0.5 + (plain - 0.5) / (self.purity - self.alpha)
         return float(np.clip(area, 0, 1))
 
     def average_precision(self) -> float:
@@ -96,7 +116,8 @@ class Correction:
     def contradicts_prior(self, groups: Ints | None) -> bool:
         """Do far fewer unlabeled rows score high than the hidden positives alone would?"""
         labeled, unlabeled = self.shares_above(self.thresholds)
-        n_labeled, n_unlabeled = (effective_size(s, groups) for s in (self.labeled, ~self.labeled))
+        n_labeled = effective_size(self.labeled, groups, self.weights)
+        n_unlabeled = effective_size(~self.labeled, groups)
         ratio = self.alpha / self.purity
         least = ratio * labeled
         share = (least + np.minimum(least, unlabeled)) / 2  # if both estimate the same share
@@ -105,22 +126,35 @@ class Correction:
 
 
 def correct(
-    s: Any, scores: Any, prior: Any, purity: Any, pooled: bool = False, groups: Any = None
+    s: Any,
+    scores: Any,
+    prior: Any,
+    purity: Any,
+    pooled: bool = False,
+    groups: Any = None,
+    bias: Any = None,
 ) -> Correction:
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    scorer = Scorer(read_scores(scores, s, groups, lenient=True))
-    values, labeled = scorer.scores, scorer.data.labeled
+    data = read_scores(scores, s, groups, lenient=True).with_bias(bias)
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
             "purity, the share of true positives among the labeled rows, "
             f"must be above 0 and at most 1, not {purity!r}."
         )
-    purity = float(purity)
-    if isinstance(prior, str) and prior == "auto":
-        alpha = _estimate(scorer) * purity
-        return Correction(values, labeled, alpha, purity, pooled)
-    correction = Correction(values, labeled, check_prior(prior, purity), purity, pooled)
-    if correction.contradicts_prior(scorer.groups):
+    if data.seeks_causes:
+        raise InputError(
+            "A score has no columns to search for a bias. Name what labeling depends on: "
+            f"{advice('est.bias_check.columns', 'the warning of puprior estimate')} has suspects."
+        )
+    purity, estimates = float(purity), isinstance(prior, str) and prior == "auto"
+    alpha = None if estimates else check_prior(prior, purity)
+    weights = None
+    if data.causes:
+        data, alpha, weights = _allow_for_bias(data, alpha, purity)
+    elif alpha is None:
+        alpha = _estimate(data).alpha * purity
+    correction = Correction(Scorer(data).scores, data.labeled, alpha, purity, pooled, weights)
+    if not estimates and correction.contradicts_prior(data.groups):
         warnings.warn(
             f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
             "unlabeled rows score high than "
@@ -141,12 +175,36 @@ def check_prior(prior: Any, purity: float) -> float:
     return float(prior)
 
 
-def _estimate(scorer: Scorer) -> float:
-    finding = run_method("auto", scorer)
+def _allow_for_bias(data: Data, alpha: float | None, purity: float) -> tuple[Data, float, Floats]:
+    """The rows to measure, their prior, and how much each stands for the hidden positives."""
+    phrases, known = blind_ranges(data.causes, data.labeled)
+    blind = float(np.mean(~known[~data.labeled]))
+    unknown = nothing_known(phrases, blind)
+    if alpha is None:
+        if phrases and not data.labeled[known].all():
+            warn(f"{unknown} The metrics leave them out. With a known prior, they cover all rows.")
+            data = data.take(known)
+        finding = _estimate(data)
+        return data, finding.alpha * purity, finding.weights * data.labeled
+
+    finding = run_method("auto", Scorer(data))
+    weights = data.labeled * (1.0 if finding.weights is None else finding.weights)
+    if phrases:
+        warn(
+            f"{unknown} The metrics put there the positives that the prior leaves over, and take "
+            "the score to be unable to find them."
+        )
+        left_over = np.clip(alpha - finding.alpha * purity, 0, blind)
+        weights[~known] = left_over / max(alpha - left_over, 1e-9) * weights.sum() / (~known).sum()
+    return data, alpha, weights
+
+
+def _estimate(data: Data) -> Any:
+    finding = run_method("auto", Scorer(data))
     warn_of(finding, stacklevel=4)
     if finding.alpha >= 1:
         raise InputError(
             "These scores do not tell labeled from unlabeled rows, so they give no prior. "
             "Pass the prior as a number, from estimate_prior(X, s) or from an audited sample."
         )
-    return finding.alpha
+    return finding

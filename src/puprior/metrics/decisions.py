@@ -25,6 +25,7 @@ def precision(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Share of positives among the rows called positive.
 
@@ -37,7 +38,9 @@ def precision(
     >>> round(puprior.metrics.precision(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure("precision", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
+    return measure(
+        "precision", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
+    )
 
 
 @documented
@@ -49,6 +52,7 @@ def recall(
     threshold: float = 0.5,
     purity: float = 1,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Share of the positives that are called positive.
 
@@ -61,7 +65,7 @@ def recall(
     >>> round(puprior.metrics.recall(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("recall", correct(s, scores, prior, purity, groups=groups), threshold)
+    return measure("recall", correct(s, scores, prior, purity, groups=groups, bias=bias), threshold)
 
 
 @documented
@@ -74,6 +78,7 @@ def accuracy(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Share of rows that are called correctly.
 
@@ -86,7 +91,9 @@ def accuracy(
     >>> round(puprior.metrics.accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("accuracy", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
+    return measure(
+        "accuracy", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
+    )
 
 
 @documented
@@ -98,6 +105,7 @@ def balanced_accuracy(
     threshold: float = 0.5,
     purity: float = 1,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Mean of the accuracies on the two classes.
 
@@ -110,7 +118,9 @@ def balanced_accuracy(
     >>> round(puprior.metrics.balanced_accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure("balanced_accuracy", correct(s, scores, prior, purity, groups=groups), threshold)
+    return measure(
+        "balanced_accuracy", correct(s, scores, prior, purity, groups=groups, bias=bias), threshold
+    )
 
 
 @documented
@@ -123,6 +133,7 @@ def f1(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Harmonic mean of precision and recall.
 
@@ -135,7 +146,9 @@ def f1(
     >>> round(puprior.metrics.f1(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.93
     """
-    return measure("f1", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
+    return measure(
+        "f1", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
+    )
 
 
 @documented
@@ -148,6 +161,7 @@ def mcc(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Matthews correlation between the predicted and the true classes.
 
@@ -160,7 +174,9 @@ def mcc(
     >>> round(puprior.metrics.mcc(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure("mcc", correct(s, scores, prior, purity, pooled, groups=groups), threshold)
+    return measure(
+        "mcc", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
+    )
 
 
 @documented
@@ -173,6 +189,7 @@ def best_threshold(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """The threshold that maximises a metric.
 
@@ -191,7 +208,9 @@ def best_threshold(
     """
     if metric not in BALANCED_MEASURES:
         raise unknown("metric", metric, BALANCED_MEASURES)
-    return correct(s, scores, prior, purity, pooled, groups=groups).best_threshold(metric)
+    return correct(s, scores, prior, purity, pooled, groups=groups, bias=bias).best_threshold(
+        metric
+    )
 
 
 def measure(name: str, correction: Correction, threshold: Any) -> float:

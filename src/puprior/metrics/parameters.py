@@ -21,6 +21,8 @@ PARAMETERS = {
     Measure on all rows, the labeled ones included, and not on the unlabeled rows alone.""",
     "groups": """array of shape (n_rows,), default None
     Rows that belong together. They count as one where the prior is estimated or checked.""",
+    "bias": """array or table with n_rows rows, default None
+    The values on which a positive's chance of being labeled depends.""",
 }
 
 

@@ -19,6 +19,7 @@ def roc_auc(
     *,
     purity: float = 1,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Chance that a positive outscores a negative, with ties counted one half.
 
@@ -34,7 +35,7 @@ def roc_auc(
     >>> round(puprior.metrics.roc_auc(s, X[:, 0], prior=0.3), 2)
     1.0
     """
-    return correct(s, scores, prior, purity, groups=groups).roc_auc()
+    return correct(s, scores, prior, purity, groups=groups, bias=bias).roc_auc()
 
 
 @documented
@@ -45,6 +46,7 @@ def roc_curve(
     *,
     purity: float = 1,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """The ROC curve, laid out as scikit-learn's.
 
@@ -65,7 +67,7 @@ def roc_curve(
     >>> round(float(tpr[fpr <= 0.1].max()), 2)  # recall at 10% false positives
     1.0
     """
-    correction = correct(s, scores, prior, purity, groups=groups)
+    correction = correct(s, scores, prior, purity, groups=groups, bias=bias)
     curve = correction.curve()
     return curve.fpr, curve.tpr, correction.thresholds
 
@@ -79,6 +81,7 @@ def precision_recall_curve(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """Precision against recall, laid out as scikit-learn's.
 
@@ -99,7 +102,7 @@ def precision_recall_curve(
     >>> round(float(precision[recall >= 0.9].max()), 2)  # precision at 90% recall
     0.99
     """
-    correction = correct(s, scores, prior, purity, pooled, groups=groups)
+    correction = correct(s, scores, prior, purity, pooled, groups=groups, bias=bias)
     curve = correction.curve()
     precision = curve.precision
     precision[0] = 1
@@ -115,6 +118,7 @@ def average_precision(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> float:
     """Mean precision, weighted by the gain in recall. A random ranking scores the prior.
 
@@ -127,4 +131,4 @@ def average_precision(
     >>> round(puprior.metrics.average_precision(s, X[:, 0], prior=0.3), 2)
     0.99
     """
-    return correct(s, scores, prior, purity, pooled, groups=groups).average_precision()
+    return correct(s, scores, prior, purity, pooled, groups=groups, bias=bias).average_precision()

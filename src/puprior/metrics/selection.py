@@ -28,6 +28,7 @@ def summary(
     purity: float = 1,
     pooled: bool = False,
     groups: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
 ) -> dict[str, float]:
     """Every metric, with the prior and the threshold used.
 
@@ -48,7 +49,7 @@ def summary(
     >>> round(found["auc_pu"], 2), round(found["roc_auc"], 2)
     (0.86, 1.0)
     """
-    correction = correct(s, scores, prior, purity, pooled, groups=groups)
+    correction = correct(s, scores, prior, purity, pooled, groups=groups, bias=bias)
     if threshold is None:
         threshold = correction.best_threshold("f1")
     decisions = {name: measure(name, correction, threshold) for name in MEASURES}

@@ -12,6 +12,7 @@ from puprior.report.wording import percent
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
 MAX_POINTS = 400
 BINS = 30
+STRENGTHS = (1, 2, 5, 10, 20)
 ZOOM = 6  # the distance curve is shown up to this many times the estimate
 
 
@@ -63,8 +64,11 @@ def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> 
     edges = np.linspace(
         *AutoLocator().nonsingular(float(np.min(bulk)), float(np.max(bulk))), BINS + 1
     )
+    weights = np.ones(len(scores)) if estimate.weights is None else estimate.weights
+    inside = np.clip(scores, edges[0], edges[-1])
     known, unknown = (
-        np.histogram(np.clip(v, edges[0], edges[-1]), edges)[0] / len(v) for v in groups
+        np.histogram(inside[side], edges, weights=weights[side] / weights[side].sum())[0]
+        for side in (labeled, ~labeled)
     )
     ax.stairs(known, edges, color=BLUE, linewidth=1.6, zorder=3, label="known positives")
     ax.stairs(unknown, edges, fill=True, color=LIGHT, label="unlabeled rows")
@@ -109,6 +113,25 @@ def draw_finds(ax: Axes, finds: Floats) -> None:
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     _finish(ax, "Rows checked, from the top", "Positives expected")
+
+
+def draw_sensitivity(ax: Axes, probabilities: Floats, estimate: Estimate) -> None:
+    """How high the share can be if some positives are labeled G times less often than others.
+
+    ``probabilities`` are those of the unlabeled rows. Each may then be G times too low.
+    """
+    strengths = np.geomspace(1, STRENGTHS[-1], 40)
+    shares = [np.minimum(1, strength * probabilities).mean() for strength in strengths]
+    ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most")
+    ax.axhline(estimate.alpha, color=ORANGE, label=f"estimate: {percent(estimate.alpha)}")
+    if estimate.bias_check and estimate.bias_check.alpha != estimate.alpha:
+        label = f"corrected: {percent(estimate.bias_check.alpha)}"
+        ax.axhline(estimate.bias_check.alpha, linestyle="--", color=GREY, label=label)
+    ax.set(xscale="log", xlim=(1, STRENGTHS[-1]), ylim=(0, None))
+    ax.set_xticks(STRENGTHS, ["none", *(f"{strength}-fold" for strength in STRENGTHS[1:])])
+    ax.set_xticks([], minor=True)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    _finish(ax, "Assumed difference in the odds of being marked", "Hidden positives")
 
 
 def _draw_pair(ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, Floats]) -> None:

@@ -60,10 +60,12 @@ def render_report(
         "finds": _image(charts.draw_finds, finds),
         "scores": _image(charts.draw_scores, scores, labeled, estimate),
         "curve": _image(charts.draw_distance_curve, curve, estimate),
+        "sensitivity": _image(charts.draw_sensitivity, probabilities[~labeled], estimate),
     }
     quality = None
     if estimate.alpha < estimate.purity:
-        correction = Correction(scores, labeled, estimate.alpha, estimate.purity)
+        weights = None if estimate.weights is None else estimate.weights * labeled
+        correction = Correction(scores, labeled, estimate.alpha, estimate.purity, weights=weights)
         images |= _ranking_images(correction)
         quality = {
             "roc_auc": correction.roc_auc(),

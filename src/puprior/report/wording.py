@@ -36,6 +36,8 @@ def plain_answer(estimate: "Estimate") -> str:
     if estimate.n_groups:
         known, others = map(count, estimate.n_groups)
         lines.append(["Groups of rows", f"{known} known and {others} unlabeled"])
+    if estimate.bias:
+        lines.append(["Allowing for bias", estimate.bias.description])
     hidden = count(estimate.alpha * n)
     return (
         f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "

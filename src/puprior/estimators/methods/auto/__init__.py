@@ -24,12 +24,11 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
     angles = predict_angles(network, rank_profile(positives, unlabeled))
     low, high = interval(angles, sample.level)
     doubts = score_doubts(sample, float(np.ptp(interval(angles, 0.9))))
+    drawn = sample.positives if sample.weights is None else positives
     return Finding(
         median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
-        curve=line_curve(
-            sample.positives, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs
-        ),
+        curve=line_curve(drawn, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
         warnings=tuple(doubts),
     )

@@ -1,4 +1,4 @@
-"""An upper confidence bound for alpha that holds however the classes overlap.
+"""An upper confidence bound for alpha that assumes random labels, but nothing about overlap.
 
 Suppose that m positives hide among the unlabeled rows. They are exchangeable with the labeled
 ones, so how many of them outrank the k-th best labeled row follows a known law. At most as many do

@@ -21,10 +21,14 @@ _CAUTIONS = np.array([0.0, 0.5, 1.5, 4.0])
 
 def rank_profile(positives: Floats, unlabeled: Floats) -> Floats:
     """The ratio at each of ``DEPTHS``, then the two sample sizes."""
-    n_p, n_u = len(positives), len(unlabeled)
-    ranks = _ranks(n_p)
-    ratios = unlabeled_above(positives, unlabeled, ranks) / n_u / (ranks / (n_p + 1))
-    return np.append(ratios, (min(n_p, MAX_LABELED), min(n_u, MAX_UNLABELED)))
+    sizes = min(len(positives), MAX_LABELED), min(len(unlabeled), MAX_UNLABELED)
+    return np.append(rank_ratios(positives, unlabeled, DEPTHS), sizes)
+
+
+def rank_ratios(positives: Floats, unlabeled: Floats, depths: Floats) -> Floats:
+    """The share of unlabeled rows that is passed at each depth, divided by that depth."""
+    ranks, n_p = _ranks(len(positives), depths), len(positives)
+    return unlabeled_above(positives, unlabeled, ranks) / len(unlabeled) / (ranks / (n_p + 1))
 
 
 def unlabeled_above(positives: Floats, unlabeled: Floats, ranks: Ints) -> Floats:
@@ -59,5 +63,5 @@ def network_inputs(profiles: Floats) -> Floats:
     return np.hstack([3 * (from_top - 0.6), *from_bottom, *sizes], dtype=np.float32)
 
 
-def _ranks(n_labeled: int | Floats) -> Ints:
-    return np.ceil(DEPTHS * n_labeled - 1e-6).astype(int)
+def _ranks(n_labeled: int | Floats, depths: Floats = DEPTHS) -> Ints:
+    return np.ceil(depths * n_labeled - 1e-6).astype(int)
