@@ -17,6 +17,7 @@ include: "workflow/rules/scores.smk"
 include: "workflow/rules/estimates.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/forest.smk"
+include: "workflow/rules/bias.smk"
 
 
 # The estimates are listed too: Snakemake rebuilds a deleted file only if a target needs it.
@@ -28,6 +29,7 @@ rule all:
         rules.figures.input,
         rules.sweep.input,
         rules.forest.input,
+        rules.bias.input,
     default_target: True
 
 

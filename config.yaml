@@ -127,6 +127,17 @@ forest:
     top: [1, 2, 3, 5, 8, 12, 20, 39]
   threads: 4
 
+# --- Labels that are no random sample -----------------------------------------------------------
+bias:
+  datasets: [airfoil, bank, casp, landsat, pageblock, pendigit, shuttle, spambase, waveform, wine]
+  repeats: 5
+  blocks: [5]  # as above
+  strengths: [3, 12]  # how many times as often the best-labeled positives are labeled as the worst
+  # auto_named is told the column, and auto_search has bias="auto".
+  methods: [auto, auto_named, auto_search, pulscar, pulsnar, sar_em]
+  synthetic: [0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5]  # the priors of PULSNAR's own test
+  natural: [nhanes, disdat]  # you supply these files; see docs/datasets.md
+
 # --- The network of method auto -----------------------------------------------------------------
 # Read by the target train_auto only. These settings made the shipped weights.
 auto:

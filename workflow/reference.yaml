@@ -9,3 +9,4 @@ forest:
   repeats: 3
   network: {epochs: 10}
   threads: 1
+bias: {repeats: 3, blocks: [3]}

@@ -24,3 +24,8 @@ forest:
   robustness: {datasets: [digits], features: [1, 3, 8, 24, 64]}
   importance: {maps: [digits], ranking: [digits], top: [1, 2, 4, 8, 16, 32, 64]}
   threads: 1
+bias:
+  datasets: [landsat, pageblock]
+  repeats: 1
+  synthetic: []
+  natural: []

@@ -28,3 +28,10 @@ forest:
   robustness: {datasets: [digits], trees: [1, 5], features: [1, 8], thresholds: [1, 3]}
   importance: {maps: [digits], ranking: [digits], top: [2, 16]}
   threads: 1
+bias:
+  datasets: [concrete]
+  repeats: 1
+  strengths: [12]
+  methods: [auto, auto_named, sar_em]
+  synthetic: []
+  natural: []

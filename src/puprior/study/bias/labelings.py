@@ -1,6 +1,6 @@
 """Hiding the labels of a fully labeled set, at random or with a bias."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
@@ -25,13 +25,14 @@ MIN_VALUES = 15
 class Problem(NamedTuple):
     """``y`` holds the true classes, for scoring the answer only.
 
-    ``column`` is what a user would name as the cause. Under the bias "column" it is the cause.
+    ``column`` is what a user would pass as ``bias``, or None. Under the bias "column" it is the
+    true cause.
     """
 
     X: Matrix
     labeled: Mask
     y: Mask
-    column: int | None
+    column: Any
 
     @property
     def alpha(self) -> float:
