@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from puprior import estimate_prior
+from puprior import estimate_prior, estimate_prior_from_scores
 from puprior.base.errors import InputError
 from puprior.estimators.methods import auto
 from puprior.estimators.support.network import Layer, Network
@@ -100,3 +100,21 @@ def test_weights_of_another_recipe_are_refused(tmp_path):
     Network((layer,), "something else", {}).save(tmp_path / "other.npz")
     with pytest.raises(InputError, match="expect the features"):
         auto.estimate(Sample(np.arange(4.0), np.arange(4) > 1), weights=tmp_path / "other.npz")
+
+
+def test_more_labels_than_were_simulated_do_not_widen_the_interval():
+    def width(n):
+        rng = np.random.default_rng(0)
+        scores = rng.random(6 * n) + (np.arange(6 * n) < 4 * n)
+        return np.ptp(estimate_prior_from_scores(scores, np.arange(6 * n) < n).interval)
+
+    assert width(100_000) < width(1000)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fifth_of_the_positives_standing_out_is_enough(seed):
+    rng, rows = np.random.default_rng(seed), np.arange(33_000)
+    means = (rows < 6000) * np.where(rng.random(len(rows)) < 0.2, 6, 0.7)
+    est = estimate_prior_from_scores(means + rng.normal(size=len(rows)), rows < 3000)
+    assert est.alpha == pytest.approx(0.1, abs=0.025)
+    assert est.interval[0] <= 0.1 <= est.interval[1]

@@ -4,10 +4,11 @@ from os import PathLike
 
 import numpy as np
 
+from puprior.base.sampling import subsample
 from puprior.curve.line import line_curve
 from puprior.estimators.doubts import score_doubts
 from puprior.estimators.methods.auto.bound import upper_bound
-from puprior.estimators.methods.auto.profile import RECIPE, rank_profile
+from puprior.estimators.methods.auto.profile import MAX_LABELED, RECIPE, rank_profile
 from puprior.estimators.methods.auto.quantiles import interval, median, predict_angles
 from puprior.estimators.support.network import SHIPPED, load_network
 from puprior.estimators.types import Finding, Sample
@@ -21,7 +22,9 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
     """
     network = load_network(SHIPPED / "auto.npz" if weights is None else weights, RECIPE)
     positives, unlabeled = sample.independent_scores()
-    angles = predict_angles(network, rank_profile(positives, unlabeled))
+    # More labels give a smoother profile than any simulated one, which the network takes for ties.
+    shown = subsample(np.arange(len(positives)), MAX_LABELED, np.random.default_rng(sample.seed))
+    angles = predict_angles(network, rank_profile(positives[shown], unlabeled))
     low, high = interval(angles, sample.level)
     doubts = score_doubts(sample, float(np.ptp(interval(angles, 0.9))))
     drawn = sample.positives if sample.weights is None else positives
