@@ -103,12 +103,13 @@ def test_weights_of_another_recipe_are_refused(tmp_path):
 
 
 def test_more_labels_than_were_simulated_do_not_widen_the_interval():
-    def width(n):
-        rng = np.random.default_rng(0)
+    def width(n, seed):
+        rng = np.random.default_rng(seed)
         scores = rng.random(6 * n) + (np.arange(6 * n) < 4 * n)
         return np.ptp(estimate_prior_from_scores(scores, np.arange(6 * n) < n).interval)
 
-    assert width(100_000) < width(1000)
+    many, few = (np.mean([width(n, seed) for seed in range(6)]) for n in (100_000, 1000))
+    assert many < few
 
 
 @pytest.mark.parametrize("seed", range(3))
