@@ -25,8 +25,8 @@ from puprior.study.bias.labelings import STRONG
 from puprior.study.bias.summary import bias_table
 from puprior.transforms.scorer import Scorer
 
-SEEDS = (1, 2)
-"""Seeds 0, 3 and 4 made the runs on which the settings were chosen."""
+SEEDS = (5, 6)
+"""Seeds 0 to 4 made the runs on which the settings were chosen."""
 OURS, RIVALS = ("auto", "auto_named", "auto_search"), ("pulsnar", "sar_em")
 COLUMN = f"column, {STRONG}-fold"
 EASY = 0.03

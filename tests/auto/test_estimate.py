@@ -106,7 +106,9 @@ def test_more_labels_than_were_simulated_do_not_widen_the_interval():
     def width(n, seed):
         rng = np.random.default_rng(seed)
         scores = rng.random(6 * n) + (np.arange(6 * n) < 4 * n)
-        return np.ptp(estimate_prior_from_scores(scores, np.arange(6 * n) < n).interval)
+        return np.ptp(
+            estimate_prior_from_scores(scores, np.arange(6 * n) < n, random_state=seed).interval
+        )
 
     many, few = (np.mean([width(n, seed) for seed in range(6)]) for n in (100_000, 1000))
     assert many < few

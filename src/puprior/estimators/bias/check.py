@@ -67,8 +67,8 @@ def _beyond(data: Data, sample: Sample, finding: Finding, estimate: Method) -> F
         found = replace(first, scores=scores, weights=_by_depth(so_far), bias=bias)
         least = deep
     else:
-        # The cause was picked for its large effect, and overlap adds to that: take its low end.
-        least = max(deep, found.interval[0])
+        # The cause was picked for its large effect, and overlap adds to that: stay well below.
+        least = max(deep, (found.alpha + 2 * found.interval[0]) / 3)
 
     # Overlap may be the whole story, so the interval keeps its lower end.
     alpha = float(max(least, first.upper_bound))

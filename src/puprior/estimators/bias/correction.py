@@ -16,6 +16,8 @@ from puprior.estimators.bias.trends import describe, trend
 from puprior.estimators.types import Bias, Finding, Sample
 
 Method = Callable[[Sample], Finding]
+STRENGTHS = (1, 0.75, 1.25)
+"""The fitted bias is noisy, and overlap adds to it. The interval spans these multiples of it."""
 
 
 def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Finding:
@@ -29,8 +31,13 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Fi
         )
     seen, causes = sample.take(known), [cause.take(known) for cause in causes]
     seen = replace(seen, values=as_log_odds(seen.values, seen.labeled))
-    log_odds, weights = without_bias(seen, fit_labeling(seen, causes))
-    found: Any = estimate(replace(seen, values=expit(log_odds), weights=weights))
+    odds = fit_labeling(seen, causes).log_odds
+    (log_odds, weights), *others = (without_bias(seen, share * odds) for share in STRENGTHS)
+    findings: list[Any] = [
+        estimate(replace(seen, values=expit(values), weights=each))
+        for values, each in ((log_odds, weights), *others)
+    ]
+    found, ends = findings[0], [end for finding in findings for end in finding.interval]
     trends = tuple(trend(cause, seen.labeled, weights, found.alpha) for cause in causes)
 
     # The estimate counts no positive in a blind range. The interval lets its rows be positive as
@@ -38,9 +45,9 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Fi
     unknown = float(np.mean(~known[~labeled]))
     low, alpha, high, bound = (
         (1 - unknown) * share
-        for share in (found.interval[0], found.alpha, found.interval[1], found.upper_bound)
+        for share in (min(ends), found.alpha, max(ends), max(found.upper_bound, *ends))
     )
-    high += unknown * pooled_prior(found.interval[1], seen.n_labeled, seen.n_unlabeled)
+    high += unknown * pooled_prior(max(ends), seen.n_labeled, seen.n_unlabeled)
     # Rows in a blind range rank last, in their old order.
     scores, all_weights = np.ones((2, len(labeled)))
     scores[known], all_weights[known] = expit(log_odds), weights

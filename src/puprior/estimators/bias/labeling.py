@@ -73,13 +73,13 @@ def fit_labeling(sample: Sample, causes: Sequence[Cause]) -> Labeling:
     return Labeling(log_odds - log_odds[sample.labeled].mean(), gain)
 
 
-def without_bias(sample: Sample, labeling: Labeling) -> tuple[Floats, Floats]:
+def without_bias(sample: Sample, log_odds: Floats) -> tuple[Floats, Floats]:
     """Scores that follow the class and no longer the causes, and a weight for each row.
 
     A score that was learned from biased labels has taken up the odds of labeling, and one from
     elsewhere may not have. A regression on the weighted rows finds how much to take out.
     """
-    scores, labeled, log_odds = sample.values, sample.labeled, labeling.log_odds
+    scores, labeled = sample.values, sample.labeled
     weights = np.where(labeled, np.exp(-log_odds), 1)
     weights[labeled] /= weights[labeled].mean()
     rows = capped_rows(labeled, np.random.default_rng(sample.seed))
