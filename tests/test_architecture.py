@@ -18,7 +18,7 @@ LAYERS = [
     {"data"},
     {"transforms", "curve"},
     {"estimators", "training"},
-    {"classifiers", "metrics"},
+    {"classifiers", "metrics", "decisions"},
     {"api", "report"},
     {"cli", "study", "the public names"},
 ]

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -14,6 +15,7 @@ from puprior import Estimate
 from puprior.data.rows import Data
 from puprior.report.html import render_report
 from puprior.report.wording import percent
+from puprior.transforms.scorer import Scorer
 from tests.samples import gaussians
 
 X, S, Y = gaussians(0.25, 200, 800, shift=2.0)
@@ -26,6 +28,7 @@ ESTIMATE = Estimate(
     method="auto",
     n_labeled=200,
     n_unlabeled=800,
+    _scorer=Scorer(Data(None, LABELED)),
 )
 ODD = '<script>x</script> $\\frac{$ {{ 7 }} "größe" & 国家'
 
@@ -53,19 +56,24 @@ def page():
     )
     estimate = replace(ESTIMATE, warnings=(f"doubt {ODD}",))
     other = replace(ESTIMATE, method="km2", alpha=0.1, warnings=("own doubt",))
-    data = Data(X, LABELED, encoder=columns)
-    return Page(render_report(estimate, data, Y * 1.0, f"title {ODD}", [other]))
+    estimate = replace(estimate, _scorer=Scorer(Data(X, LABELED, encoder=columns)))
+    segments = [estimate.by(pd.Series(np.where(X[:, 1] > 0, f"segment {ODD}", "b"), name="kind"))]
+    reasons = pd.Series([f"reason {ODD}"], [f"row {ODD}"])
+    return Page(render_report(estimate, f"title {ODD}", [other], segments, reasons, 0.2))
 
 
 def test_the_answer_is_given_in_shares_and_in_rows(page):
-    assert "About 200 of the 800 unlabeled rows are positive" in page.text
+    assert re.search("in doubt doubt .* About 200 of the 800 unlabeled rows may be", page.text)
     assert "20.0% to 30.0% 160 to 240 rows" in page.text
-    assert "40.0% 320 rows" in page.text
+    assert "at most 40.0%, or 320 rows" in page.text
     assert "KM2 10.0%, or 80 rows own doubt" in page.text
 
 
 def test_expected_finds_count_the_unlabeled_rows_only(page):
-    assert "100 100 100.0% 50.0% 200 200 100.0% 100.0% Where" in page.text
+    order = np.argsort(-X[~LABELED, 0])
+    for top in 100, 200:
+        low, high = re.search(rf" {top} \d+ (\d+) to (\d+) \d+ to \d+%", page.text).groups()
+        assert int(low) <= Y[~LABELED][order[:top]].sum() <= int(high) < int(low) + top / 3
 
 
 def test_the_auc_is_that_of_the_true_labels(page):
@@ -74,7 +82,17 @@ def test_the_auc_is_that_of_the_true_labels(page):
 
 
 def test_the_users_text_stays_text(page):
-    for place in ("title", "doubt", "first", "second =", "column", "note"):
+    for place in (
+        "title",
+        "doubt",
+        "first",
+        "second =",
+        "column",
+        "note",
+        "segment",
+        "reason",
+        "row",
+    ):
         assert f"{place} {ODD}" in page.text
     assert "script" not in {tag for tag, _ in page.tags}
 
@@ -88,18 +106,17 @@ def test_the_page_holds_its_six_charts_and_links_to_nothing(page):
 
 
 def test_the_page_does_not_depend_on_matplotlibs_settings():
-    plain = render_report(ESTIMATE, Data(None, LABELED), Y * 1.0, title="t")
+    plain = render_report(ESTIMATE, "t")
     with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
-        assert render_report(ESTIMATE, Data(None, LABELED), Y * 1.0, title="t") == plain
+        assert render_report(ESTIMATE, "t") == plain
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
 def test_a_bare_and_extreme_answer_on_three_rows_still_gets_a_page(alpha):
     estimate = Estimate(alpha=alpha, method="tice", n_labeled=1, n_unlabeled=2)
-    html = render_report(
-        estimate, Data(np.ones((3, 1)), np.arange(3) < 1), np.full(3, alpha), title="t"
-    )
+    scorer = Scorer(Data(np.ones((3, 1)), np.arange(3) < 1))
+    html = render_report(replace(estimate, _scorer=scorer), "t")
     text = Page(html).text
     assert "TIcE, gives no range" in text
     assert ("cannot be measured" in text) == (alpha == 1)

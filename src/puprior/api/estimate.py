@@ -10,12 +10,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from puprior.api.audit import Audit, AuditPlan, plan
 from puprior.base import priors
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.checks import check_count, check_fraction
 from puprior.base.errors import InputError
 from puprior.base.files import write_text
-from puprior.classifiers.calibration import calibrate
-from puprior.estimators.types import Finding
+from puprior.classifiers.calibration import Calibration, calibrate
+from puprior.data.frames import read_column
+from puprior.decisions.checked import learn_from_checks
+from puprior.decisions.outlook import Outlook
+from puprior.decisions.reasons import main_reasons
+from puprior.decisions.scenarios import COUNT, Basis
+from puprior.decisions.segments import by_segment
+from puprior.estimators.registry import find_method
+from puprior.estimators.types import Finding, Sample
 from puprior.report.wording import plain_answer
 from puprior.transforms.scorer import Scorer
 
@@ -47,6 +56,10 @@ class Estimate(Finding):
     bias, weights
         The bias that this answer allows for, and each row's weight under it: a ``sample_weight``
         for :class:`PUExtraTrees`. None unless ``bias=`` was passed and gave a correction.
+    n_checked, n_found
+        The unlabeled rows whose class is known from checks, and the positives among them.
+    audit
+        If the answer comes from an audit: its size, and whether it ``contradicted`` the first one.
     n_groups
         The numbers of groups among the labeled and among the unlabeled rows, named or found as
         copies; None if every row stands alone.
@@ -61,7 +74,19 @@ class Estimate(Finding):
     auc_pu: float | None = None
     level: float = 0.9
     n_groups: tuple[int, int] | None = None
+    audit: Audit | None = None
     _scorer: Scorer | None = None
+    # Once rows are checked: the estimate without them, and the outlook with them.
+    _first: "Estimate | None" = None
+    _learned: Outlook | None = None
+
+    @property
+    def n_checked(self) -> int:
+        return int((~np.isnan(self._learned.outcomes)).sum()) if self._learned else 0
+
+    @property
+    def n_found(self) -> int:
+        return int(np.nansum(self._learned.outcomes)) if self._learned else 0
 
     @property
     def pooled_prior(self) -> float:
@@ -84,7 +109,7 @@ class Estimate(Finding):
         """Each row's probability of being positive; a Series on the index of ``X`` if it has one.
 
         Those of the unlabeled rows average ``alpha``. A labeled row gets what it would get if it
-        were unlabeled.
+        were unlabeled, and a checked row its outcome.
         """
         values, index = self._probabilities.copy(), self._fitted.data.index
         return values if index is None else pd.Series(values, index, name="probability")
@@ -93,15 +118,110 @@ class Estimate(Finding):
         """All rows, likeliest first, with their ``rank``, ``probability`` and ``labeled``.
 
         The index is that of ``X``, or else each row's position. The rows to check are those for
-        which ``labeled`` is False.
+        which ``labeled`` is False. Checked rows come last, and a column ``checked`` marks them.
         """
-        data, order = self._fitted.data, np.lexsort((-self._scores, -self._probabilities))
+        data = self._fitted.data
+        checked = (
+            ~np.isnan(self._learned.outcomes) if self._learned else np.zeros_like(data.labeled)
+        )
+        order = np.lexsort((-self._scores, -self._probabilities, checked))
         columns = {
             "rank": np.arange(len(order)) + 1,
             "probability": self._probabilities[order],
             "labeled": data.labeled[order],
+            **({"checked": checked[order]} if self._learned else {}),
         }
-        return pd.DataFrame(columns, order if data.index is None else data.index[order])
+        return pd.DataFrame(columns, self._names(order))
+
+    def finds(self, top: Sequence[int] | int | None = None) -> pd.DataFrame:
+        """What to expect from checking the top of the list, with ranges at ``level``.
+
+        Parameters
+        ----------
+        top : int or sequence of int, optional
+            Numbers of rows. By default, round ones up to where nearly all positives are found.
+
+        Returns
+        -------
+        DataFrame
+            On those numbers: ``finds`` from ``lower`` to ``upper``, and the same three as shares of
+            the rows: ``hit_rate``, ``hit_rate_lower`` and ``hit_rate_upper``.
+        """
+        outlook = self._outlook
+        asked = outlook.round_lengths() if top is None else np.atleast_1d(top).tolist()
+        lengths = np.unique([min(check_count(k, "top"), len(outlook.to_check)) for k in asked])
+        lengths = lengths[lengths > 0].astype(int)
+        counts = dict(zip(("finds", "lower", "upper"), outlook.finds(lengths), strict=True))
+        rates = zip(("hit_rate", "hit_rate_lower", "hit_rate_upper"), counts.values(), strict=True)
+        return pd.DataFrame(
+            counts | {k: v / lengths for k, v in rates}, pd.Index(lengths, name="top")
+        )
+
+    def select(self, fdr: float = 0.1) -> Ints:
+        """The positions of the best unchecked rows; a share ``fdr`` at most should be false.
+
+        Without checks, the promise rests on what the interval does: that labels are random, and
+        that no large group of negatives matches the positives. Checks of the top rows, or an audit,
+        test both. The list is empty if not even the top rows are that sure.
+
+        Parameters
+        ----------
+        fdr : float
+            The false discovery rate, kept on average and not in every list.
+        """
+        return self._outlook.select(check_fraction(fdr, "fdr"))
+
+    def by(self, column: Any) -> pd.DataFrame:
+        """The share and number of hidden positives in each segment. They add up to the total.
+
+        Parameters
+        ----------
+        column : column name or array of shape (n_rows,)
+            Each value is a segment. Dates go by month, and measurements in fifths.
+
+        Returns
+        -------
+        DataFrame
+            On the segments: ``alpha`` from ``lower`` to ``upper``, ``hidden_positives`` and
+            ``n_unlabeled``.
+        """
+        data = self._fitted.data
+        like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
+        values = read_column(column, data.table if isinstance(column, str) else like, "column")[0]
+        return by_segment(self._outlook, values, self.weights)
+
+    def reasons(self, top: int = 20) -> pd.Series:
+        """Up to three columns or words that most raise each of the top unchecked rows' probability.
+
+        Parameters
+        ----------
+        top : int
+            How many rows. They are indexed as in :meth:`ranking`.
+        """
+        rows = self._outlook.to_check[: check_count(top, "top")]
+        found = main_reasons(self._fitted, self._outlook.best(self._scores), rows)
+        return pd.Series(found, self._names(rows), str, "reasons")
+
+    def plan_audit(
+        self, size: int = 100, random_state: Any = 0, *, width: float | None = None
+    ) -> AuditPlan:
+        """Draw rows to check, for an answer that holds under any bias and any overlap.
+
+        Parameters
+        ----------
+        size : int
+            How many rows.
+        random_state : int, NumPy generator or None
+            The same integer draws the same rows.
+        width : float, optional
+            In place of ``size``: as many rows as an interval of this width should take.
+
+        Returns
+        -------
+        AuditPlan
+            Check its ``rows``, and pass the outcomes to its ``estimate``.
+        """
+        return plan(self, size, width, random_state)
 
     def report(
         self,
@@ -109,6 +229,8 @@ class Estimate(Finding):
         *,
         title: str = "Your data",
         comparison: Sequence["Estimate"] = (),
+        by: Any = None,
+        fdr: float | None = None,
     ) -> Path:
         """Write one HTML page that explains the answer, and return its path.
 
@@ -120,13 +242,14 @@ class Estimate(Finding):
             What to call the data on the page.
         comparison : sequence of Estimate
             Other methods' answers on the same rows, to show beside this one.
+        by, fdr : optional
+            Also show the segments of :meth:`by`, and the short list of :meth:`select`.
         """
         # Imported here because nothing else needs Matplotlib.
         from puprior.report.html import render_report
 
-        scored = replace(self, scores=self._scores)
-        data = replace(self._fitted.data, groups=self._fitted.groups)
-        write_text(path, render_report(scored, data, self._probabilities, title, comparison))
+        segments = [] if by is None else [self.by(by)]
+        write_text(path, render_report(self, title, comparison, segments, self.reasons(), fdr))
         return Path(path)
 
     def to_dict(self) -> dict[str, Any]:
@@ -144,6 +267,9 @@ class Estimate(Finding):
             "n_labeled": self.n_labeled,
             "n_unlabeled": self.n_unlabeled,
             "n_groups": self.n_groups and list(self.n_groups),
+            "n_checked": self.n_checked,
+            "n_found": self.n_found,
+            "audit": self.audit and self.audit.to_dict(),
             "bias": self.bias and self.bias.to_dict(),
             "bias_check": self.bias_check and self.bias_check.to_dict(),
             "warnings": list(self.warnings),
@@ -167,6 +293,44 @@ class Estimate(Finding):
         return self._fitted.scores if self.scores is None else self.scores
 
     @cached_property
-    def _probabilities(self) -> Floats:
+    def _best(self) -> Calibration:
         labeled = self._fitted.data.labeled
-        return calibrate(self._scores, labeled, self.alpha, self.purity, self.weights)(self._scores)
+        return calibrate(self._scores, labeled, self.alpha, self.purity, self.weights)
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        return self._learned.probabilities if self._learned else self._best(self._scores)
+
+    @cached_property
+    def _basis(self) -> Basis:
+        """A method without an interval borrows the default's, stretched to hold its own answer."""
+        scorer, finding = self._fitted, self
+        if self.interval is None:
+            sample = Sample(
+                self._scores, scorer.data.labeled, level=self.level, groups=scorer.groups
+            )
+            ends = [self.alpha, *(find_method("auto").load()(sample).interval or ())]
+            finding = replace(self, interval=(min(ends), max(ends)))
+        return Basis(self._scores, scorer.data.labeled, finding, self.level)
+
+    @cached_property
+    def _outlook(self) -> Outlook:
+        if self._learned:
+            return self._learned
+        scorer, nothing = self._fitted, np.full(len(self._scores), np.nan)
+        curves = self._basis.draw(COUNT, np.random.default_rng(scorer.seed))[1]
+        labeled = scorer.data.labeled
+        return Outlook(
+            self._scores, labeled, nothing, self._best, curves, self.level, scorer.groups
+        )
+
+    def _with_checks(self, outcomes: Floats) -> "Estimate":
+        found, outlook = learn_from_checks(
+            self._basis, outcomes, self._fitted.groups, self._fitted.seed
+        )
+        ends = {name: getattr(found, name) for name in ("alpha", "interval", "upper_bound")}
+        return replace(self, **ends, _first=self, _learned=outlook)
+
+    def _names(self, rows: Ints) -> pd.Index | Ints:
+        index = self._fitted.data.index
+        return rows if index is None else index[rows]

@@ -30,6 +30,7 @@ def estimate_prior(
     scorer: Any = None,
     groups: Any = None,
     bias: Any = None,
+    checked: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows.
 
@@ -62,6 +63,9 @@ def estimate_prior(
     bias : list of column names or positions, array of shape (n_rows,), or "auto"
         What a positive's chance of being labeled depends on: numbers, dates or categories. Every
         result then allows for it. "auto" searches columns and subtypes, and is less exact.
+    checked : column name or array of shape (n_rows,)
+        For unlabeled rows that someone has looked at: 1 or 0, and NaN for all others. They count
+        exactly and correct the rest. Leave their ``s`` at 0: they are not typical positives.
 
     Returns
     -------
@@ -78,9 +82,9 @@ def estimate_prior(
     options, level = check_options(method, options), check_fraction(level, "level")
     distances = find_method(method).reading(options) is Reads.DISTANCES
     data = (
-        read_data(X, s, groups, distances=distances)
+        read_data(X, s, groups, checked, distances=distances)
         if scorer is None
-        else read_for_model(X, s, groups)
+        else read_for_model(X, s, groups, checked)
     )
     fitted = fit_scorer(data.with_bias(bias, X), random_state, n_jobs, scorer, X)
     fitted.finds_groups = not distances
@@ -99,6 +103,7 @@ def estimate_prior_from_scores(
     *,
     groups: Any = None,
     bias: Any = None,
+    checked: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows from a model's scores.
 
@@ -114,6 +119,8 @@ def estimate_prior_from_scores(
         Rows that belong together, and count as one. Your model must have held them out together.
     bias : array or table with n_rows rows, or "auto"
         The values on which a positive's chance of being labeled depends.
+    checked : array of shape (n_rows,)
+        1 or 0 for unlabeled rows that someone has looked at, and NaN for all others.
 
     Returns
     -------
@@ -125,7 +132,9 @@ def estimate_prior_from_scores(
     0.3
     """
     options, level = check_options(method, options), check_fraction(level, "level")
-    data = read_scores(scores, s, groups, several=find_method(method).reads is Reads.ALL_SCORES)
+    data = read_scores(
+        scores, s, groups, checked, several=find_method(method).reads is Reads.ALL_SCORES
+    )
     scorer = fit_scorer(data.with_bias(bias), random_state, n_jobs)
     return estimate_with(scorer, method, level, noisy, options)
 
@@ -178,7 +187,7 @@ def estimate_with(
     """One method's estimate. Several calls may share a scorer, whose models are fitted once."""
     finding, labeled = run_method(method, scorer, options, level, noisy), scorer.data.labeled
     warn_of(finding, stacklevel=3)
-    return Estimate(
+    estimate = Estimate(
         **vars(finding),
         method=method,
         labeled=labeled,
@@ -189,3 +198,5 @@ def estimate_with(
         n_groups=None if scorer.groups is None else group_counts(labeled, scorer.groups),
         _scorer=None if find_method(method).reading(options) is Reads.DISTANCES else scorer,
     )
+    checked = scorer.data.checked
+    return estimate if checked is None else estimate._with_checks(checked)

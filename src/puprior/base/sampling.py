@@ -67,7 +67,7 @@ def thinned_rows(labeled: Mask, total: int, rng: np.random.Generator) -> Ints:
     return capped_rows(labeled, rng, (cap, cap))
 
 
-def evenly_spaced(values: Floats, size: int, weights: Floats | None = None) -> Floats:
+def evenly_spaced(values: np.ndarray, size: int, weights: Floats | None = None) -> np.ndarray:
     """``size`` of the values in rising order, at equal steps of weight. Heavy ones may repeat."""
     order = np.argsort(values)
     passed = np.arange(1, len(values) + 1) if weights is None else np.cumsum(weights[order])

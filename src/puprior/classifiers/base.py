@@ -15,7 +15,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.checks import check_labels, check_weights
+from puprior.base.checks import check_fraction, check_labels, check_weights
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.sampling import draw_folds
 from puprior.base.seeds import derive_seed
@@ -23,8 +23,13 @@ from puprior.classifiers.model_file import Stored, write_model
 from puprior.data.encoder import Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.rows import Data, read_data
+from puprior.decisions.batches import BatchShare, batch_share
+from puprior.decisions.checked import learn_from_checks
+from puprior.decisions.outlook import Outlook
+from puprior.decisions.reference import Reference
+from puprior.decisions.scenarios import Basis
 from puprior.estimators.run import run_method, warn_of
-from puprior.estimators.types import Finding
+from puprior.estimators.types import Finding, Sample
 from puprior.transforms.level_rates import held_out_rates, rate_table, with_rates
 from puprior.transforms.scorer import Scorer
 
@@ -42,6 +47,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     kind: ClassVar[str]
     prior: float | str
     _rates: Floats | None = None
+    _reference: Reference | None = None
 
     def predict_proba(self, X: Any) -> Floats:
         raise NotImplementedError
@@ -60,10 +66,57 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         weights = aligned(sample_weight, index_of(X), "sample_weight")
         return float(super().score(X, np.where(y == -1, 0, y), weights))
 
+    def estimate_share(self, X: Any, *, level: float = 0.9) -> BatchShare:
+        """The share of positives in a later batch, which may differ from the fitted prior.
+
+        It assumes that each class still looks as it did, and warns of columns that show otherwise.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            The batch.
+        level : float
+            Coverage of the interval.
+
+        Returns
+        -------
+        BatchShare
+            Its ``alpha`` and ``interval``, and ``probabilities`` that are adjusted to that share.
+        """
+        return self._share(*self._score_batch(X), check_fraction(level, "level"))
+
+    def _share(self, probabilities: Floats, doubts: list[str], level: float) -> BatchShare:
+        if self.kind != "posterior":
+            raise InputError(
+                "This model's outputs are not calibrated, so they give no share of positives. "
+                f"Fit {advice('a PosteriorClassifier', 'a model without --kind')}."
+            )
+        if self._reference is None:
+            doubts = [
+                "This model is from an earlier release, so the interval leaves out the doubt about "
+                "its prior, and columns are not checked for drift. Fit it again to get both."
+            ]
+        for message in doubts:
+            warnings.warn(message, EstimateWarning, stacklevel=3)
+        share = batch_share(probabilities, self.prior_, self._reference, level)
+        return replace(share, warnings=tuple(doubts))
+
+    def _score_batch(self, X: Any) -> tuple[Floats, list[str]]:
+        """The probabilities of being positive, and a warning if columns have drifted."""
+        rows = self._read(X)
+        if self._reference is None or self.encoder_ is None:
+            return self._positive(rows), []
+        return self._positive(rows), self._reference.drift(rows, self.encoder_, self.prior_)
+
+    def _positive(self, rows: Matrix) -> Floats:
+        """The second column of ``predict_proba``, for rows that ``_read`` has returned."""
+        raise NotImplementedError
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``."""
         check_is_fitted(self)
         arrays = self._arrays() | ({} if self._rates is None else {"rates": self._rates})
+        arrays |= self._reference.stored() if self._reference else {}
         settings = {k: v for k, v in self.get_params().items() if k not in _OF_THIS_MACHINE}
         n_features, encoder = len(self.encoder_.get_feature_names_out()), self.encoder_.to_dict()
         write_model(path, Stored(self.kind, self.prior_, n_features, settings, encoder, arrays))
@@ -84,14 +137,16 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
                 f"prior must be 'auto' or a number strictly between 0 and 1, not {self.prior!r}. "
                 "It is the share of positives among the unlabeled rows."
             )
-        self.classes_, self._rates = np.array([0, 1]), None
+        self.classes_, self._rates, self._reference = np.array([0, 1]), None, None
         return _check_target(aligned(s, index_of(X), "y"))
 
     def _read_training(
-        self, X: Any, s: Any, groups: Any, bias: Any, sample_weight: Any = None
+        self, X: Any, s: Any, groups: Any, bias: Any, checked: Any, sample_weight: Any = None
     ) -> Data:
         labeled = self._start_fit(X, s)
-        data = read_data(self._validated(X, reset=True), labeled, groups).with_bias(bias, X)
+        data = read_data(self._validated(X, reset=True), labeled, groups, checked).with_bias(
+            bias, X
+        )
         self._adopt(data.encoder)
         if sample_weight is None:
             return data
@@ -142,26 +197,37 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _estimates_prior(self) -> bool:
         return isinstance(self.prior, str) and self.prior == "auto"
 
-    def _settle_prior(self, scorer: Scorer) -> Finding:
-        """The prior, as given or estimated, with the scores and weights that allow for any bias."""
-        if not (self._estimates_prior or scorer.data.is_biased):
-            return Finding(float(self.prior))
-        finding = run_method("auto", scorer)
-        warn_of(finding, stacklevel=3)
+    def _settle_prior(self, scorer: Scorer) -> tuple[Finding, Outlook | None]:
+        """The prior, as given or estimated, with the scores and weights that allow for any bias.
+
+        Checked rows correct even a given prior, and the outlook has what else they taught.
+        """
+        data, outlook = scorer.data, None
+        found = Finding(0.5)
+        if self._estimates_prior or data.is_biased or data.checked is not None:
+            found = run_method("auto", scorer)
+            warn_of(found, stacklevel=3)
         if not self._estimates_prior:
-            return replace(finding, alpha=float(self.prior))
+            prior = float(self.prior)
+            found = replace(found, alpha=prior, interval=(prior, prior))
+        if data.checked is not None:
+            scores = scorer.scores if found.scores is None else found.scores
+            basis = Basis(scores, data.labeled, found, Sample.level)
+            found, outlook = learn_from_checks(basis, data.checked, scorer.groups, scorer.seed)
         # At a prior of 0 or 1, all rows would get the same answer.
-        half_a_row = 0.5 / np.count_nonzero(~scorer.data.labeled)
-        usable = float(np.clip(finding.alpha, half_a_row, 1 - half_a_row))
-        if usable != finding.alpha:
+        half_a_row = 0.5 / np.count_nonzero(~data.labeled)
+        usable = float(np.clip(found.alpha, half_a_row, 1 - half_a_row))
+        if (self._estimates_prior or outlook) and usable != found.alpha:
             warnings.warn(
-                f"The estimated prior is {finding.alpha:.3g}: the unlabeled rows seem to hold one "
+                f"The estimated prior is {found.alpha:.3g}: the unlabeled rows seem to hold one "
                 f"class only. Fitting with {usable:.3g}; pass {advice('prior=', '--prior')} if you "
                 "know better.",
                 EstimateWarning,
                 stacklevel=3,
             )
-        return replace(finding, alpha=usable)
+            found = replace(found, alpha=usable)
+        self._reference = Reference.learn(data, found, scorer.groups)
+        return found, outlook
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "prior_")

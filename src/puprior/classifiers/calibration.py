@@ -9,15 +9,16 @@ log-odds are shifted so that the unlabeled rows' probabilities average to the pr
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq, isotonic_regression
+from scipy.optimize import isotonic_regression
 from scipy.special import expit, logit
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats, Ints, Mask
 
 QUANTILES = 256  # of each sample
 RESAMPLES = 100
 # Weight of a gentle slope that is mixed in, so that no row is certain and the ranking is kept.
 DOUBT = 0.01
+_TINY = 1e-15
 
 
 class Calibration(NamedTuple):
@@ -37,34 +38,66 @@ def calibrate(
 
     ``weights`` make biased labeled rows stand for the hidden positives.
     """
+    knots, curves = resampled_curves(scores, labeled, alpha, purity, weights)
+    if not 0 < alpha < purity:
+        return Calibration(knots, np.full(len(knots), float(alpha)))
+    return Calibration(knots, shifted(curves.mean(axis=0), spread(scores[~labeled], knots), alpha))
+
+
+def resampled_curves(
+    scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """The knots, and the probabilities there for each resample, before they are shifted."""
     samples = scores[labeled], scores[~labeled]
     levels = np.linspace(0, 1, QUANTILES)
     knots = np.unique([np.quantile(v, levels, method="nearest") for v in samples]).astype(float)
     if not 0 < alpha < purity:
-        return Calibration(knots, np.full(len(knots), float(alpha)))
+        return knots, np.full((1, len(knots)), float(alpha))
     counted = 1 if weights is None else weights[labeled] / weights[labeled].mean()
-    known, unknown = _spread(samples[0], knots, counted), _spread(samples[1], knots, 1)
+    known, unknown = spread(samples[0], knots, counted), spread(samples[1], knots)
     # The resampling only smooths, so its draws are a constant of the method, like a kernel's shape.
     rng = np.random.default_rng(0)
     fits = [
         _posterior(rng.gamma(known), rng.gamma(unknown), alpha, purity) for _ in range(RESAMPLES)
     ]
     slope = alpha + min(alpha, 1 - alpha) * np.linspace(-0.9, 0.9, len(knots))
-    log_odds = logit(np.clip((1 - DOUBT) * np.mean(fits, axis=0) + DOUBT * slope, 1e-15, 1 - 1e-15))
-
-    def excess(shift: float) -> float:
-        return float(np.average(expit(log_odds + shift), weights=unknown)) - alpha
-
-    return Calibration(knots, expit(log_odds + brentq(excess, -1000, 1000)))
+    return knots, (1 - DOUBT) * np.array(fits) + DOUBT * slope
 
 
-def _spread(scores: Floats, knots: Floats, weights: Floats | float) -> Floats:
+def shifted(curves: Floats, rows: Floats, means: Floats | float) -> Floats:
+    """Move each curve's log-odds until the ``rows`` at its knots have the wanted mean."""
+    log_odds = logit(np.clip(curves, _TINY, 1 - _TINY))
+    wanted = np.clip(means, _TINY, 1 - _TINY)[..., None]
+    shares, shift = rows / max(rows.sum(), _TINY), np.zeros_like(wanted)
+    low, high = shift - 80, shift + 80
+    # Newton's method on the logit of the mean, which falls back on halving the bracket.
+    for _ in range(60):
+        moved = expit(log_odds + shift)
+        mean = np.clip(moved @ shares, _TINY, 1 - _TINY)[..., None]
+        if np.abs(mean - wanted).max() < 1e-12:
+            break
+        low, high = np.where(mean < wanted, shift, low), np.where(mean > wanted, shift, high)
+        slope = ((moved * (1 - moved)) @ shares)[..., None] / (mean * (1 - mean))
+        step = shift + (logit(wanted) - logit(mean)) / np.maximum(slope, _TINY)
+        shift = np.where((low <= step) & (step <= high), step, (low + high) / 2)
+    return moved
+
+
+def spread(scores: Floats, knots: Floats, weights: Floats | float = 1) -> Floats:
     """Count each row at its two nearest knots, with the weights that interpolation will use."""
+    return spread_sets(scores, knots, np.zeros(len(scores), int), 1, weights)[0]
+
+
+def spread_sets(
+    scores: Floats, knots: Floats, sets: Ints, count: int, weights: Floats | float = 1
+) -> Floats:
+    """As :func:`spread`, with a line for each of ``count`` sets; ``sets`` has each row's number."""
     part, whole = np.modf(np.interp(scores, knots, np.arange(len(knots))))
-    left, size = whole.astype(int), len(knots) + 1
-    counts = np.bincount(left, weights * (1 - part), size)
-    counts += np.bincount(left + 1, weights * part, size)
-    return counts[:-1].astype(float)
+    width = len(knots) + 1
+    left = sets * width + whole.astype(int)
+    counts = np.bincount(left, weights * (1 - part), count * width)
+    counts += np.bincount(left + 1, weights * part, count * width)
+    return counts.reshape(count, width)[:, :-1].astype(float)
 
 
 def _posterior(known: Floats, unknown: Floats, alpha: float, purity: float) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Matrix
 from puprior.base.checks import check_count
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
@@ -118,15 +118,22 @@ class PUExtraTrees(PUClassifier):
         self.n_jobs = n_jobs
 
     def fit(
-        self, X: Any, y: Any, *, sample_weight: Any = None, groups: Any = None, bias: Any = None
+        self,
+        X: Any,
+        y: Any,
+        *,
+        sample_weight: Any = None,
+        groups: Any = None,
+        bias: Any = None,
+        checked: Any = None,
     ) -> Self:
         """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
         ``sample_weight`` is how much each row counts among the rows of its own side: a weight of 2
-        acts as two copies, and the prior is a share of the unlabeled weight. ``groups`` and
-        ``bias`` are as in :func:`puprior.estimate_prior`.
+        acts as two copies, and the prior is a share of the unlabeled weight. ``groups``,
+        ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
         """
-        data = self._read_training(X, y, groups, bias, sample_weight)
+        data = self._read_training(X, y, groups, bias, checked, sample_weight)
         scorer = fit_scorer(data, self.random_state, self.n_jobs)
         X, labeled, weights = self._features(scorer), data.labeled, data.weights
         n_trees = check_count(self.n_estimators, "n_estimators")
@@ -136,7 +143,7 @@ class PUExtraTrees(PUClassifier):
         if rules.supervised and self._estimates_prior:
             prior = float(np.average(labeled, weights=weights))
         else:
-            settled = self._settle_prior(scorer)
+            settled = self._settle_prior(scorer)[0]
             prior, weights = settled.alpha, settled.weights if weights is None else weights
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
@@ -158,8 +165,10 @@ class PUExtraTrees(PUClassifier):
 
     def predict_proba(self, X: Any) -> Floats:
         """The shares of the trees that vote 0 and 1. They rank rows, but are not calibrated."""
-        X = self._read(X)
-        return two_columns(vote_share(self.trees_, X, self.n_jobs))
+        return two_columns(self._positive(self._read(X)))
+
+    def _positive(self, rows: Matrix) -> Floats:
+        return vote_share(self.trees_, rows, self.n_jobs)
 
     def _rules(self, n_rows: int, n_features: int) -> Rules:
         """The checked settings, still without weights: a mistake should not wait for the prior."""

@@ -11,6 +11,7 @@ from puprior.classifiers.model_file import read_model
 from puprior.classifiers.network import PUNetwork
 from puprior.classifiers.posterior import PosteriorClassifier
 from puprior.data.encoder import Encoder
+from puprior.decisions.reference import Reference
 
 KINDS: dict[str, Any] = {each.kind: each for each in (PosteriorClassifier, PUExtraTrees, PUNetwork)}
 
@@ -43,5 +44,6 @@ def load(path: str | PathLike[str]) -> PUClassifier:
             model._rates = rates.astype(float).reshape(model.encoder_.n_levels)
             width += len(model.encoder_.many_valued)
         model._restore(stored.arrays, width)
+        model._reference = Reference.restore(stored.arrays, stored.n_features)
         model.classes_, model.prior_ = np.array([0, 1]), stored.prior
         return model

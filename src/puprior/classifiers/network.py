@@ -101,15 +101,19 @@ class PUNetwork(PUClassifier):
         self.device = device
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None, bias: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
+    ) -> Self:
         """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
-        ``groups`` and ``bias`` are as in :func:`puprior.estimate_prior`.
+        ``groups``, ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
         """
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        scorer = fit_scorer(self._read_training(X, y, groups, bias), self.random_state, n_jobs=-1)
+        scorer = fit_scorer(
+            self._read_training(X, y, groups, bias, checked), self.random_state, n_jobs=-1
+        )
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -120,7 +124,7 @@ class PUNetwork(PUClassifier):
             device=torch_device(self.device),
         )
         X, labeled, seed = self._features(scorer), scorer.data.labeled, scorer.seed
-        settled = self._settle_prior(scorer)
+        settled = self._settle_prior(scorer)[0]
         prior = settled.alpha
         if settled.weights is not None:
             # Each labeled row is replaced by one that is drawn by weight.
@@ -138,7 +142,10 @@ class PUNetwork(PUClassifier):
 
     def predict_proba(self, X: Any) -> Floats:
         """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated."""
-        return two_columns(expit(self.decision_function(X)))
+        return two_columns(self._positive(self._read(X)))
+
+    def _positive(self, rows: Matrix) -> Floats:
+        return expit(self._outputs(rows)[:, 0])
 
     def _outputs(self, X: Matrix) -> Floats:
         # In float64, so that rounding hardly depends on which rows are predicted together.

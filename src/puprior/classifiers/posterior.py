@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils import Tags, get_tags
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Matrix
 from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier, two_columns
 from puprior.classifiers.calibration import Calibration, calibrate
@@ -89,22 +89,26 @@ class PosteriorClassifier(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None, bias: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
+    ) -> Self:
         """``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
 
-        ``groups`` and ``bias`` are as in :func:`puprior.estimate_prior`.
+        ``groups``, ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
         """
         own = self.estimator is not None
         data = (
-            read_for_model(X, self._start_fit(X, y), groups).with_bias(bias, X)
+            read_for_model(X, self._start_fit(X, y), groups, checked).with_bias(bias, X)
             if own
-            else self._read_training(X, y, groups, bias)
+            else self._read_training(X, y, groups, bias, checked)
         )
         scorer = fit_scorer(data, self.random_state, self.n_jobs, self.estimator, X)
-        settled = self._settle_prior(scorer)
+        settled, outlook = self._settle_prior(scorer)
         prior, weights = settled.alpha, settled.weights
         scores = scorer.scores if settled.scores is None else settled.scores
-        calibration = calibrate(scores, data.labeled, prior, weights=weights)
+        calibration = (
+            outlook.best if outlook else calibrate(scores, data.labeled, prior, weights=weights)
+        )
         self.posterior_ = calibration(scores)
         self.model_: Student | Committee
         if own:
@@ -121,13 +125,22 @@ class PosteriorClassifier(PUClassifier):
             self._adopt(data.encoder)
             rows = self._features(scorer), data.labeled, self.posterior_
             self.model_ = fit_student(*rows, prior, scorer.seed, scorer.n_jobs, weights)
+            if outlook:
+                self.model_ = self.model_.like(
+                    self.posterior_[~data.labeled], rows[0][~data.labeled]
+                )
+        self._reference = self._reference and self._reference.with_spreads(
+            self.posterior_, data.labeled
+        )
         self.prior_ = prior
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         """The probabilities of being negative and of being positive."""
-        X = self._read(X)
-        return two_columns(self.model_.probabilities(X, self.n_jobs))
+        return two_columns(self._positive(self._read(X)))
+
+    def _positive(self, rows: Matrix) -> Floats:
+        return self.model_.probabilities(rows, self.n_jobs)
 
     def _arrays(self) -> dict[str, np.ndarray]:
         if self.estimator is not None or isinstance(self.model_, Committee):

@@ -17,7 +17,7 @@ from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows
 from puprior.base.screening import LARGEST, promising_columns
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.calibration import Calibration, calibrate
+from puprior.classifiers.calibration import QUANTILES, Calibration, calibrate
 from puprior.transforms.stack.boosting import Boosted, fit_boosted
 from puprior.transforms.stack.linear import fit_ridge
 from puprior.transforms.stack.link import soft_loss
@@ -43,7 +43,10 @@ class Linear(NamedTuple):
     bias: Floats
 
     def log_odds(self, X: Matrix) -> Floats:
-        return _tame(X, self.low, self.high, self.fill) @ self.weights + self.bias
+        return self.tamed(X) @ self.weights + self.bias
+
+    def tamed(self, X: Matrix) -> Matrix:
+        return _tame(X, self.low, self.high, self.fill)
 
 
 class Student(NamedTuple):
@@ -55,6 +58,15 @@ class Student(NamedTuple):
 
     def probabilities(self, X: Matrix, n_jobs: int | None = 1) -> Floats:
         return self.calibration(_log_odds(self.linear, self.boosted, X, n_jobs))
+
+    def like(self, probabilities: Floats, X: Matrix) -> "Student":
+        """Calibrated so that the rows of ``X`` get these probabilities, each by its rank."""
+        levels = np.linspace(0, 1, QUANTILES)
+        knots = np.quantile(_log_odds(self.linear, self.boosted, X, 1), levels)
+        knots, firsts = np.unique(knots, return_index=True)
+        return self._replace(
+            calibration=Calibration(knots, np.quantile(probabilities, levels)[firsts])
+        )
 
 
 def fit_student(
@@ -70,19 +82,25 @@ def fit_student(
 
     ``weights`` are those of :func:`.calibrate`.
     """
+    linear, boosted = fit_log_odds(X, labeled, targets, seed)
+    # The fitted log-odds are too cautious, since they average over the targets' noise. Calibrated
+    # again on the labels that shaped those targets, they are too sure. Their mean beats both.
+    knots, sure = calibrate(_log_odds(linear, boosted, X, n_jobs), labeled, alpha, weights=weights)
+    return Student(linear, boosted, Calibration(knots, (expit(knots) + sure) / 2))
+
+
+def fit_log_odds(
+    X: Matrix, labeled: Mask, targets: Floats, seed: int, trees: int = TREES
+) -> tuple[Linear, Boosted]:
+    """The two parts whose log-odds add up."""
     rng = np.random.default_rng(derive_seed(seed, "student"))
     rows = capped_rows(labeled, rng)
     sample, targets = X[rows], targets[rows]
     if X.shape[1] <= MAX_DENSE_COLUMNS:
         sample = dense(sample)
     linear, kept = fit_linear(sample, targets), promising_columns(sample, targets, MAX_TREE_COLUMNS)
-    boosted = fit_boosted(sample[:, kept], targets, linear.log_odds(sample), TREES, rng)
-    boosted = boosted._replace(features=kept[boosted.features])
-
-    # The fitted log-odds are too cautious, since they average over the targets' noise. Calibrated
-    # again on the labels that shaped those targets, they are too sure. Their mean beats both.
-    knots, sure = calibrate(_log_odds(linear, boosted, X, n_jobs), labeled, alpha, weights=weights)
-    return Student(linear, boosted, Calibration(knots, (expit(knots) + sure) / 2))
+    boosted = fit_boosted(sample[:, kept], targets, linear.log_odds(sample), trees, rng)
+    return linear, boosted._replace(features=kept[boosted.features])
 
 
 def fit_linear(X: Matrix, targets: Floats) -> Linear:

@@ -34,7 +34,7 @@ def main() -> None:
 @main.command(short_help="Count the hidden positives, and rank the rows.")
 @options.rows
 @options.columns
-@click.option("--score", metavar="COL", help="Use this out-of-sample score, not the other columns.")
+@options.score
 @click.option(
     "--method",
     type=click.Choice([*METHODS, "all"], case_sensitive=False),
@@ -43,16 +43,17 @@ def main() -> None:
     show_default=True,
     help=f"One of {', '.join(METHODS)}; or all, to compare them.",
 )
-@click.option(
-    "--level",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    callback=options.finite,
-    default=0.9,
-    metavar="SHARE",
-    show_default=True,
-    help="Coverage of the interval and of the upper bound.",
-)
+@options.level
 @click.option("--noisy", is_flag=True, help="Allow for negatives among the known positives.")
+@click.option("--audit", type=options.INPUT, help="A filled sheet of 'puprior audit', to rest on.")
+@click.option("--by", metavar="COL", multiple=True, help="Also count by this column. Repeatable.")
+@click.option(
+    "--fdr",
+    type=options.SHARE,
+    callback=options.finite,
+    metavar="SHARE",
+    help="Also pick a short list in which at most this share should be false.",
+)
 @options.seed
 @options.as_json
 @click.option(
@@ -74,6 +75,42 @@ def estimate(as_json: bool, out: Path | None, **given: Any) -> None:
     from puprior.cli.estimate import Settings, run_estimate
 
     run_estimate(source, _forms(given), Settings(**_fields_of(Settings, given)), as_json, out)
+
+
+@main.command(short_help="Pick rows to check, for an answer that needs no assumption.")
+@options.rows
+@options.columns
+@options.score
+@click.option("--size", type=click.IntRange(min=2), metavar="N", help="Rows to check. Default 100.")
+@click.option(
+    "--width",
+    type=options.SHARE,
+    callback=options.finite,
+    metavar="SHARE",
+    help="Instead of --size: as many rows as an interval of this width should take.",
+)
+@click.option("--audit", type=options.INPUT, help="A filled sheet, to extend by another round.")
+@options.level
+@options.seed
+@click.option("--out", type=options.OUTPUT, help="The CSV sheet to write. It must not exist yet.")
+@options.forms
+@options.running
+def audit(size: int | None, width: float | None, out: Path | None, **given: Any) -> None:
+    """Draw unlabeled rows of DATA to check, and say how exact an answer they will give.
+
+    \b
+      puprior audit data.csv --label known --id ID --size 100 --out sheet.csv
+      puprior estimate data.csv --label known --id ID --audit sheet.csv
+    """
+    if size and width:
+        raise click.UsageError("Pass either --size or --width.")
+    source = _source(given)
+    from puprior.cli.audit import run_audit
+    from puprior.cli.estimate import Settings
+
+    run_audit(
+        source, _forms(given), Settings(**_fields_of(Settings, given)), size or 100, width, out
+    )
 
 
 @main.command(short_help="Save a model that scores later files.")
@@ -106,9 +143,13 @@ def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **giv
 @click.argument("model", type=options.INPUT)
 @click.argument("data", type=options.INPUT)
 @click.option("--out", type=options.OUTPUT, help="The CSV file to write, instead of printing it.")
+@click.option("--adjust", is_flag=True, help="Adjust the scores to this file's share of positives.")
+@options.level
 @options.forms
 @options.running
-def predict(model: Path, data: Path, out: Path | None, jobs: int, **given: Any) -> None:
+def predict(
+    model: Path, data: Path, out: Path | None, adjust: bool, level: float, jobs: int, **given: Any
+) -> None:
     """Add to each row of DATA a score: its probability of being positive under MODEL.
 
     \b
@@ -116,13 +157,21 @@ def predict(model: Path, data: Path, out: Path | None, jobs: int, **given: Any) 
     """
     from puprior.cli.models import run_predict
 
-    run_predict(model, data, _forms(given), out, jobs)
+    run_predict(model, data, _forms(given), out, adjust=adjust, level=level, jobs=jobs)
 
 
 @main.command(short_help="Measure a score, allowing for the hidden positives.")
 @options.rows
 @click.option("--score", metavar="COL", required=True, help="The column of scores to measure.")
 @options.prior
+@click.option(
+    "--prior-interval",
+    type=click.FloatRange(0, 1),
+    nargs=2,
+    metavar="LOW HIGH",
+    help="The interval of --prior, for the ranges. Without it, the prior counts as exact.",
+)
+@options.level
 @click.option(
     "--threshold",
     type=float,
@@ -134,9 +183,7 @@ def predict(model: Path, data: Path, out: Path | None, jobs: int, **given: Any) 
 @options.as_json
 @options.forms
 @options.running
-def evaluate(
-    prior: float | None, threshold: float | None, seed: int, jobs: int, as_json: bool, **given: Any
-) -> None:
+def evaluate(as_json: bool, **given: Any) -> None:
     """Estimate the AUC, precision, recall and more that true labels would give a score in DATA.
 
     The score must come from a model that was not trained on these rows.
@@ -145,17 +192,9 @@ def evaluate(
       puprior evaluate scored.csv --label known --score score --prior 0.03
     """
     source = _source(given)
-    from puprior.cli.evaluate import run_evaluate
+    from puprior.cli.evaluate import Question, run_evaluate
 
-    run_evaluate(
-        source,
-        _forms(given),
-        prior=prior,
-        threshold=threshold,
-        seed=seed,
-        jobs=jobs,
-        as_json=as_json,
-    )
+    run_evaluate(source, _forms(given), Question(**_fields_of(Question, given)), as_json)
 
 
 def _source(given: dict[str, Any]) -> "Source":

@@ -16,6 +16,8 @@ from puprior.report.wording import indented_table
 
 FORMAT_VERSION = 1
 """Of the JSON output. Keys may be added within a version, but none changes its meaning."""
+AUDIT_KEY = "audit_key"
+"""The column by which an audit's sheet is known."""
 
 
 class BadInput(click.ClickException):
@@ -69,8 +71,15 @@ def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
             raise InputError(f"{path} is an input file and would be overwritten. Write elsewhere.")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} exists and is not a regular file. Write elsewhere.")
+        if path.exists() and _is_sheet(path):
+            raise InputError(f"{path} is an audit's sheet and would be lost. Write elsewhere.")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         click.Path(file_okay=False, writable=True).convert(folder, None, None)
+
+
+def _is_sheet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return AUDIT_KEY.encode() in file.readline(2**20).replace(b"\0", b"")
 
 
 def _show_once(message: str, shown: list[str]) -> None:

@@ -6,29 +6,34 @@ from pathlib import Path
 
 import click
 
+from puprior.api.audit import audited
 from puprior.api.estimate import Estimate
 from puprior.api.functions import estimate_prior, estimate_with
 from puprior.base.errors import EstimateWarning, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
+from puprior.cli.sheet import Sheet, read_sheet
 from puprior.data.encoder import DROPPED
-from puprior.data.files import Forms, Source, load
+from puprior.data.files import Forms, Loaded, Source, load
 from puprior.data.rows import Data
 from puprior.estimators.registry import METHODS
-from puprior.report.wording import count, percent, plain_answer
+from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 from puprior.tables.cells import quote_all
 from puprior.tables.columns import LeftOut
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The flags that go to :func:`puprior.estimate_prior`."""
+    """The flags that say how to estimate, and what to work out beside the share."""
 
-    method: str
     level: float
-    noisy: bool
     seed: int
     jobs: int
+    method: str = "auto"
+    noisy: bool = False
+    audit: Path | None = None
+    by: tuple[str, ...] = ()
+    fdr: float | None = None
 
 
 def run_estimate(
@@ -36,27 +41,55 @@ def run_estimate(
 ) -> None:
     paths = [out / name for name in outputs.FILES] if out else []
     console.check_outputs(paths, source.files)
-    rows = load(source, forms)
-    note_columns(rows.data)
-    estimate = estimate_prior(
-        rows.data,
-        rows.data.labeled,
-        method="auto" if settings.method == "all" else settings.method,
-        level=settings.level,
-        noisy=settings.noisy,
-        random_state=settings.seed,
-        n_jobs=settings.jobs,
-    )
+    rows, _, estimate = read_and_estimate(source, forms, settings)
     comparison = _compare(estimate, settings.noisy) if settings.method == "all" else {}
+    segments = [estimate.by(rows.column(name)) for name in settings.by]
     # Doubts about the file belong with the answer, wherever that is stored.
     estimate = replace(estimate, warnings=tuple(console.shown_warnings()))
-    description = outputs.describe(estimate, comparison, settings.seed)
-    click.echo(description if as_json else plain_answer(estimate))
-    if comparison and not as_json:
-        _print_comparison(comparison)
+    answer = outputs.Answer(estimate, comparison, segments, settings.fdr, settings.seed)
     if out:
-        outputs.write_outputs(out, rows, estimate, comparison, description)
+        outputs.write_outputs(out, rows, answer)
+    if as_json:
+        click.echo(outputs.describe(answer))
+    else:
+        _print(answer)
+    if out:
         console.note(f"Wrote {', '.join(map(str, paths))}.")
+
+
+def read_and_estimate(
+    source: Source, forms: Forms, settings: Settings, quiet: bool = False
+) -> tuple[Loaded, Sheet | None, Estimate]:
+    """``quiet`` holds back the doubts about the estimate, as an audit does, which settles them."""
+    rows = load(source, forms)
+    note_columns(rows.data)
+    sheet = read_sheet(settings.audit, rows, forms) if settings.audit else None
+    for name in settings.by:
+        rows.column(name)  # a mistake in the name should not wait for the models
+    with warnings.catch_warnings():
+        if quiet or sheet:
+            warnings.simplefilter("ignore", EstimateWarning)
+        estimate = estimate_prior(
+            rows.data,
+            rows.data.labeled,
+            method="auto" if settings.method == "all" else settings.method,
+            level=settings.level,
+            noisy=settings.noisy,
+            random_state=settings.seed,
+            n_jobs=settings.jobs,
+        )
+    return rows, sheet, audited(estimate, sheet.rounds, sheet.outcomes) if sheet else estimate
+
+
+def _print(answer: outputs.Answer) -> None:
+    click.echo(plain_answer(answer.estimate))
+    for table in answer.segments:
+        click.echo()
+        console.print_table(segment_lines(table, answer.estimate.level))
+    if answer.fdr:
+        click.echo(f"\n{short_list(answer.estimate, answer.fdr)}")
+    if answer.comparison:
+        _print_comparison(answer.comparison)
 
 
 def note_columns(data: Data) -> None:

@@ -1,20 +1,18 @@
 """``puprior evaluate``."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import click
 
-from puprior import metrics
-from puprior.api.functions import estimate_prior_from_scores
 from puprior.base.errors import InputError
 from puprior.cli import console
 from puprior.data.files import Forms, Source, load
-from puprior.data.rows import Data
-from puprior.estimators.bias.blind import blind_ranges
+from puprior.metrics.correction import correct
+from puprior.metrics.ranges import ranges, with_doubt
+from puprior.metrics.selection import summarise
 from puprior.report.wording import count, percent
 from puprior.tables.cells import warn
 
-_PASS_PRIOR = "Pass --prior, from 'puprior estimate' on the features or from an audited sample."
 _OF_RANKING = {"roc_auc": "AUC", "average_precision": "Average precision"}
 _AT_THRESHOLD = {
     "precision": "Precision",
@@ -26,46 +24,51 @@ _AT_THRESHOLD = {
 }
 
 
-def run_evaluate(
-    source: Source,
-    forms: Forms,
-    *,
-    prior: float | None,
-    threshold: float | None,
-    seed: int,
-    jobs: int,
-    as_json: bool,
-) -> None:
+@dataclass(frozen=True)
+class Question:
+    """The command's own flags."""
+
+    prior: float | None
+    prior_interval: tuple[float, float] | None
+    threshold: float | None
+    level: float
+
+
+def run_evaluate(source: Source, forms: Forms, asked: Question, as_json: bool) -> None:
+    if asked.prior_interval and asked.prior is None:
+        raise InputError("--prior-interval goes with --prior.")
     data = load(source, forms).data
-    alpha: Any = prior or "auto"
-    if prior is None and not data.is_biased:
-        alpha = _estimate_prior(data, seed, jobs)
-    rows: Any = data
-    found = metrics.summary(data.labeled, rows, alpha, threshold=threshold)
-    if prior is None:
+    correction = correct(data.labeled, data, asked.prior or "auto", purity=1)
+    if asked.prior is None:
         warn(
             "The prior was estimated from the score itself. A weak score makes it too high, which "
-            f"flatters that score. {_PASS_PRIOR}"
+            "flatters that score. Pass --prior, from 'puprior estimate' on the features or from an "
+            "audited sample."
         )
-    n_labeled, n_unlabeled = int(data.labeled.sum()), int((~data.labeled).sum())
+    found = summarise(correction, asked.threshold)
+    doubted = with_doubt(correction, asked.prior_interval, asked.level)
+    ends = ranges(doubted, found["threshold"], asked.level)
     if as_json:
-        sizes = {"n_labeled": n_labeled, "n_unlabeled": n_unlabeled}
-        click.echo(console.to_json({**found, **sizes, "warnings": console.shown_warnings()}))
+        sizes = {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
+        doubts = {"intervals": ends, "level": asked.level, "warnings": console.shown_warnings()}
+        click.echo(console.to_json(found | sizes | doubts))
         return
 
-    known = blind_ranges(data.causes if prior is None else (), data.labeled)[1]
-    measured = count((known & ~data.labeled).sum())
+    def lines(titles: dict[str, str]) -> list[list[str]]:
+        return [
+            [title, f"{found[name]:.3f}", "{:.3f} to {:.3f}".format(*ends[name]), ""]
+            for name, title in titles.items()
+        ]
+
+    measured = count((~correction.labeled).sum())
     click.echo(f"On the {measured} unlabeled rows, if {percent(found['prior'])} are positive:")
-    ranking = [[title, f"{found[name]:.3f}", ""] for name, title in _OF_RANKING.items()]
-    ranking[0][2] = f"({found['auc_pu']:.3f} if they all counted as negative)"
+    ranking = lines(_OF_RANKING)
+    ranking[0][3] = f"({found['auc_pu']:.3f} if they all counted as negative)"
     console.print_table(ranking)
-    best = ", the best threshold for F1" if threshold is None else ""
+    best = ", the best threshold for F1" if asked.threshold is None else ""
     click.echo(f"Calling a row positive from a score of {found['threshold']:.6g}{best}:")
-    console.print_table([[title, f"{found[name]:.3f}"] for name, title in _AT_THRESHOLD.items()])
-
-
-def _estimate_prior(data: Data, seed: int, jobs: int) -> float:
-    alpha = estimate_prior_from_scores(data, data.labeled, random_state=seed, n_jobs=jobs).alpha
-    if alpha >= 1:
-        raise InputError(f"This score does not tell labeled from unlabeled rows. {_PASS_PRIOR}")
-    return alpha
+    console.print_table(lines(_AT_THRESHOLD))
+    prior = "take the prior as exact; see --prior-interval"
+    if doubted.doubt:
+        prior = "for a prior of {} to {}".format(*map(percent, doubted.doubt[0]))
+    click.echo(f"The {asked.level:.0%} ranges allow for sampling, and {prior}.")

@@ -14,6 +14,7 @@ from puprior.cli.outputs import rounded
 from puprior.data.encoder import Files
 from puprior.data.files import Forms, Source, load
 from puprior.report.wording import count, percent
+from puprior.tables.cells import warn
 from puprior.tables.writing import to_csv, with_columns, write_csv
 
 
@@ -40,12 +41,24 @@ def run_fit(
     console.note(f"Wrote {path}.")
 
 
-def run_predict(path: Path, data: Path, forms: Forms, out: Path | None, jobs: int) -> None:
+def run_predict(
+    path: Path, data: Path, forms: Forms, out: Path | None, *, adjust: bool, level: float, jobs: int
+) -> None:
     console.check_outputs([out] if out else [], [path, data])
     model = load_model(path)
     model.n_jobs, model.encoder_.assume = jobs, forms.conventions
     table = forms.read(data, [column.name for column in model.encoder_.used])
-    scores = model.predict_proba(Files({data: table.features()}))[:, 1]
+    scores, doubts = model._score_batch(Files({data: table.features()}))
+    summary = f"Scored {count(len(scores))} rows"
+    # Only calibrated probabilities give a share.
+    if model.kind == "posterior" or adjust:
+        share = model._share(scores, doubts, level)
+        low, high = (count(end * len(scores)) for end in share.interval)
+        summary += f"; about {count(share.alpha * len(scores))} are positive "
+        summary += f"({level:.0%} interval: {low} to {high})"
+        scores = share.probabilities if adjust else scores
+    for doubt in doubts:
+        warn(doubt)
     added = {"row": np.arange(1, len(scores) + 1), "score": rounded(scores)}
     scored = with_columns(added, table.frame)
     if (name := scored.columns[1]) != "score":
@@ -54,7 +67,5 @@ def run_predict(path: Path, data: Path, forms: Forms, out: Path | None, jobs: in
         click.echo(to_csv(scored), nl=False)
         return
     write_csv(out, scored)
-    # Only calibrated probabilities add up to a count.
-    expected = f"; about {count(scores.sum())} are positive" if model.kind == "posterior" else ""
-    click.echo(f"Scored {count(len(scores))} rows{expected}.")
+    click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

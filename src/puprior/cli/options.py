@@ -11,6 +11,7 @@ Decorator = Callable[[Any], Any]
 
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
+SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -62,6 +63,11 @@ rows = _together(
 columns = _together(
     click.option("--drop", metavar="COL", multiple=True, help="A column to leave out. Repeatable."),
     click.option("--text", metavar="COL", multiple=True, help="A column of free text. Repeatable."),
+    click.option(
+        "--checked",
+        metavar="COL",
+        help="The outcomes of unlabeled rows that someone has looked at: 1, 0, or empty.",
+    ),
 )
 
 forms = _together(
@@ -81,10 +87,24 @@ forms = _together(
 
 prior = click.option(
     "--prior",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    type=SHARE,
     callback=finite,
     metavar="SHARE",
     help="The share of positives among the unlabeled rows. Estimated if not given.",
+)
+
+level = click.option(
+    "--level",
+    type=SHARE,
+    callback=finite,
+    default=0.9,
+    metavar="SHARE",
+    show_default=True,
+    help="Coverage of intervals and bounds.",
+)
+
+score = click.option(
+    "--score", metavar="COL", help="Use this out-of-sample score, not the other columns."
 )
 
 seed = click.option(

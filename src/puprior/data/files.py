@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +44,7 @@ class Source:
 
     With ``score``, that column stands for the features and no other is encoded. Rows that
     share a ``group`` or an ``id`` belong together. ``bias`` names the columns that labeling
-    depends on, or is ``("auto",)``.
+    depends on, or is ``("auto",)``. ``checked`` names the column of outcomes.
     """
 
     files: tuple[Path, ...]
@@ -55,6 +56,7 @@ class Source:
     score: str | None = None
     group: str | None = None
     bias: tuple[str, ...] = ()
+    checked: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,14 @@ class Loaded:
     data: Data
 
     @property
+    def places(self) -> Ints:
+        """Each row's place among the data rows of its file, from 1."""
+        return np.concatenate([np.arange(len(table.frame)) + 1 for table in self.tables])
+
+    def column(self, name: str) -> pd.Series:
+        return self.frame[find_column(name, self.frame.columns)]
+
+    @cached_property
     def frame(self) -> pd.DataFrame:
         """All cells as the files gave them, with the ID first."""
         first, *others = (table.frame for table in self.tables)
@@ -81,7 +91,7 @@ def load(source: Source, forms: Forms) -> Loaded:
     """Read the files, find the labels, and encode the other columns or read the score."""
     named = {"label": source.label, "ID": source.id, "group": source.group, "score": source.score}
     roles = {role: name for role, name in named.items() if name}
-    expected = [*roles.values(), *source.text, *source.drop]
+    expected = [*roles.values(), *source.text, *source.drop, *filter(None, [source.checked])]
     tables = [forms.read(path, expected) for path in source.files]
     files, features = dict(zip(source.files, tables, strict=True)), Files()
     for path, table in files.items():
@@ -91,7 +101,12 @@ def load(source: Source, forms: Forms) -> Loaded:
         naming = {name for role, name in zip(roles, taken, strict=True) if role in ("ID", "group")}
         if len(set(taken)) < len(naming) + len(roles.keys() - {"ID", "group"}):
             raise InputError("The label, the ID or group, and the score must be different columns.")
-        features[path] = table.features(without=taken)
+        checks = source.checked and match_column(source.checked, table.frame.columns)
+        if checks in taken:
+            raise InputError(
+                "The checks need a column of their own, apart from label, ID and score."
+            )
+        features[path] = table.features(without=[*taken, *filter(None, [checks])])
     labeled = _labels(source, tables)
 
     if source.score:
@@ -105,7 +120,13 @@ def load(source: Source, forms: Forms) -> Loaded:
     found = [(find_column(name, tables[0].frame.columns), role, "") for role, name in roles.items()]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
     data = _with_bias(replace(data, groups=groups, roles=found), source.bias, files, forms)
-    return Loaded(source, tables, data)
+    rows = Loaded(source, tables, data)
+    if not source.checked:
+        return rows
+    # With two files, only that of the unlabeled rows needs the column.
+    checks = rows.column(source.checked)
+    data = replace(data.with_checks(checks), roles=[*found, (str(checks.name), "checks", "")])
+    return replace(rows, data=data)
 
 
 def _with_bias(data: Data, names: tuple[str, ...], files: dict[Path, Table], forms: Forms) -> Data:

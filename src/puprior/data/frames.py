@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.errors import InputError
-from puprior.tables.cells import warn
+from puprior.tables.cells import find_column, warn
 
 
 def as_frame(X: Any) -> pd.DataFrame | None:
@@ -35,6 +35,33 @@ def without(X: Any, names: Sequence[Any]) -> Any:
 
 def index_of(values: Any) -> pd.Index | None:
     return values.index if isinstance(values, pd.Series | pd.DataFrame) else None
+
+
+def read_column(given: Any, X: Any, name: str) -> tuple[pd.Series, list[Any]]:
+    """The values of an argument that names a column or holds one, and the columns equal to them."""
+    frame = as_frame(X)
+    if isinstance(given, str):
+        if frame is None:
+            raise InputError(f"{name}={given!r} names a column, but X has none. Pass an array.")
+        if given in frame.index.names:
+            given = frame.index.get_level_values(given)
+        else:
+            names = [*map(str, frame.columns)]
+            given = frame.iloc[:, names.index(find_column(given, names))]
+    values = np.asarray(aligned(given, index_of(X), name))
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    if values.shape not in ((n_rows,), (n_rows, 1)):
+        raise InputError(
+            f"{name} has shape {values.shape}, but there are {n_rows:,} rows. "
+            "Pass a column's name, or one value for each row."
+        )
+    column = pd.Series(values.ravel(), name=getattr(given, "name", None) or name)
+    holding = [
+        title
+        for title, cells in (() if frame is None else frame.items())
+        if all(pd.Series(np.asarray(cells.iloc[:n])).equals(column[:n]) for n in (20, n_rows))
+    ]
+    return column, holding
 
 
 def aligned(values: Any, index: pd.Index | None, name: str, lenient: bool = False) -> Any:

@@ -12,9 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
-from puprior.base.errors import InputError
-from puprior.data.frames import aligned, as_frame, index_of
-from puprior.tables.cells import find_column
+from puprior.data.frames import read_column
 
 MAX_COPIES = 4
 """Equal rows are copies if they are at most this many times as many as is usual in the data."""
@@ -28,28 +26,7 @@ def read_groups(groups: Any, X: Any) -> tuple[Ints | None, list[Any]]:
     """The groups, and the columns of ``X`` that hold them. A row without a value stands alone."""
     if groups is None:
         return None, []
-    frame = as_frame(X)
-    if isinstance(groups, str):
-        if frame is None:
-            raise InputError(f"groups={groups!r} names a column, but X has none. Pass an array.")
-        if groups in frame.index.names:
-            groups = frame.index.get_level_values(groups)
-        else:
-            names = [*map(str, frame.columns)]
-            groups = frame.iloc[:, names.index(find_column(groups, names))]
-    values = np.asarray(aligned(groups, index_of(X), "groups"))
-    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    if values.shape not in ((n_rows,), (n_rows, 1)):
-        raise InputError(
-            f"groups has shape {values.shape}, but there are {n_rows:,} rows. "
-            "Pass a column's name, or one value for each row."
-        )
-    column = pd.Series(values.ravel())
-    holding = [
-        name
-        for name, cells in (() if frame is None else frame.items())
-        if all(pd.Series(np.asarray(cells.iloc[:n])).equals(column[:n]) for n in (20, n_rows))
-    ]
+    column, holding = read_column(groups, X, "groups")
     return numbered(pd.factorize(column)[0]), holding
 
 

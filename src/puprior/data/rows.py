@@ -3,7 +3,6 @@
 import logging
 import warnings
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,10 +14,11 @@ from puprior.base.checks import check_labels, check_matrix, check_scores
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
 from puprior.data.causes import Cause, read_causes
 from puprior.data.encoder import Encoder
-from puprior.data.frames import aligned, index_of
+from puprior.data.frames import aligned, index_of, read_column
 from puprior.data.groups import numbered, read_groups
-from puprior.tables.cells import quote_all
+from puprior.tables.cells import first_cell, quote_all, warn
 from puprior.tables.guessing import IDENTIFIER
+from puprior.tables.labels import read_outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,10 @@ class Data:
         The values of the categories that have many; see :meth:`.Encoder.level_numbers`.
     weights : shape (n_rows,), or None
         How much the caller wants each row to count within its side.
+    checked : shape (n_rows,), or None
+        1 or 0 for the unlabeled rows whose class someone has found out, and NaN for all others.
+    table
+        The rows as the caller gave them, in which further columns can be looked up by name.
     causes, seeks_causes
         What the caller says that labeling depends on, and whether to search for that.
     index
@@ -46,7 +50,7 @@ class Data:
     encoder
         What made ``X``. It knows the names of the features.
     group_names
-        The caller's columns that hold the groups, and which no model may see.
+        The caller's columns that hold the groups or the checks, and which no model may see.
     roles
         Name, kind and a note for the columns that are not features, such as the label.
     """
@@ -63,6 +67,8 @@ class Data:
     weights: Floats | None = None
     causes: Sequence[Cause] = ()
     seeks_causes: bool = False
+    checked: Floats | None = None
+    table: Any = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -80,12 +86,14 @@ class Data:
         return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
 
     def take(self, rows: Ints | Mask) -> Self:
-        names = "X", "labeled", "scores", "levels", "weights", "index"
+        names = "X", "labeled", "scores", "levels", "weights", "checked", "index"
         fields = {name: getattr(self, name) for name in names}
         taken = {name: value[rows] for name, value in fields.items() if value is not None}
         if self.groups is not None:
             taken["groups"] = numbered(self.groups[rows])
-        return replace(self, causes=[cause.take(rows) for cause in self.causes], **taken)
+        return replace(
+            self, table=None, causes=[cause.take(rows) for cause in self.causes], **taken
+        )
 
     def with_bias(self, bias: Any, X: Any = None, assume: Collection[str] = ()) -> Self:
         """These rows with the public argument ``bias``, which may name columns of ``X``."""
@@ -95,6 +103,26 @@ class Data:
             return replace(self, seeks_causes=True)
         return replace(self, causes=read_causes(bias, X, len(self.labeled), self.index, assume))
 
+    def with_checks(self, column: pd.Series | None) -> Self:
+        """These rows with the outcomes in ``column``. Those of labeled rows add nothing."""
+        if column is None:
+            return self
+        outcomes = read_outcomes(column)
+        if (cleared := self.labeled & (outcomes == 0)).any():
+            raise InputError(
+                f"{cleared.sum():,} known positives have the outcome 0 in {column.name!r}, first "
+                f"{first_cell(column, cleared)}. Leave rows that were not checked empty, and take "
+                "the label off any that proved negative."
+            )
+        if 0 < (both := (outcomes[self.labeled] == 1).sum()) < self.labeled.sum():
+            warn(
+                f"{both:,} rows are both known positives and checked, and count as known. If they "
+                "were found by checking, take their label off: they are not typical positives, and "
+                "make the estimate far too low."
+            )
+        outcomes = np.where(self.labeled, np.nan, outcomes)
+        return self if np.isnan(outcomes).all() else replace(self, checked=outcomes)
+
     @property
     def is_biased(self) -> bool:
         """Whether the caller wants biased labels allowed for."""
@@ -102,7 +130,13 @@ class Data:
 
 
 def read_data(
-    X: Any, s: Any, groups: Any = None, *, encoder: Encoder | None = None, distances: bool = False
+    X: Any,
+    s: Any,
+    groups: Any = None,
+    checked: Any = None,
+    *,
+    encoder: Encoder | None = None,
+    distances: bool = False,
 ) -> Data:
     """Encode ``X`` and check ``s``. Rows that the command has read already pass as they are.
 
@@ -112,29 +146,43 @@ def read_data(
         return X
     if distances:
         labeled = check_labels(s, np.size(s))
-        return Data(check_matrix(X), labeled, groups=read_groups(groups, labeled)[0])
-    groups, holding = read_groups(groups, X)
+        groups, checks, _ = _beside_features(labeled, groups, checked)
+        return Data(check_matrix(X), labeled, groups=groups).with_checks(checks)
+    groups, checks, holding = _beside_features(X, groups, checked)
     encoder, index = encoder or Encoder(drop=[*map(str, holding)]), index_of(X)
     matrix = encoder.fit_transform(X)
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():
         logging.getLogger("puprior").warning("Left out %s: %s.", quote_all(ids), IDENTIFIER)
-    return Data(matrix, labeled, None, groups, encoder.level_numbers(X), index, encoder, holding)
+    levels = encoder.level_numbers(X)
+    data = Data(matrix, labeled, None, groups, levels, index, encoder, holding, table=X)
+    return data.with_checks(checks)
 
 
-def read_for_model(X: Any, s: Any, groups: Any = None) -> Data:
+def read_for_model(X: Any, s: Any, groups: Any = None, checked: Any = None) -> Data:
     """As :func:`read_data`, for the caller's own model, which may take what the encoder cannot."""
-    with suppress(InputError), warnings.catch_warnings(action="ignore", category=EstimateWarning):
-        return read_data(X, s, groups)
-    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    labeled = check_labels(aligned(s, index_of(X), "s"), n_rows)
-    groups, holding = read_groups(groups, X)
-    return Data(None, labeled, groups=groups, index=index_of(X), group_names=holding)
+    if isinstance(X, Data):
+        return X
+    groups, checks, holding = _beside_features(X, groups, checked)
+    try:
+        with warnings.catch_warnings(action="ignore", category=EstimateWarning):
+            data = read_data(X, s, encoder=Encoder(drop=[*map(str, holding)]))
+    except InputError:
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        labeled = check_labels(aligned(s, index_of(X), "s"), n_rows)
+        data = Data(None, labeled, index=index_of(X), table=X)
+    return replace(data, groups=groups, group_names=holding).with_checks(checks)
 
 
 def read_scores(
-    scores: Any, s: Any, groups: Any = None, *, several: bool = False, lenient: bool = False
+    scores: Any,
+    s: Any,
+    groups: Any = None,
+    checked: Any = None,
+    *,
+    several: bool = False,
+    lenient: bool = False,
 ) -> Data:
     """Check one score a row; with ``several``, there may be a column for each of many models."""
     if isinstance(scores, Data):
@@ -142,4 +190,14 @@ def read_scores(
     columns = np.asarray(scores).T if several and np.ndim(scores) == 2 else [scores]
     values, index = np.column_stack([*map(check_scores, columns)]), index_of(scores)
     labeled = check_labels(aligned(s, index, "s", lenient), len(values), "scores")
-    return Data(None, labeled, values, read_groups(groups, scores)[0], index=index)
+    groups, checks, _ = _beside_features(scores, groups, checked)
+    return Data(None, labeled, values, groups, index=index, table=scores).with_checks(checks)
+
+
+def _beside_features(
+    X: Any, groups: Any, checked: Any
+) -> tuple[Ints | None, pd.Series | None, list[Any]]:
+    """The groups, the column of checks, and the columns of ``X`` that hold either."""
+    groups, holding = read_groups(groups, X)
+    checks, also = (None, []) if checked is None else read_column(checked, X, "checked")
+    return groups, checks, holding + also

@@ -14,6 +14,7 @@ from puprior.metrics.decisions import (
     precision,
     recall,
 )
+from puprior.metrics.ranges import intervals
 from puprior.metrics.ranking import average_precision, precision_recall_curve, roc_auc, roc_curve
 from puprior.metrics.selection import scorer, summary
 
@@ -23,6 +24,7 @@ __all__ = [
     "balanced_accuracy",
     "best_threshold",
     "f1",
+    "intervals",
     "mcc",
     "precision",
     "precision_recall_curve",

@@ -17,6 +17,7 @@ from puprior.base.sampling import effective_size, evenly_spaced
 from puprior.data.rows import Data, read_scores
 from puprior.estimators.bias.blind import blind_ranges, nothing_known
 from puprior.estimators.run import run_method, warn_of
+from puprior.estimators.types import Sample
 from puprior.metrics.confusion import Confusion
 from puprior.tables.cells import warn
 from puprior.transforms.scorer import Scorer
@@ -31,6 +32,7 @@ class Correction:
     """Checked scores, and the shares of positives in the two samples (``alpha < purity``).
 
     Under biased labels, ``weights`` say how much each row stands for the hidden positives.
+    ``doubt`` is the interval of ``alpha`` and its level, if known.
     """
 
     scores: Floats
@@ -39,6 +41,8 @@ class Correction:
     purity: float = 1.0
     pooled: bool = False
     weights: Floats | None = None
+    groups: Ints | None = None
+    doubt: tuple[tuple[float, float], float] | None = None
 
     @cached_property
     def samples(self) -> tuple[Floats, Floats]:
@@ -113,11 +117,11 @@ class Correction:
         midway = cuts[max(best, 1)] / 2 + cuts[best + 1] / 2
         return float(max(midway, above_the_rest))
 
-    def contradicts_prior(self, groups: Ints | None) -> bool:
+    def contradicts_prior(self) -> bool:
         """Do far fewer unlabeled rows score high than the hidden positives alone would?"""
         labeled, unlabeled = self.shares_above(self.thresholds)
-        n_labeled = effective_size(self.labeled, groups, self.weights)
-        n_unlabeled = effective_size(~self.labeled, groups)
+        n_labeled = effective_size(self.labeled, self.groups, self.weights)
+        n_unlabeled = effective_size(~self.labeled, self.groups)
         ratio = self.alpha / self.purity
         least = ratio * labeled
         share = (least + np.minimum(least, unlabeled)) / 2  # if both estimate the same share
@@ -146,15 +150,14 @@ def correct(
             "A score has no columns to search for a bias. Name what labeling depends on: "
             f"{advice('est.bias_check.columns', 'the warning of puprior estimate')} has suspects."
         )
-    purity, estimates = float(purity), isinstance(prior, str) and prior == "auto"
-    alpha = None if estimates else check_prior(prior, purity)
-    weights = None
-    if data.causes:
-        data, alpha, weights = _allow_for_bias(data, alpha, purity)
-    elif alpha is None:
-        alpha = _estimate(data).alpha * purity
-    correction = Correction(Scorer(data).scores, data.labeled, alpha, purity, pooled, weights)
-    if not estimates and correction.contradicts_prior(data.groups):
+    if isinstance(prior, str) and prior == "auto":
+        return _estimated(data, float(purity), pooled)
+    alpha = check_prior(prior, float(purity))
+    weights = _weights_under_bias(data, alpha, float(purity)) if data.causes else None
+    correction = Correction(
+        Scorer(data).scores, data.labeled, alpha, float(purity), pooled, weights, data.groups
+    )
+    if correction.contradicts_prior():
         warnings.warn(
             f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
             "unlabeled rows score high than "
@@ -175,36 +178,43 @@ def check_prior(prior: Any, purity: float) -> float:
     return float(prior)
 
 
-def _allow_for_bias(data: Data, alpha: float | None, purity: float) -> tuple[Data, float, Floats]:
-    """The rows to measure, their prior, and how much each stands for the hidden positives."""
+def _estimated(data: Data, purity: float, pooled: bool) -> Correction:
+    """With the prior that the scores give, on the rows of which the labels say something."""
     phrases, known = blind_ranges(data.causes, data.labeled)
-    blind = float(np.mean(~known[~data.labeled]))
-    unknown = nothing_known(phrases, blind)
-    if alpha is None:
-        if phrases and not data.labeled[known].all():
-            warn(f"{unknown} The metrics leave them out. With a known prior, they cover all rows.")
-            data = data.take(known)
-        finding = _estimate(data)
-        return data, finding.alpha * purity, finding.weights * data.labeled
-
-    finding = run_method("auto", Scorer(data))
-    weights = data.labeled * (1.0 if finding.weights is None else finding.weights)
-    if phrases:
-        warn(
-            f"{unknown} The metrics put there the positives that the prior leaves over, and take "
-            "the score to be unable to find them."
-        )
-        left_over = np.clip(alpha - finding.alpha * purity, 0, blind)
-        weights[~known] = left_over / max(alpha - left_over, 1e-9) * weights.sum() / (~known).sum()
-    return data, alpha, weights
-
-
-def _estimate(data: Data) -> Any:
-    finding = run_method("auto", Scorer(data))
-    warn_of(finding, stacklevel=4)
-    if finding.alpha >= 1:
+    if phrases and not data.labeled[known].all():
+        unknown = nothing_known(phrases, float(np.mean(~known[~data.labeled])))
+        warn(f"{unknown} The metrics leave them out. With a known prior, they cover all rows.")
+        data = data.take(known)
+    scorer = Scorer(data)
+    found: Any = run_method("auto", scorer)
+    warn_of(found, stacklevel=4)
+    if found.alpha >= 1:
         raise InputError(
             "These scores do not tell labeled from unlabeled rows, so they give no prior. "
-            "Pass the prior as a number, from estimate_prior(X, s) or from an audited sample."
+            f"Pass {advice('the prior as a number', '--prior')}, from an estimate on the features "
+            "or from an audited sample."
         )
-    return finding
+    weights = None if found.weights is None else found.weights * data.labeled
+    doubt = (found.interval[0] * purity, found.interval[1] * purity), Sample.level
+    alpha = found.alpha * purity
+    return Correction(
+        scorer.scores, data.labeled, alpha, purity, pooled, weights, data.groups, doubt
+    )
+
+
+def _weights_under_bias(data: Data, alpha: float, purity: float) -> Floats:
+    """How much each row stands for the hidden positives, if their share is known."""
+    found, (phrases, known) = (
+        run_method("auto", Scorer(data)),
+        blind_ranges(data.causes, data.labeled),
+    )
+    weights = data.labeled * (1.0 if found.weights is None else found.weights)
+    if phrases:
+        blind = float(np.mean(~known[~data.labeled]))
+        warn(
+            f"{nothing_known(phrases, blind)} The metrics put there the positives that the prior "
+            "leaves over, and take the score to be unable to find them."
+        )
+        left_over = np.clip(alpha - found.alpha * purity, 0, blind)
+        weights[~known] = left_over / max(alpha - left_over, 1e-9) * weights.sum() / (~known).sum()
+    return weights

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from puprior.base.errors import EstimateWarning, InputError, unknown
 from puprior.base.ranks import auc_pu
 from puprior.metrics.confusion import MEASURES
-from puprior.metrics.correction import check_prior, correct
+from puprior.metrics.correction import Correction, check_prior, correct
 from puprior.metrics.decisions import measure
 from puprior.metrics.parameters import documented
 from puprior.metrics.ranking import Prior
@@ -50,6 +50,10 @@ def summary(
     (0.86, 1.0)
     """
     correction = correct(s, scores, prior, purity, pooled, groups=groups, bias=bias)
+    return summarise(correction, threshold)
+
+
+def summarise(correction: Correction, threshold: float | None) -> dict[str, float]:
     if threshold is None:
         threshold = correction.best_threshold("f1")
     decisions = {name: measure(name, correction, threshold) for name in MEASURES}

@@ -6,6 +6,7 @@ from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMet
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, Mask
+from puprior.decisions.outlook import Outlook
 from puprior.report.wording import percent
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.
@@ -99,16 +100,22 @@ def draw_precision_recall(
     _finish(ax, "Positives found (recall)", "Flagged rows that are positive")
 
 
-def draw_finds(ax: Axes, finds: Floats) -> None:
-    """``finds[k]`` is the number of positives expected among the top k unlabeled rows."""
+def draw_finds(ax: Axes, outlook: Outlook) -> None:
+    """The positives expected among the top unchecked rows, and their range."""
+    finds = np.r_[0, outlook.probabilities[outlook.to_check].cumsum()]
     rows = len(finds) - 1
     # When positives are rare, everything of interest happens in the first few rows.
     shown = min(rows, max(10, 2 * int(np.searchsorted(finds, 0.9 * finds[-1]))))
     checked = np.unique(np.linspace(0, shown, MAX_POINTS).astype(int))
     ax.plot(checked, finds[checked], color=BLUE, linewidth=2, label="ranked order")
-    ax.plot([0, shown], [0, finds[-1] * shown / rows], ":", color=GREY, label="random order")
+    coarse = checked[:: max(1, len(checked) // 40)]
+    _, low, high = outlook.finds(coarse)
+    ax.fill_between(coarse, low, high, color=BLUE, alpha=0.15, linewidth=0)
+    ax.plot(
+        [0, shown], [0, finds[-1] * shown / max(rows, 1)], ":", color=GREY, label="random order"
+    )
     ax.axhline(finds[-1], color=ORANGE, linewidth=1, label="all hidden")
-    ax.set(xlim=(0, shown), ylim=(0, max(1.05 * finds[-1], 1)))
+    ax.set(xlim=(0, max(shown, 1)), ylim=(0, 1.05 * max(finds[-1], high.max(), 1)))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -130,7 +137,8 @@ def draw_sensitivity(ax: Axes, probabilities: Floats, estimate: Estimate) -> Non
     ax.set(xscale="log", xlim=(1, STRENGTHS[-1]), ylim=(0, None))
     ax.set_xticks(STRENGTHS, ["none", *(f"{strength}-fold" for strength in STRENGTHS[1:])])
     ax.set_xticks([], minor=True)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.1%}" if shares[-1] < 0.1 else "{x:.0%}"))
+    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     _finish(ax, "Assumed difference in the odds of being marked", "Hidden positives")
 
 

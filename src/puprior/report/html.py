@@ -3,75 +3,71 @@
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib import style
 from matplotlib.figure import Figure
 
 from puprior import __version__
 from puprior.api.estimate import Estimate
-from puprior.base.arrays import Floats
+from puprior.base.priors import central_range
 from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
-from puprior.data.rows import Data
 from puprior.estimators.registry import find_method
 from puprior.metrics.correction import Correction
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
 
-MAX_STEPS = 8
-
-
-class Step(NamedTuple):
-    """What checking the top rows of the ranking is expected to bring."""
-
-    checked: int
-    found: float
-    hit_rate: float
-    coverage: float
+SHOWN_ROWS = 20
 
 
 def render_report(
     estimate: Estimate,
-    data: Data,
-    probabilities: Floats,
     title: str,
     comparison: Sequence[Estimate] = (),
+    segments: Sequence[pd.DataFrame] = (),
+    reasons: pd.Series | None = None,
+    fdr: float | None = None,
 ) -> str:
     """Return the page. Everything that the caller's data names is escaped.
 
     Parameters
     ----------
-    estimate, data, probabilities
-        The answer, the rows, and each row's probability of being positive. If the rows have no
-        features, the section on useful columns is left out.
-    comparison
-        Other methods' answers.
+    comparison, segments
+        Other methods' answers, and tables of :meth:`Estimate.by`.
+    reasons
+        Those of :meth:`Estimate.reasons`, on the names that the page should give the rows.
     """
-    X, labeled = data.X, data.labeled
-    scores = probabilities if estimate.scores is None else estimate.scores
+    data, outlook = estimate._fitted.data, estimate._outlook
+    scores, labeled, probabilities = outlook.scores, data.labeled, outlook.probabilities
     curve = estimate.curve
     if curve is None:
         curve = line_curve(scores[labeled], scores[~labeled])
-    finds = np.r_[0, np.cumsum(np.sort(probabilities[~labeled])[::-1])]
+    top = probabilities[outlook.to_check]
     images = {
-        "finds": _image(charts.draw_finds, finds),
+        "finds": _image(charts.draw_finds, outlook),
         "scores": _image(charts.draw_scores, scores, labeled, estimate),
         "curve": _image(charts.draw_distance_curve, curve, estimate),
         "sensitivity": _image(charts.draw_sensitivity, probabilities[~labeled], estimate),
     }
     quality = None
     if estimate.alpha < estimate.purity:
-        weights = None if estimate.weights is None else estimate.weights * labeled
-        correction = Correction(scores, labeled, estimate.alpha, estimate.purity, weights=weights)
+        correction = _correction(estimate)
         images |= _ranking_images(correction)
-        quality = {
-            "roc_auc": correction.roc_auc(),
-            "auc_pu": auc_pu(scores, labeled),
-            "average_precision": correction.average_precision(),
+        values = correction.roc_auc(), correction.average_precision()
+        quality = {"auc_pu": auc_pu(scores, labeled)} | {
+            name: (value, *np.clip(central_range(draws, estimate.level), [0, value], [value, 1]))
+            for name, value, draws in zip(
+                ("auc", "precision"), values, outlook.quality(), strict=True
+            )
         }
+    features = None
+    if data.X is not None:
+        features = useful_features(data.X, labeled, data.sources, data.names, outlook.groups)
+    shown = [] if reasons is None else reasons.iloc[:SHOWN_ROWS].items()
     return (
         _environment()
         .get_template("template.html")
@@ -80,26 +76,27 @@ def render_report(
             version=__version__,
             estimate=estimate,
             charts=images,
-            finds=_steps(finds),
+            finds=[*estimate.finds().itertuples()],
+            still_hidden=top.sum(),
+            top_rows=[(name, p, why) for (name, why), p in zip(shown, top, strict=False)],
+            short_list=fdr and wording.short_list(estimate, fdr),
+            segments=[wording.segment_lines(table, estimate.level) for table in segments],
             quality=quality,
-            features=None
-            if X is None
-            else useful_features(X, labeled, data.sources, data.names, data.groups),
+            features=features,
             treatments=data.treatments,
             comparison=[other for other in comparison if other.method != estimate.method],
         )
     )
 
 
-def _steps(finds: Floats) -> list[Step]:
-    """Round numbers of rows, up to the first that holds nearly all hidden positives."""
-    rows, hidden = len(finds) - 1, finds[-1]
-    sizes = [*(k for e in range(1, 10) for m in (1, 2, 5) if (k := m * 10**e) < rows), rows]
-    last = next(i for i, k in enumerate(sizes) if finds[k] >= 0.95 * hidden)
-    return [
-        Step(k, finds[k], finds[k] / k, finds[k] / hidden if hidden else 0)
-        for k in sizes[: last + 1][-MAX_STEPS:]
-    ]
+def _correction(estimate: Estimate) -> Correction:
+    """Once rows are checked, their probabilities say best how the hidden positives score."""
+    outlook, purity, weights = estimate._outlook, estimate.purity, estimate.weights
+    if estimate.n_checked:
+        purity, weights = 1, (outlook.probabilities + 1e-12) * ~outlook.labeled
+    elif weights is not None:
+        weights = weights * outlook.labeled
+    return Correction(outlook.scores, outlook.labeled, estimate.alpha, purity, weights=weights)
 
 
 def _ranking_images(correction: Correction) -> dict[str, str]:
@@ -134,6 +131,7 @@ def _environment() -> Environment:
     environment.filters.update(
         percent=wording.percent,
         count=wording.count,
+        before_audit=wording.before_audit,
         method_title=lambda name: find_method(name).title,
     )
     return environment

@@ -1,12 +1,13 @@
-"""Which rows a label column marks as known positives."""
+"""Which rows a label column marks as known positives, and what checks of other rows found."""
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
-from puprior.base.arrays import Mask
+from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import InputError
-from puprior.tables.cells import NO, YES, levels, matching, quote_all, warn
+from puprior.tables.cells import NO, YES, first_cell, levels, matching, quote_all, warn
 from puprior.tables.numbers import read_numbers
 
 _NUMERAL = "[-+\N{MINUS SIGN}]?[0-9.,]+(?:e[-+]?[0-9]+)?"
@@ -37,6 +38,19 @@ def read_labels(column: pd.Series, positive: Collection[str] = ()) -> Mask:
             f"{holds}, so every row is a known positive. Add the unlabeled rows, marked with 0."
         )
     return labeled
+
+
+def read_outcomes(column: pd.Series) -> Floats:
+    """1 for a row that was checked and is positive, 0 for one that is not, and NaN for the rest."""
+    cells = _canonical(column)
+    meanings = dict.fromkeys(_UNLABELED, np.nan) | dict.fromkeys(_POSITIVE - {"x"}, 1.0)
+    meanings |= dict.fromkeys(_NEGATIVE - {"-1"}, 0.0)
+    if (unclear := ~cells.isin(meanings).to_numpy(bool)).any():
+        raise InputError(
+            f"Column {column.name!r} holds {first_cell(column, unclear)}, which is no outcome. "
+            "Write 1 or yes for a positive, 0 or no for a negative, and nothing if it is not known."
+        )
+    return cells.map(meanings).to_numpy(float)
 
 
 def _canonical(column: pd.Series) -> pd.Series:

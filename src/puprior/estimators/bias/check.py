@@ -86,7 +86,7 @@ def _warning(bias: Bias, first: Finding, applied: bool) -> str:
     """What to say of a bias that the test found. ``first`` is the finding that ignores it."""
     named, search = advice("bias=[...]", "--bias COL"), advice('bias="auto"', "--bias auto")
     overlap = "Negatives that resemble the positives can look the same."
-    settle = "Checking a random sample of the unlabeled rows would settle it."
+    settle = f"An audit would settle it: see {advice('plan_audit', 'puprior audit')}."
     if applied:
         return (
             f"Corrected for a bias that a search found: {bias.description}. Without that the share "

@@ -1,0 +1,1 @@
+"""From an estimate to a decision: ranges, checked rows, audits, segments and later batches."""

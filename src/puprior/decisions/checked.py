@@ -1,0 +1,117 @@
+"""Learning from rows whose class someone has found out.
+
+Scenarios are kept in proportion to how well they predict the outcomes. But rows may have been
+picked for their outcome, as known negatives are, and then say nothing about the rest. That cannot
+happen where a stretch of the ranking was checked nearly whole. Elsewhere it is one explanation that
+the outcomes are weighed against.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+from scipy.special import expit, logit, logsumexp, softmax
+
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.priors import central_range
+from puprior.base.sampling import evenly_spaced
+from puprior.classifiers.calibration import Calibration, shifted, spread
+from puprior.decisions.outlook import Outlook
+from puprior.decisions.scenarios import COUNT, Basis
+from puprior.estimators.types import Finding
+
+DRAWN, LEAST_KEPT = 3000, 60
+"""Scenarios to choose from, half of them wild; and how many must share the weight in the end."""
+WILD_CHANCE, WILD_CHANCE_IN_AUDIT = 0.05, 0.5
+STRETCH, NEARLY_WHOLE = 21, 0.5
+PICKING = np.array([0, -8, -4, -2, 2, 4, 8])
+"""How picking rows for their outcome may move their log-odds; 0 is not at all."""
+PICKED_IF_MIXED, PICKED_IF_ALIKE = 0.1, 0.99
+"""The chance of that beforehand: if both outcomes occur, and if only one does."""
+
+
+def learn_from_checks(
+    basis: Basis, outcomes: Floats, groups: Ints | None, seed: int
+) -> tuple[Finding, Outlook]:
+    """The finding and the outlook once ``outcomes`` are known, however the rows were picked."""
+    rng, n_unlabeled = np.random.default_rng(seed), (~basis.labeled).sum()
+    fair = _in_checked_stretch(basis, outcomes)
+    knots, curves, overlooked = _likely_scenarios(basis, outcomes, fair, WILD_CHANCE, rng)
+    outlook = Outlook(
+        basis.scores,
+        basis.labeled,
+        outcomes,
+        Calibration(knots, curves[0]),
+        curves,
+        basis.level,
+        groups,
+    )
+    rows, found = spread(basis.scores[outlook.open], knots), np.nansum(outcomes)
+    shares = (found + np.clip(curves @ rows + overlooked, 0, rows.sum())) / n_unlabeled
+    alpha, (low, high) = float(np.median(shares)), central_range(shares, basis.level).tolist()
+    bound = min(max(basis.finding.upper_bound or 1, high), (found + rows.sum()) / n_unlabeled)
+    finding = replace(basis.finding, alpha=alpha, interval=(low, high), upper_bound=float(bound))
+    return finding, _at_shares(outlook, alpha, shares)
+
+
+def learn_from_audit(
+    basis: Basis, outcomes: Floats, drawn: Mask, audited: Finding, shares: Floats, seed: int
+) -> Outlook:
+    """The outlook under an audit's ``shares``. Its rows, ``drawn``, only shape the curves."""
+    rng, fair = np.random.default_rng(seed), drawn | _in_checked_stretch(basis, outcomes)
+    knots, curves, _ = _likely_scenarios(basis, outcomes, fair, WILD_CHANCE_IN_AUDIT, rng)
+    outlook = Outlook(
+        basis.scores, basis.labeled, outcomes, Calibration(knots, curves[0]), curves, basis.level
+    )
+    # Each scenario takes the share of its own rank, which moves it least.
+    own = curves @ spread(basis.scores[outlook.open], knots)
+    return _at_shares(outlook, audited.alpha, np.sort(shares)[own.argsort().argsort()])
+
+
+def _at_shares(outlook: Outlook, alpha: float, shares: Floats) -> Outlook:
+    """Shift the scenarios to their shares, and their mean to ``alpha``, of all unlabeled rows."""
+    knots, found = outlook.best.knots, np.nansum(outlook.outcomes)
+    rows, n_unlabeled = spread(outlook.scores[outlook.open], knots), (~outlook.labeled).sum()
+    means = (np.r_[alpha, shares] * n_unlabeled - found) / max(rows.sum(), 1)
+    curves = shifted(np.vstack([outlook.curves.mean(axis=0), outlook.curves]), rows, means)
+    return replace(outlook, best=Calibration(knots, curves[0]), curves=curves[1:])
+
+
+def _in_checked_stretch(basis: Basis, outcomes: Floats) -> Mask:
+    rows = np.flatnonzero(~basis.labeled)
+    rows = rows[np.argsort(-basis.scores[rows], kind="stable")]
+    checked, fair = ~np.isnan(outcomes[rows]), np.zeros(len(outcomes), bool)
+    # Where only one outcome is recorded, the gaps between the rows may well be the other one.
+    needed = NEARLY_WHOLE if len(np.unique(outcomes[rows[checked]])) > 1 else 0.99
+    fair[rows] = checked & (uniform_filter1d(checked * 1.0, STRETCH) > needed)
+    return fair
+
+
+def _likely_scenarios(
+    basis: Basis, outcomes: Floats, fair: Mask, wild_chance: float, rng: np.random.Generator
+) -> tuple[Floats, Floats, Floats]:
+    """Knots and curves; and the positives that picking for the outcome left among the open rows."""
+    knots, curves = basis.draw(DRAWN, rng, DRAWN // 2)
+    other = ~np.isnan(outcomes) & ~fair
+
+    def log_likelihood(rows: Mask, shift: float) -> Floats:
+        found, cleared = (spread(basis.scores[rows & (outcomes == y)], knots) for y in (1, 0))
+        used = found + cleared > 0
+        # No scenario is so sure that one slip of a checker would rule it out.
+        p = expit(logit(np.clip(curves[:, used], 0.001, 0.995)) + shift)
+        return np.log(p) @ found[used] + np.log1p(-p) @ cleared[used]
+
+    picked = PICKED_IF_MIXED if len(np.unique(outcomes[other])) > 1 else PICKED_IF_ALIKE
+    chances = np.where(PICKING == 0, 1 - picked, picked / (len(PICKING) - 1))
+    by_picking = np.log(chances)[:, None] + [log_likelihood(other, shift) for shift in PICKING]
+    fit = log_likelihood(fair, 0) + logsumexp(by_picking, axis=0)
+    before = np.log(np.repeat([1 - wild_chance, wild_chance], DRAWN // 2))
+    # Very many checks would leave a single scenario, and no range. They then count for less.
+    for power in 0.8 ** np.arange(60):
+        weights = softmax(before + power * fit)
+        if 1 / (weights @ weights) >= LEAST_KEPT:
+            break
+    kept = evenly_spaced(np.arange(DRAWN), COUNT, weights)
+    was_picked = rng.random(COUNT) > softmax(by_picking, axis=0)[0, kept]
+    expected = curves[kept] @ spread(basis.scores[other], knots)
+    return knots, curves[kept], was_picked * (expected - outcomes[other].sum())
