@@ -15,6 +15,7 @@ from scipy import sparse
 from sklearn.metrics import average_precision_score, precision_score, roc_auc_score
 
 from benchmarks import development
+from benchmarks.data import load
 from benchmarks.harness import Row
 from puprior import EstimateWarning, PosteriorClassifier, estimate_prior, metrics
 from puprior.base.arrays import dense
@@ -37,6 +38,7 @@ def run(seed: int = SEED) -> Iterator[Row]:
         records = [each for problem in problems for each in decisions(problem, seed)]
         records += batches(seed)
     yield from targets(pd.DataFrame(records, columns=["measure", "value"]).groupby("measure").value)
+    yield few_labels(seed)
 
 
 def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
@@ -117,6 +119,20 @@ def batches(seed: int) -> Iterator[Record]:
             yield "batch width", np.ptp(found.interval)
             yield "sum error", abs(model.predict_proba(X[rows])[:, 1].mean() - truth)
             yield "false drift", bool(found.warnings)
+
+
+def few_labels(seed: int) -> Row:
+    """CASP overlaps much. With 60 labels, its plain probabilities make a list far too long."""
+    data, lists = load("casp"), []
+    for repeat in range(10):
+        rng = np.random.default_rng(derive_seed(seed, "casp", repeat))
+        rows, known = development.draw(data.y, rng, None, 60, 10_000)
+        with warnings.catch_warnings(action="ignore", category=EstimateWarning):
+            est = estimate_prior(data.X[rows], np.arange(len(rows)) < known, random_state=seed)
+        lists.append(data.y[rows][est.select(0.1)])
+    false = np.mean([(~each).sum() / max(len(each), 1) for each in lists])
+    detail = f"{sum(map(bool, map(len, lists)))} of {len(lists)} lists are not empty"
+    return Row("False rows in a 10% list, CASP with 60 labels", 100 * false, "<=", 10, "%", detail)
 
 
 def targets(values: Any) -> Iterator[Row]:

@@ -48,7 +48,13 @@ def learn_from_checks(
     )
     rows, found = spread(basis.scores[outlook.open], knots), np.nansum(outcomes)
     shares = (found + np.clip(curves @ rows + overlooked, 0, rows.sum())) / n_unlabeled
-    alpha, (low, high) = float(np.median(shares)), central_range(shares, basis.level).tolist()
+    alpha = float(np.median(shares))
+    # Which of the open rows are positive is a matter of luck too.
+    luck = outlook.counts(rows[None], rng)[:, 0] - curves @ rows
+    drawn = np.clip(
+        shares + luck / n_unlabeled, found / n_unlabeled, (found + rows.sum()) / n_unlabeled
+    )
+    low, high = np.clip(central_range(drawn, basis.level), [0, alpha], [alpha, 1]).tolist()
     bound = min(max(basis.finding.upper_bound or 1, high), (found + rows.sum()) / n_unlabeled)
     finding = replace(basis.finding, alpha=alpha, interval=(low, high), upper_bound=float(bound))
     return finding, _at_shares(outlook, alpha, shares)

@@ -15,6 +15,8 @@ from puprior.classifiers.calibration import resampled_curves, shifted, spread
 from puprior.estimators.types import Finding
 
 COUNT = 400
+SHARPNESS = 0.2, 0.45
+"""Mean and spread of the log of a factor on the log-odds. The fitted ones are a little timid."""
 WILD_REACH = 3.0
 """A wild scenario's share lies up to this far from the estimate, in log-odds."""
 
@@ -44,13 +46,14 @@ class Basis:
             plausible_shares(alpha, found.interval or (0, 1), self.level, normal),
             expit(logit(np.clip(alpha, 0.01, 0.9)) + rng.uniform(-WILD_REACH, WILD_REACH, wild)),
         ]
-        # A lower share mostly means that some negatives mimic the best positives: a lower ceiling.
-        ceilings = np.clip(shares / alpha, 1e-6, 1) ** np.sqrt(rng.random(count))
+        # A lower share means that negatives mimic the best positives, which lowers the ceiling; or
+        # that the middle of the ranking holds fewer positives; or both.
+        ceilings = np.clip(shares / alpha, 1e-6, 1) ** rng.uniform(-0.5, 1.5, count).clip(0, 1)
         ceilings[count - wild :] *= 1 - (1 - shares[count - wild :]) * rng.random(wild) ** 3
         ceilings = np.maximum(ceilings, shares)
-        curves = ceilings[:, None] * shifted(
-            fits[np.arange(count) % len(fits)], rows, shares / ceilings
-        )
+        sharpness = rng.lognormal(*SHARPNESS, (count, 1))
+        shapes = expit(sharpness * logit(fits[np.arange(count) % len(fits)].clip(1e-9, 1 - 1e-9)))
+        curves = ceilings[:, None] * shifted(shapes, rows, shares / ceilings)
         # In a wild scenario, some positives score just like any other row.
         blur = np.r_[np.zeros(count - wild), rng.random(wild) ** 3][:, None]
         return knots, (1 - blur) * curves + blur * shares[:, None]
