@@ -14,7 +14,7 @@ import yaml
 from benchmarks import bench_bias, development
 from benchmarks.data import load
 from benchmarks.harness import Row
-from puprior import EstimateWarning, estimate_prior
+from puprior import Estimate, EstimateWarning, estimate_prior
 from puprior.base.seeds import derive_seed
 from puprior.decisions.audit import Share, audited_share, draw_round
 from puprior.study.bias.labelings import Problem
@@ -22,7 +22,7 @@ from puprior.study.bias.natural import READERS
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.sources import mirror_folder
 
-SEED, SIZE, AUDITS, LEVEL = 1, 100, 40, 0.9
+SEED, SIZE, AUDITS, RECALIBRATED, LEVEL = 1, 100, 40, 3, 0.9
 RARE = "alpha 0.01"
 
 
@@ -58,31 +58,48 @@ def natural() -> Iterator[tuple[str, Problem]]:
 
 
 def measure(problems: Iterable[tuple[str, Problem]], seed: int) -> pd.DataFrame:
-    """Many audits of each problem, without the recalibration that follows a real one."""
+    """Many audits of each problem. Only the first few get the recalibration of a real one."""
     rows, rng = [], np.random.default_rng(seed)
-    for labels, (X, labeled, y, _) in problems:
+    for labels, problem in problems:
+        X, labeled, y, _ = problem
         with warnings.catch_warnings(action="ignore", category=EstimateWarning):
             est = estimate_prior(X, labeled, random_state=seed)
         ranked, truth, n = est._outlook.to_check, y[~labeled].mean(), est.n_unlabeled
         assert est.interval
-        for _ in range(AUDITS):
-            size = min(SIZE, n)
+        size = min(SIZE, n)
+        for audit in range(AUDITS):
             drawn = draw_round(ranked, est._probabilities[ranked], size, 0, rng)
             share = audited_share([drawn], y * 1.0, n)
-            plain = Share(
-                y[rng.choice(ranked, size, replace=False)].mean(), size / (1 - size / (n + 1))
-            )
+            sample = y[rng.choice(ranked, size, replace=False)]
+            plain = Share(sample.mean(), size / (1 - size / (n + 1)))
             low, high = share.interval(LEVEL)
             rows.append(
                 {
                     "labels": labels,
                     "error": abs(share.alpha - truth),
                     "covered": low <= truth <= high,
+                    "width": high - low,
+                    "plain": np.ptp(plain.interval(LEVEL)),
+                    "first": est.interval[0] <= truth <= est.interval[1],
                 }
-                | {"width": high - low, "plain": np.ptp(plain.interval(LEVEL))}
-                | {"first": est.interval[0] <= truth <= est.interval[1]}
+                | (ranges_after(est, problem, rng) if audit < RECALIBRATED and size < n else {})
             )
     return pd.DataFrame(rows)
+
+
+def ranges_after(first: Estimate, problem: Problem, rng: np.random.Generator) -> dict[str, float]:
+    """Coverage after an audit: of the finds, and of the fifths of the column that biases labels."""
+    plan, y, unlabeled = first.plan_audit(SIZE, rng), problem.y, ~problem.labeled
+    est = plan.estimate(y[plan.rows])
+    finds, found = est.finds(), y[est._outlook.to_check].cumsum()
+    covered = {"finds": np.mean([r.lower <= found[k - 1] <= r.upper for k, r in finds.iterrows()])}
+    if problem.column is None or not isinstance(problem.X, np.ndarray):
+        return covered
+    values = pd.Series(problem.X[:, problem.column].ravel())
+    fifths = (values.rank(pct=True).fillna(0) * 4.999).astype(int)
+    table = est.by(fifths.to_numpy())
+    shares = pd.Series(y)[unlabeled].groupby(fifths[unlabeled]).mean()
+    return covered | {"segments": shares.between(table.lower - 1e-9, table.upper + 1e-9).mean()}
 
 
 def targets(labels: str, runs: pd.DataFrame) -> Iterator[Row]:
@@ -90,6 +107,9 @@ def targets(labels: str, runs: pd.DataFrame) -> Iterator[Row]:
     detail = f"{len(runs) // AUDITS} problems; error {mean.error:.3f}; width {mean.width:.3f}, "
     detail += f"simple sample {mean.plain:.3f}; covered without an audit {mean['first']:.0%}"
     yield Row(f"Coverage: {labels}", 100 * mean.covered, ">=", 88, "%", detail)
+    for what in "finds", "segments":
+        if pd.notna(value := mean.get(what)):
+            yield Row(f"Coverage of {what} afterwards: {labels}", 100 * value, ">=", 85, "%", "")
     if labels.split(",")[0] in ("random", "column", "obvious", "subtype"):
         yield Row(
             f"Width over a simple sample's: {labels}", mean.width / mean.plain, "<=", 0.7, "", ""

@@ -188,7 +188,8 @@ class Estimate(Finding):
         data = self._fitted.data
         like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
         values = read_column(column, data.table if isinstance(column, str) else like, "column")[0]
-        return by_segment(self._outlook, values, self.weights)
+        audited = self.audit and np.concatenate([each.rows for each in self.audit.rounds])
+        return by_segment(self._outlook, values, self.weights, audited)
 
     def reasons(self, top: int = 20) -> pd.Series:
         """Up to three columns or words that most raise each of the top unchecked rows' probability.

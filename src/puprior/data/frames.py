@@ -59,9 +59,15 @@ def read_column(given: Any, X: Any, name: str) -> tuple[pd.Series, list[Any]]:
     holding = [
         title
         for title, cells in (() if frame is None else frame.items())
-        if all(pd.Series(np.asarray(cells.iloc[:n])).equals(column[:n]) for n in (20, n_rows))
+        # The first rows rule out most columns quickly.
+        if all(_equal(cells.iloc[:n], values.ravel()[:n]) for n in (20, n_rows))
     ]
     return column, holding
+
+
+def _equal(cells: pd.Series, values: np.ndarray) -> bool:
+    """As objects, since pandas would guess another type for a stretch of missing values."""
+    return pd.Series(np.asarray(cells), dtype=object).equals(pd.Series(values, dtype=object))
 
 
 def aligned(values: Any, index: pd.Index | None, name: str, lenient: bool = False) -> Any:

@@ -3,14 +3,14 @@
 Scenarios are kept in proportion to how well they predict the outcomes. But rows may have been
 picked for their outcome, as known negatives are, and then say nothing about the rest. That cannot
 happen where a stretch of the ranking was checked nearly whole. Elsewhere it is one explanation that
-the outcomes are weighed against.
+the outcomes are weighed against. But no way of picking finds more rows of a class than there are.
 """
 
 from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import expit, kl_div, logit, logsumexp, softmax
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.priors import central_range
@@ -22,12 +22,18 @@ from puprior.estimators.types import Finding
 
 DRAWN, LEAST_KEPT = 3000, 60
 """Scenarios to choose from, half of them wild; and how many must share the weight in the end."""
-WILD_CHANCE, WILD_CHANCE_IN_AUDIT = 0.05, 0.5
+WILD_CHANCE = 0.05
+BEYOND_BOUND = 0.1
+"""A share above the upper bound needs biased labels too, which is so much less likely."""
+SUREST = 0.001, 0.995
+"""No scenario is so sure of a row that one slip of a checker would rule it out."""
+SLACK = 0.05
+"""Even where a scenario is sure, this share of the rows may turn out to be of the other class."""
 STRETCH, NEARLY_WHOLE = 21, 0.5
-PICKING = np.array([0, -8, -4, -2, 2, 4, 8])
+PICKING = np.array([0, -16, -4, -2, 2, 4, 16])
 """How picking rows for their outcome may move their log-odds; 0 is not at all."""
-PICKED_IF_MIXED, PICKED_IF_ALIKE = 0.1, 0.99
-"""The chance of that beforehand: if both outcomes occur, and if only one does."""
+IF_MIXED, IF_ALIKE = [54, 1, 1, 1, 1, 1, 1], [2, 100, 1, 1, 1, 1, 100]
+"""The odds of each beforehand: if both outcomes occur, and if only one does."""
 
 
 def learn_from_checks(
@@ -36,7 +42,11 @@ def learn_from_checks(
     """The finding and the outlook once ``outcomes`` are known, however the rows were picked."""
     rng, n_unlabeled = np.random.default_rng(seed), (~basis.labeled).sum()
     fair = _in_checked_stretch(basis, outcomes)
-    knots, curves, overlooked = _likely_scenarios(basis, outcomes, fair, WILD_CHANCE, rng)
+    knots, curves = basis.draw(DRAWN, rng, DRAWN // 2)
+    counts = curves @ spread(basis.scores[~basis.labeled], knots)
+    chances = np.repeat([1 - WILD_CHANCE, WILD_CHANCE], DRAWN // 2)
+    chances[counts > (basis.finding.upper_bound or 1) * n_unlabeled] *= BEYOND_BOUND
+    curves, overlooked = _likely(basis, outcomes, fair, knots, curves, np.log(chances), rng)
     outlook = Outlook(
         basis.scores,
         basis.labeled,
@@ -65,7 +75,8 @@ def learn_from_audit(
 ) -> Outlook:
     """The outlook under an audit's ``shares``. Its rows, ``drawn``, only shape the curves."""
     rng, fair = np.random.default_rng(seed), drawn | _in_checked_stretch(basis, outcomes)
-    knots, curves, _ = _likely_scenarios(basis, outcomes, fair, WILD_CHANCE_IN_AUDIT, rng)
+    knots, curves = basis.draw(DRAWN, rng, DRAWN // 2)
+    curves, _ = _likely(basis, outcomes, fair, knots, curves, np.zeros(DRAWN), rng)
     outlook = Outlook(
         basis.scores, basis.labeled, outcomes, Calibration(knots, curves[0]), curves, basis.level
     )
@@ -75,12 +86,15 @@ def learn_from_audit(
 
 
 def _at_shares(outlook: Outlook, alpha: float, shares: Floats) -> Outlook:
-    """Shift the scenarios to their shares, and their mean to ``alpha``, of all unlabeled rows."""
+    """Shift the scenarios to their shares of all unlabeled rows, and the best map to ``alpha``."""
     knots, found = outlook.best.knots, np.nansum(outlook.outcomes)
     rows, n_unlabeled = spread(outlook.scores[outlook.open], knots), (~outlook.labeled).sum()
     means = (np.r_[alpha, shares] * n_unlabeled - found) / max(rows.sum(), 1)
-    curves = shifted(np.vstack([outlook.curves.mean(axis=0), outlook.curves]), rows, means)
-    return replace(outlook, best=Calibration(knots, curves[0]), curves=curves[1:])
+    curves = shifted(outlook.curves, rows, means[1:])
+    # The mean of all would need a long shift, which spoils its fit to the checks.
+    nearest = curves[np.argsort(np.abs(shares - alpha))[: COUNT // 4]].mean(axis=0)
+    best = shifted(nearest[None], rows, means[:1])[0]
+    return replace(outlook, best=Calibration(knots, best), curves=curves)
 
 
 def _in_checked_stretch(basis: Basis, outcomes: Floats) -> Mask:
@@ -93,25 +107,31 @@ def _in_checked_stretch(basis: Basis, outcomes: Floats) -> Mask:
     return fair
 
 
-def _likely_scenarios(
-    basis: Basis, outcomes: Floats, fair: Mask, wild_chance: float, rng: np.random.Generator
-) -> tuple[Floats, Floats, Floats]:
-    """Knots and curves; and the positives that picking for the outcome left among the open rows."""
-    knots, curves = basis.draw(DRAWN, rng, DRAWN // 2)
+def _likely(
+    basis: Basis,
+    outcomes: Floats,
+    fair: Mask,
+    knots: Floats,
+    curves: Floats,
+    before: Floats,
+    rng: np.random.Generator,
+) -> tuple[Floats, Floats]:
+    """A draw of the curves, whose log-chances are ``before``, in the light of the outcomes.
+
+    Also the positives that picking for the outcome left among the open rows, for each.
+    """
     other = ~np.isnan(outcomes) & ~fair
 
     def log_likelihood(rows: Mask, shift: float) -> Floats:
         found, cleared = (spread(basis.scores[rows & (outcomes == y)], knots) for y in (1, 0))
         used = found + cleared > 0
-        # No scenario is so sure that one slip of a checker would rule it out.
-        p = expit(logit(np.clip(curves[:, used], 0.001, 0.995)) + shift)
+        p = expit(logit(np.clip(curves[:, used], *SUREST)) + shift)
         return np.log(p) @ found[used] + np.log1p(-p) @ cleared[used]
 
-    picked = PICKED_IF_MIXED if len(np.unique(outcomes[other])) > 1 else PICKED_IF_ALIKE
-    chances = np.where(PICKING == 0, 1 - picked, picked / (len(PICKING) - 1))
-    by_picking = np.log(chances)[:, None] + [log_likelihood(other, shift) for shift in PICKING]
+    odds = np.array(IF_MIXED if len(np.unique(outcomes[other])) > 1 else IF_ALIKE)
+    by_picking = np.log(odds)[:, None] + [log_likelihood(other, shift) for shift in PICKING]
     fit = log_likelihood(fair, 0) + logsumexp(by_picking, axis=0)
-    before = np.log(np.repeat([1 - wild_chance, wild_chance], DRAWN // 2))
+    fit -= _shortfall(basis, outcomes * np.where(other, 1, np.nan), knots, curves)
     # Very many checks would leave a single scenario, and no range. They then count for less.
     for power in 0.8 ** np.arange(60):
         weights = softmax(before + power * fit)
@@ -120,4 +140,20 @@ def _likely_scenarios(
     kept = evenly_spaced(np.arange(DRAWN), COUNT, weights)
     was_picked = rng.random(COUNT) > softmax(by_picking, axis=0)[0, kept]
     expected = curves[kept] @ spread(basis.scores[other], knots)
-    return knots, curves[kept], was_picked * (expected - outcomes[other].sum())
+    return curves[kept], was_picked * (expected - outcomes[other].sum())
+
+
+def _shortfall(basis: Basis, outcomes: Floats, knots: Floats, curves: Floats) -> Floats:
+    """How unlikely it is, as a log, that a scenario holds the rows that were found and cleared.
+
+    Negatives are counted from the top of the ranking, and positives from its foot.
+    """
+    rows, found, cleared = (
+        spread(basis.scores[mask], knots) for mask in (~basis.labeled, outcomes == 1, outcomes == 0)
+    )
+    positives = curves.clip(SLACK, 1 - SLACK) * rows
+    total = np.zeros(len(curves))
+    for seen, held in (found, positives), (cleared[::-1], (rows - positives)[:, ::-1]):
+        seen, held = seen.cumsum(), held.cumsum(axis=1) + 1e-9
+        total += kl_div(np.maximum(seen, held), held).max(axis=1)
+    return total

@@ -3,6 +3,8 @@
 The rows' probabilities give a first count. Where the scores miss something about a segment, it has
 more or fewer labeled rows than that count implies, and its log-odds are shifted to suit. How large
 such shifts tend to be is learned from all segments, so a small one stays near its first count.
+
+After an audit its outcomes take the place of the labels, which may favour some segments.
 """
 
 import numpy as np
@@ -36,7 +38,7 @@ def segments_of(column: pd.Series) -> tuple[Ints, pd.Index]:
         whole = (values.dropna() % 1 == 0).all()
         if values.nunique() > MAX_VALUES and not whole:
             column = pd.qcut(values, RANGES, duplicates="drop")
-        elif column.dtype.kind not in "biuf":
+        elif column.dtype.kind not in "biuf" and values.nunique() > 2:  # yes and no stay words
             column = values.convert_dtypes()
     if pd.api.types.is_string_dtype(column.dtype):
         # Spellings of one value are one segment, under the first of them.
@@ -56,16 +58,26 @@ def _all_text(column: pd.Series) -> bool:
     return pd.api.types.infer_dtype(column) == "string"
 
 
-def by_segment(outlook: Outlook, column: pd.Series, weights: Floats | None) -> pd.DataFrame:
-    """A line for each segment that has unlabeled rows. The counts add up to the estimate's."""
+def by_segment(
+    outlook: Outlook, column: pd.Series, weights: Floats | None, audited: Ints | None
+) -> pd.DataFrame:
+    """A line for each segment that has unlabeled rows. The counts add up to the estimate's.
+
+    ``weights`` allow for a known bias, and ``audited`` has the rows that an audit drew.
+    """
     (codes, names), rng = segments_of(column), np.random.default_rng(0)
     count, unlabeled, (knots, best) = len(names), ~outlook.labeled, outlook.best
     sizes = np.bincount(codes[unlabeled], minlength=count)
     found = np.bincount(codes, outlook.outcomes == 1, count)
     rows = spread_sets(outlook.scores[outlook.open], knots, codes[outlook.open], count)
     # The open positives of each segment, under each shift.
-    hidden = rows @ expit(logit(np.clip(best, 1e-9, 1 - 1e-9))[:, None] + SHIFTS)
-    chances = _chances(outlook, codes, hidden + found[:, None], sizes > 0, weights)
+    curves = expit(logit(np.clip(best, 1e-9, 1 - 1e-9))[:, None] + SHIFTS)
+    hidden = rows @ curves
+    if audited is None:
+        fit = _fit_of_labels(outlook, codes, hidden + found[:, None], sizes > 0, weights)
+    else:
+        fit = _fit_of_outcomes(outlook, codes, curves, audited, count)
+    chances = _chances(fit, sizes > 0)
 
     first, room = rows @ best, rows.sum(axis=1)
     expected = _scaled((chances * hidden).sum(axis=1), first.sum(), room)
@@ -89,10 +101,10 @@ def by_segment(outlook: Outlook, column: pd.Series, weights: Floats | None) -> p
     return pd.DataFrame(table, names)[sizes > 0]
 
 
-def _chances(
+def _fit_of_labels(
     outlook: Outlook, codes: Ints, hidden: Floats, used: Mask, weights: Floats | None
 ) -> Floats:
-    """How likely each shift is for each segment, given its number of labeled rows."""
+    """The log-likelihood of each segment's number of labeled rows, under each shift."""
     labeled = outlook.labeled & used[codes]
     known = np.bincount(codes[labeled], None if weights is None else weights[labeled], len(used))
     # If most labeled rows lie in segments of their own, the rest are no fair sample.
@@ -100,7 +112,22 @@ def _chances(
     worth = effective_size(labeled, outlook.groups, weights) if fair else 0
     known = known * worth / max(known.sum(), 1e-9)
     means = worth * hidden / max(hidden[:, len(SHIFTS) // 2].sum(), 1e-9) + 1e-9
-    fit = xlogy(known[:, None], means) - means
+    return xlogy(known[:, None], means) - means
+
+
+def _fit_of_outcomes(
+    outlook: Outlook, codes: Ints, curves: Floats, audited: Ints, count: int
+) -> Floats:
+    """The log-likelihood of each segment's audited outcomes, under each shift."""
+    found, cleared = (
+        spread_sets(outlook.scores[rows], outlook.best.knots, codes[rows], count)
+        for rows in (audited[outlook.outcomes[audited] == y] for y in (1, 0))
+    )
+    return found @ np.log(curves) + cleared @ np.log1p(-curves)
+
+
+def _chances(fit: Floats, used: Mask) -> Floats:
+    """How likely each shift is for each segment, once all have shown how large shifts are."""
     before = np.log(softmax(-((SHIFTS / SPREADS[:, None]) ** 2) / 2, axis=1))
     joint = before[:, None, :] + fit
     spreads = softmax(logsumexp(joint, axis=2)[:, used].sum(axis=1))
