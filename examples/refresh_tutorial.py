@@ -18,8 +18,9 @@ EXAMPLES = Path(__file__).resolve().parent
 def transcript(command: str, folder: Path) -> str:
     # As the reader does, carry the estimated share over to the later commands.
     if (estimate := folder / "findings/estimate.json").exists():
-        alpha = json.loads(estimate.read_text())["alpha"]
-        command = re.sub(r"--prior \S+", f"--prior {alpha:.3f}", command)
+        found = json.loads(estimate.read_text())
+        flags = "--prior {:.3f} --prior-interval {:.3f} {:.3f}"
+        command = re.sub(r"--prior .*", flags.format(found["alpha"], *found["interval"]), command)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     output = subprocess.check_output(
         command,

@@ -69,6 +69,21 @@ def check_api(names, values, printed):
     assert names["auc"] == approx(auc, abs=0.03)
 
 
+def check_audit(names, values, printed):
+    assert names["audited"].interval[0] < true_alpha(names) < names["audited"].interval[1]
+    assert values["more.estimate(y[more.rows])"].audit.n_checked == 200
+
+
+def check_decisions(names, values, printed):
+    y, unlabeled = names["y"], names["s"] == 0
+    assert values["est.finds([10, 100])"].finds[100] == approx(100, abs=5)
+    assert y[values["est.select(fdr=0.2)"]].mean() > 0.8
+    truth = y[unlabeled & (names["X"][:, 0] > 1)].mean()
+    assert values["est.by(X[:, 0] > 1)"].alpha[True] == approx(truth, abs=0.08)
+    assert values["est.reasons(10)"].str.contains("is high").all()
+    assert names["batch"].alpha == approx(names["y_new"].mean(), abs=0.05)
+
+
 def check_auto(names, values, printed):
     _, (lower, upper), bound, warnings = values[
         "(est.alpha, est.interval, est.upper_bound, est.warnings)"
@@ -111,8 +126,10 @@ def check_results(names, values, printed):
 
 CHECKS = {
     "api.md": check_api,
+    "audit.md": check_audit,
     "auto.md": check_auto,
     "classifiers.md": check_classifiers,
+    "decisions.md": check_decisions,
     "metrics.md": check_metrics,
     "posterior.md": check_posterior,
     "results.md": check_results,
