@@ -70,12 +70,13 @@ def test_a_model_of_an_array_scores_a_file_with_just_those_columns(run, data):
 
 def test_the_answer_the_ranking_and_the_report_are_the_commands(run, data):
     printed = run(f"{LINE} --level 0.975 --noisy --jobs 1 --out out").stdout
-    est = puprior.estimate_prior(*split(pd.read_csv("data.csv")), level=0.975, noisy=True)
+    frame = pd.read_csv("data.csv").set_axis(range(1, 301))  # as the command numbers its rows
+    est = puprior.estimate_prior(*split(frame), level=0.975, noisy=True)
     assert f"{est}\n" == f"{est!r}\n" == printed
     assert "97.5% interval" in printed
     assert "are truly positive" in printed
     ranked = pd.read_csv("out/ranked.csv")
-    assert (ranked["row"] - 1).tolist() == est.ranking().index.tolist()
+    assert ranked["row"].tolist() == est.ranking().index.tolist()
     np.testing.assert_allclose(ranked["probability"], est.ranking()["probability"], rtol=1e-6)
     pages = est.report("new/page.html", title="data.csv"), Path("out/report.html")
     ours, its = (page.read_text("utf-8").partition("How was each column")[0] for page in pages)

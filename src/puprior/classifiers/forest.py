@@ -202,7 +202,7 @@ class PUExtraTrees(PUClassifier):
     def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
         self.trees_ = Trees(*(arrays[name] for name in Trees._fields))
         check_trees(self.trees_, n_features)
-        for name in arrays.keys() & set(_IMPORTANCES):  # format 1 has none
+        for name in (name for name in _IMPORTANCES if name in arrays):  # format 1 has none
             setattr(self, name, arrays[name])
 
 
