@@ -10,13 +10,19 @@ from scipy import sparse
 
 from puprior import estimate_prior
 from puprior.data.encoder import Encoder
+from puprior.data.groups import row_hashes
 from puprior.data.rows import Data
-from puprior.estimators.doubts import feature_doubts, row_hashes
+from puprior.estimators import doubts
 from puprior.estimators.methods import auto
 from puprior.estimators.types import Sample
+from puprior.transforms.scorer import Scorer
 from tests.samples import gaussians
 
 FORMS = pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+
+
+def feature_doubts(data):
+    return doubts.feature_doubts(Scorer(data))
 
 
 def score_warnings(**settings):

@@ -11,11 +11,15 @@ from sklearn.metrics import log_loss, roc_auc_score
 from puprior.base import sampling
 from puprior.transforms import stack
 from puprior.transforms.stack import boosting, stacked_scores, views
-from puprior.transforms.stack.bins import bin_columns
-from puprior.transforms.stack.blend import blend_scores
+from puprior.transforms.stack.bins import fit_bins
+from puprior.transforms.stack.blend import fit_blend
 from puprior.transforms.stack.link import START_CEILING, label_loss
 from puprior.transforms.stack.network import BATCH_LABELED, forward, gradient, initial_weights
 from tests.samples import gaussians
+
+
+def views_of(X, labeled, rng):
+    return views.fit_viewer(X, labeled, np.arange(len(labeled)), rng)(X)
 
 
 def test_scores_match_the_true_chance_of_being_labeled():
@@ -52,8 +56,8 @@ def test_rows_beyond_the_cap_are_scored_and_calibrated(monkeypatch):
     monkeypatch.setattr(sampling, "MAX_UNLABELED", 400)
     X, s, y = gaussians(0.25, 500, 5000)
     folds = stack.deal_folds(s == 1, np.random.default_rng(0))
-    assert {(fold.labeled.sum(), len(fold.train)) for fold in folds} == {(200, 600)}
-    assert not any(np.isin(fold.test, fold.train).any() for fold in folds)
+    assert {(s[fold.train].sum(), len(fold.train)) for fold in folds} == {(200, 600)}
+    assert not any(fold.test[fold.train].any() for fold in folds)
     scores = stacked_scores(X, s == 1)
     assert roc_auc_score(y, scores) > 0.999
     assert scores[y == 1].mean() == pytest.approx(500 / 1750, abs=0.05)
@@ -61,18 +65,20 @@ def test_rows_beyond_the_cap_are_scored_and_calibrated(monkeypatch):
 
 @given(arrays(float, 30, elements=st.floats(allow_infinity=False)))
 def test_codes_keep_the_order_and_the_gaps_of_a_column(column):
-    made = views.make_views(column[:, None], np.arange(30) < 9, np.random.default_rng(0))
+    made = views_of(column[:, None], np.arange(30) < 9, np.random.default_rng(0))
     codes, known = made.codes[:, 0], ~np.isnan(column)
     assert ((codes > 0) == known).all()
     ranks = [np.unique(values[known], return_inverse=True)[1] for values in (codes, column)]
     np.testing.assert_array_equal(*ranks)
-    assert np.abs(made.values(np.arange(30))).max() < 2.4
+    assert np.abs(made.values).max() < 2.4
 
 
 @given(arrays(float, 30, elements=st.floats(allow_infinity=False)), st.integers(1, 256))
 def test_a_cut_on_the_values_splits_as_its_code_does(column, code):
-    codes, _, cuts = bin_columns(column[:, None], np.arange(20))
-    np.testing.assert_array_equal(column > cuts[0, code], codes[:, 0].astype(int) >= code)
+    bins = fit_bins(column[:20, None])
+    for form in np.asarray, sparse.csr_matrix:
+        codes = bins.codes(form(column[:, None]))[:, 0].astype(int)
+        np.testing.assert_array_equal(column > bins.cuts[0, code], codes >= code)
 
 
 def test_summary_keeps_a_telling_column_and_none_that_differs_by_chance():
@@ -80,7 +86,7 @@ def test_summary_keeps_a_telling_column_and_none_that_differs_by_chance():
     labeled = np.arange(1000) < 100
     telling = rng.random(1000) < np.where(labeled, 0.6, 0.1)
     X = sparse.hstack([sparse.random(1000, 3000, 0.005, random_state=0), telling[:, None]], "csr")
-    codes = views.make_views(X, labeled, rng).codes
+    codes = views_of(X, labeled, rng).codes
     assert codes.shape[1] == views.COMPONENTS + 1
     assert ((codes[:, -1] > codes[:, -1].min()) == telling).all()
 
@@ -140,10 +146,11 @@ def test_blend_follows_the_one_informative_line():
     X, s, y = gaussians(d=1)
     noise = np.random.default_rng(1).normal(size=(3, len(s)))
     candidates = [noise[:2], np.array([noise[2], np.minimum(X[:, 0] - 3, 1)])]
-    assert roc_auc_score(y, blend_scores(candidates, s == 1, np.arange(len(s)))) > 0.99
+    best, weights = fit_blend(candidates, s == 1)
+    assert roc_auc_score(y, weights[1:] @ [candidates[0][best[0]], candidates[1][best[1]]]) > 0.99
 
 
 def test_a_few_rows_single_out_no_column_of_a_wide_matrix():
     rng = np.random.default_rng(0)
-    made = views.make_views(rng.normal(size=(6, 3000)), np.arange(6) < 3, rng)
+    made = views_of(rng.normal(size=(6, 3000)), np.arange(6) < 3, rng)
     assert made.codes.shape == (6, 6)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from puprior import InputError
-from puprior.data.groups import joined, numbered, read_groups, with_copies
+from puprior.data.groups import joined, numbered, read_groups, row_kinds, with_copies
 from puprior.data.rows import read_data
 from tests.samples import gaussians
 
@@ -29,7 +29,7 @@ def test_copies_of_continuous_rows_are_found(form):
     X, s, _ = gaussians(n_labeled=50, n_unlabeled=150)
     X[::7, 0] = np.nan
     rows = np.random.default_rng(0).integers(len(s), size=len(s))
-    groups = with_copies(None, form(X[rows]), s[rows] == 1)
+    groups = with_copies(None, row_kinds(form(X[rows])), s[rows] == 1)
     common = np.bincount(rows)[rows] > 4
     found, expected = (together(g, len(s))[~common] for g in (groups, rows))
     assert (found == expected).all()
@@ -43,7 +43,8 @@ def discrete(seed=0):
 
 
 def test_equal_rows_of_discrete_data_stay_independent():
-    assert with_copies(None, *discrete()) is None
+    X, labeled = discrete()
+    assert with_copies(None, row_kinds(X), labeled) is None
 
 
 def test_a_group_column_is_no_feature_however_it_is_passed():

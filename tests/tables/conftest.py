@@ -1,9 +1,11 @@
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from puprior.base.errors import IN_COMMAND
-from puprior.data.files import Forms, Source, load
+from puprior.data.files import Source, load
+from puprior.tables.reading import Forms
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def rows_of():
 
     def rows_of(path, label="known", **forms):
         loaded = load(Source((path,), label=label), Forms(**forms))
-        return SimpleNamespace(frame=loaded.frame, **vars(loaded.data))
+        return SimpleNamespace(frame=pd.concat(loaded.batches()), **vars(loaded.data))
 
     token = IN_COMMAND.set(True)
     yield rows_of

@@ -10,7 +10,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from puprior.base.errors import EstimateWarning, InputError
 from puprior.data.encoder import Encoder
-from puprior.data.files import Forms, Source, load
+from puprior.data.files import Source, load
+from puprior.tables.reading import Forms
 
 N = 120
 RNG = np.random.default_rng(0)

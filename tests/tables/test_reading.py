@@ -17,7 +17,7 @@ from puprior.base.errors import InputError
 from puprior.tables import table
 from puprior.tables.delimited import read_delimited
 from puprior.tables.reading import read_table
-from puprior.tables.writing import to_csv
+from puprior.tables.writing import write_csv
 
 X = np.array([[0.5, 0, 2], [0, 0, 0], [1.5, 3.25, 0]])
 S = np.array([1, 0, 0])
@@ -98,13 +98,16 @@ def test_bad_file_is_refused_with_its_cause(kind, write, rows_of):
 @pytest.mark.parametrize(
     ("what", "content"),
     [
-        ("bytes", gzip.compress(b"0" * 5000)),
+        ("bytes in a line", gzip.compress(b"0" * 5000)),
+        ("bytes", gzip.compress(b"1 1:1\n" * 500)),
+        ("bytes", gzip.compress(saved(np.save, np.zeros(500)))),
         ("bytes", zipped("xl/workbook.xml", "0" * 5000)),
-        ("rows", b"a\n" * 500),
-        ("columns", b"a," * 500),
-        ("cells", b"a,b,c,d\n" * 200),
+        ("rows", b"a\n" + b"1\n" * 500_000),
+        ("rows", pd.DataFrame({"a": range(500)}).to_parquet()),
+        ("columns", pd.DataFrame(np.eye(2, 500)).to_parquet()),
+        ("cells", saved(np.save, np.zeros((200, 4)))),
     ],
-    ids=["gzip", "xlsx", "rows", "columns", "cells"],
+    ids=["line", "svmlight", "npy", "xlsx", "csv rows", "parquet rows", "columns", "cells"],
 )
 def test_size_limits_also_hold_after_unpacking(what, content, write, monkeypatch):
     monkeypatch.setitem(table.LIMITS, what, 400)
@@ -119,7 +122,7 @@ CELLS = st.text(st.sampled_from('ab1.,;\t"\n é'), max_size=5).map(lambda cell: 
 def test_cells_come_back_as_they_were_written(rows, separator):
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows([("id", "known"), *rows])
-    frame = read_delimited(file.getvalue().encode(), ["known"])
+    frame = read_delimited(io.StringIO(file.getvalue(), ""), ["known"]).sample
     assert list(frame.itertuples(index=False, name=None)) == rows
 
 
@@ -127,12 +130,13 @@ def test_cells_come_back_as_they_were_written(rows, separator):
 @given(st.text(st.sampled_from('ab10.,;\t"\n\r \0'), max_size=30))
 def test_any_text_gives_a_table_or_a_message(text):
     with suppress(InputError):
-        assert read_delimited(text.encode(), []).columns.is_unique
+        assert read_delimited(io.StringIO(text, ""), []).names.is_unique
 
 
-def test_written_cells_are_never_formulas():
+def test_written_cells_are_never_formulas(tmp_path):
     cells = ["=1+1", "+SUM(A1)", "-2+3", "@x", "\t=1", " =1", "\uff1d1", "=a\nb"]
     plain = ["-12.5", "+4912345", "007", "a=b", "-", "é\rx"]
-    written = to_csv(pd.DataFrame({"=name": cells + plain})).decode("utf-8-sig")
+    write_csv(tmp_path / "out.csv", pd.DataFrame({"=name": cells + plain}))
+    written = (tmp_path / "out.csv").read_bytes().decode("utf-8-sig")
     found = [row[0] for row in csv.reader(io.StringIO(written, newline=""))]
     assert found == ["'" + cell for cell in ["=name", *cells]] + plain

@@ -120,16 +120,12 @@ class Estimate(Finding):
         The index is that of ``X``, or else each row's position. The rows to check are those for
         which ``labeled`` is False. Checked rows come last, and a column ``checked`` marks them.
         """
-        data = self._fitted.data
-        checked = (
-            ~np.isnan(self._learned.outcomes) if self._learned else np.zeros_like(data.labeled)
-        )
-        order = np.lexsort((-self._scores, -self._probabilities, checked))
+        order = self._order
         columns = {
             "rank": np.arange(len(order)) + 1,
             "probability": self._probabilities[order],
-            "labeled": data.labeled[order],
-            **({"checked": checked[order]} if self._learned else {}),
+            "labeled": self._fitted.data.labeled[order],
+            **({"checked": ~np.isnan(self._learned.outcomes[order])} if self._learned else {}),
         }
         return pd.DataFrame(columns, self._names(order))
 
@@ -188,7 +184,7 @@ class Estimate(Finding):
         data = self._fitted.data
         like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
         values = read_column(column, data.table if isinstance(column, str) else like, "column")[0]
-        audited = self.audit and np.concatenate([each.rows for each in self.audit.rounds])
+        audited = np.concatenate([each.rows for each in self.audit.rounds]) if self.audit else None
         return by_segment(self._outlook, values, self.weights, audited)
 
     def reasons(self, top: int = 20) -> pd.Series:
@@ -301,6 +297,11 @@ class Estimate(Finding):
     @cached_property
     def _probabilities(self) -> Floats:
         return self._learned.probabilities if self._learned else self._best(self._scores)
+
+    @cached_property
+    def _order(self) -> Ints:
+        checked = [~np.isnan(self._learned.outcomes)] if self._learned else []
+        return np.lexsort((-self._scores, -self._probabilities, *checked))
 
     @cached_property
     def _basis(self) -> Basis:

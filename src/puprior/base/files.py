@@ -1,6 +1,9 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
 import secrets
+import shutil
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -9,12 +12,19 @@ from pathlib import Path
 
 @contextmanager
 def atomic(path: str | PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, and move it onto ``path`` on success."""
-    target = Path(path)
+    """Yield a scratch path with the same suffix, and move it onto ``path`` on success.
+
+    A link is followed, and a file that is replaced keeps its permissions.
+    """
+    target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{secrets.token_hex(6)}.{target.name}")
+    scratch = target.with_name(f".{secrets.token_hex(6)}.{Path(path).name}")
     try:
+        if replaces := target.exists():
+            scratch.touch(0o600)
         yield scratch
+        if replaces:
+            shutil.copymode(target, scratch)
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
@@ -23,3 +33,13 @@ def atomic(path: str | PathLike[str]) -> Iterator[Path]:
 def write_text(path: str | PathLike[str], text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def clean_up_when_terminated() -> Iterator[None]:
+    """Let SIGTERM unwind the program as Ctrl-C does, so that no scratch file stays."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
@@ -19,8 +20,9 @@ from puprior.base.checks import check_fraction, check_labels, check_weights
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.sampling import draw_folds
 from puprior.base.seeds import derive_seed
+from puprior.base.stored import in_memory
 from puprior.classifiers.model_file import Stored, write_model
-from puprior.data.encoder import Files
+from puprior.data.encoder import Encoded, Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.rows import Data, read_data
 from puprior.decisions.batches import BatchShare, batch_share
@@ -33,7 +35,7 @@ from puprior.estimators.types import Finding, Sample
 from puprior.transforms.level_rates import held_out_rates, rate_table, with_rates
 from puprior.transforms.scorer import Scorer
 
-_FOLDS = 5
+_FOLDS, _PROBED_VALUES = 5, 200_000
 _OF_THIS_MACHINE = ("n_jobs", "device")
 
 
@@ -101,12 +103,21 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         share = batch_share(probabilities, self.prior_, self._reference, level)
         return replace(share, warnings=tuple(doubts))
 
-    def _score_batch(self, X: Any) -> tuple[Floats, list[str]]:
-        """The probabilities of being positive, and a warning if columns have drifted."""
-        rows = self._read(X)
-        if self._reference is None or self.encoder_ is None:
-            return self._positive(rows), []
-        return self._positive(rows), self._reference.drift(rows, self.encoder_, self.prior_)
+    def _score_batch(self, X: Any, n_rows: int = 0) -> tuple[Floats, list[str]]:
+        """The probabilities of being positive, and a warning if columns have drifted.
+
+        ``n_rows`` is the length of a file, which is read in batches.
+        """
+        check_is_fitted(self)
+        if self.encoder_ is None:
+            return self._positive(X), []
+        scores, watched = [], []
+        for batch in self.encoder_.batches(self._validated(X, reset=False)):
+            scores.append(self._positive(self._with_rates(batch)))
+            if self._reference:
+                watched.append(self._reference.watched(batch.X, n_rows))
+        drift = self._reference and self._reference.drift(watched, self.encoder_, self.prior_)
+        return np.concatenate(scores), drift or []
 
     def _positive(self, rows: Matrix) -> Floats:
         """The second column of ``predict_proba``, for rows that ``_read`` has returned."""
@@ -167,10 +178,25 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if self.encoder_ is None:
             return X
-        matrix = self.encoder_.transform(self._validated(X, reset=False))
-        if self._rates is None:
-            return matrix
-        return with_rates(matrix, self._rates[self.encoder_.level_numbers(X)])
+        return self._with_rates(self.encoder_.encode(self._validated(X, reset=False)))
+
+    def _with_rates(self, rows: Encoded) -> Matrix:
+        return rows.X if self._rates is None else with_rates(rows.X, self._rates[rows.levels])
+
+    def _all_features(self, scorer: Scorer) -> Matrix:
+        """As :meth:`_features`, for a model that reads all rows, and in single precision."""
+        X = in_memory(self._features(scorer), type(self).__name__)
+        some = sparse.coo_matrix(X[:: 1 + X.size // _PROBED_VALUES])
+        limits, sizes = np.finfo(np.float32), np.abs(some.data)
+        lost = np.bincount(some.col, (sizes < limits.tiny) | (sizes > limits.max), X.shape[1])
+        if lost.max() > some.shape[0] / 50:
+            warnings.warn(
+                f"Column {lost.argmax()} has values too small or too large for single precision, "
+                "which this model cannot tell apart. Take their logarithm, or pass a DataFrame.",
+                EstimateWarning,
+                stacklevel=3,
+            )
+        return X
 
     def _features(self, scorer: Scorer) -> Matrix:
         """The training rows' features, then a column of rates for each category with many values.

@@ -135,7 +135,8 @@ class PUExtraTrees(PUClassifier):
         """
         data = self._read_training(X, y, groups, bias, checked, sample_weight)
         scorer = fit_scorer(data, self.random_state, self.n_jobs)
-        X, labeled, weights = self._features(scorer), data.labeled, data.weights
+        X = self._all_features(scorer)
+        labeled, weights = data.labeled, data.weights
         n_trees = check_count(self.n_estimators, "n_estimators")
         rules = self._rules(*X.shape)
         if rules.supervised and data.is_biased:

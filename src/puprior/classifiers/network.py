@@ -123,7 +123,7 @@ class PUNetwork(PUClassifier):
             weight_decay=_check_rate(self.weight_decay, "weight_decay", may_be_zero=True),
             device=torch_device(self.device),
         )
-        X, labeled, seed = self._features(scorer), scorer.data.labeled, scorer.seed
+        X, labeled, seed = self._all_features(scorer), scorer.data.labeled, scorer.seed
         settled = self._settle_prior(scorer)[0]
         prior = settled.alpha
         if settled.weights is not None:

@@ -126,9 +126,7 @@ class PosteriorClassifier(PUClassifier):
             rows = self._features(scorer), data.labeled, self.posterior_
             self.model_ = fit_student(*rows, prior, scorer.seed, scorer.n_jobs, weights)
             if outlook:
-                self.model_ = self.model_.like(
-                    self.posterior_[~data.labeled], rows[0][~data.labeled]
-                )
+                self.model_ = self.model_.like(self.posterior_, rows[0], ~data.labeled)
         self._reference = self._reference and self._reference.with_spreads(
             self.posterior_, data.labeled
         )

@@ -17,6 +17,7 @@ from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows
 from puprior.base.screening import LARGEST, promising_columns
 from puprior.base.seeds import derive_seed
+from puprior.base.stored import row_slices
 from puprior.classifiers.calibration import QUANTILES, Calibration, calibrate
 from puprior.transforms.stack.boosting import Boosted, fit_boosted
 from puprior.transforms.stack.linear import fit_ridge
@@ -30,7 +31,6 @@ PENALTY = 1.0
 """On the weights of standardised columns."""
 SPARSE_SPREAD = 0.2
 """Stands in for the standard deviation of a sparse column within [-1, 1]."""
-BLOCK_ROWS = 8192
 
 
 class Linear(NamedTuple):
@@ -59,13 +59,13 @@ class Student(NamedTuple):
     def probabilities(self, X: Matrix, n_jobs: int | None = 1) -> Floats:
         return self.calibration(_log_odds(self.linear, self.boosted, X, n_jobs))
 
-    def like(self, probabilities: Floats, X: Matrix) -> "Student":
-        """Calibrated so that the rows of ``X`` get these probabilities, each by its rank."""
+    def like(self, probabilities: Floats, X: Matrix, rows: Mask) -> "Student":
+        """Calibrated so that these rows get these probabilities, each by its rank."""
         levels = np.linspace(0, 1, QUANTILES)
-        knots = np.quantile(_log_odds(self.linear, self.boosted, X, 1), levels)
+        knots = np.quantile(_log_odds(self.linear, self.boosted, X, 1)[rows], levels)
         knots, firsts = np.unique(knots, return_index=True)
         return self._replace(
-            calibration=Calibration(knots, np.quantile(probabilities, levels)[firsts])
+            calibration=Calibration(knots, np.quantile(probabilities[rows], levels)[firsts])
         )
 
 
@@ -144,12 +144,12 @@ def check_student(student: Student, n_features: int) -> None:
 
 
 def _log_odds(linear: Linear, boosted: Boosted, X: Matrix, n_jobs: int | None) -> Floats:
-    def score(start: int) -> Floats:
-        block = X[start : start + BLOCK_ROWS]
+    def score(rows: slice) -> Floats:
+        block = X[rows]
         return linear.log_odds(block) + boosted.log_odds(block)
 
     # BLAS rounds a row differently by its position, and equal rows must share one knot.
-    return np.concatenate(thread_map(score, range(0, X.shape[0], BLOCK_ROWS), n_jobs)).round(7)
+    return np.concatenate(thread_map(score, row_slices(X), n_jobs)).round(7)
 
 
 def _tame(X: Matrix, low: Floats, high: Floats, fill: Floats) -> Matrix:

@@ -10,8 +10,9 @@ from puprior.base.errors import InputError
 from puprior.cli import console
 from puprior.cli.estimate import Settings, read_and_estimate
 from puprior.cli.sheet import extended, new_lines
-from puprior.data.files import Forms, Source
+from puprior.data.files import Source
 from puprior.report.wording import count, percent
+from puprior.tables.reading import Forms
 from puprior.tables.writing import write_csv
 
 
@@ -28,13 +29,14 @@ def run_audit(
     console.check_outputs([out] if out else [], source.files)
     rows, sheet, estimate = read_and_estimate(source, forms, settings, quiet=True)
     plan = estimate.plan_audit(size, settings.seed, width=width)
-    _print_costs(estimate, len(plan.rows))
     if out is None:
+        _print_costs(estimate, len(plan.rows))
         console.note("Pass --out to write the sheet.")
         return
     number = len(sheet.rounds) if sheet else 0
     lines = new_lines(rows, plan._round, number)
     write_csv(out, extended(sheet, lines) if sheet else lines)
+    _print_costs(estimate, len(plan.rows))
     console.note(
         f"Wrote {out}, with {count(len(lines))} {'more ' * bool(sheet)}rows to check. From the top "
         f"down, put 1 or 0 in the column {lines.columns[0]}. Then pass it to estimate with --audit."

@@ -15,7 +15,8 @@ from puprior.cli.console import Commands
 from puprior.estimators.registry import METHODS
 
 if TYPE_CHECKING:
-    from puprior.data.files import Forms, Source
+    from puprior.data.files import Source
+    from puprior.tables.reading import Forms
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def main() -> None:
     """What share of your unlabeled rows is positive, which rows, and how good is your model?
 
-    Reads CSV, TSV, xlsx, Parquet, SVMlight, npy and npz files. Start with:
+    Reads CSV, TSV, xlsx, Parquet, SVMlight, npy and npz files, and folders of parts. Start with:
 
     \b
       puprior estimate data.csv --label known
@@ -141,7 +142,7 @@ def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **giv
 
 @main.command(short_help="Score a later file with a saved model.")
 @click.argument("model", type=options.INPUT)
-@click.argument("data", type=options.INPUT)
+@click.argument("data", type=options.TABLE)
 @click.option("--out", type=options.OUTPUT, help="The CSV file to write, instead of printing it.")
 @click.option("--adjust", is_flag=True, help="Adjust the scores to this file's share of positives.")
 @options.level
@@ -207,15 +208,15 @@ def _source(given: dict[str, Any]) -> "Source":
         )
     if not data and pair[0].samefile(pair[1]):
         raise click.UsageError("--positives and --unlabeled name the same file.")
-    if given.get("score") and (given.get("text") or given.get("drop")):
-        raise click.UsageError("--score uses no other column: leave out --text and --drop.")
+    if given.get("score") and any(map(given.get, ("text", "category", "drop"))):
+        raise click.UsageError("--score uses no other column: omit --text, --category and --drop.")
     from puprior.data.files import Source
 
     return Source((data,) if data else pair, **_fields_of(Source, given))
 
 
 def _forms(given: dict[str, Any]) -> "Forms":
-    from puprior.data.files import Forms
+    from puprior.tables.reading import Forms
 
     return Forms(**_fields_of(Forms, given))
 

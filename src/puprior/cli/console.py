@@ -1,9 +1,13 @@
 """What the commands print: results on standard output, and all else on standard error."""
 
+import io
 import json
+import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +16,7 @@ import click
 
 from puprior import __version__
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.base.files import clean_up_when_terminated
 from puprior.report.wording import indented_table
 
 FORMAT_VERSION = 1
@@ -32,6 +37,11 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.obj = []
+        if threading.current_thread() is threading.main_thread():
+            ctx.with_resource(clean_up_when_terminated())
+        if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+            # Without a buffer, Python overlooks a write that a full disk has cut short.
+            sys.stdout = open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
         ctx.call_on_close(partial(IN_COMMAND.reset, IN_COMMAND.set(True)))
         with warnings.catch_warnings():
             warnings.simplefilter("always", EstimateWarning)
@@ -52,7 +62,9 @@ def shown_warnings() -> list[str]:
 
 
 def note(message: str) -> None:
-    click.echo(message, err=True)
+    """The work goes on even if nobody reads the notes any more."""
+    with suppress(BrokenPipeError):
+        click.echo(message, err=True)
 
 
 def to_json(content: dict[str, Any]) -> str:
@@ -69,6 +81,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
     for path in outputs:
         if path.exists() and any(path.samefile(other) for other in inputs):
             raise InputError(f"{path} is an input file and would be overwritten. Write elsewhere.")
+        if any(other.resolve() in path.resolve().parents for other in inputs):
+            raise InputError(f"{path} would be read as a part of the input. Write elsewhere.")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} exists and is not a regular file. Write elsewhere.")
         if path.exists() and _is_sheet(path):

@@ -14,12 +14,13 @@ from puprior.base.parallel import progress
 from puprior.cli import console, outputs
 from puprior.cli.sheet import Sheet, read_sheet
 from puprior.data.encoder import DROPPED
-from puprior.data.files import Forms, Loaded, Source, load
+from puprior.data.files import Loaded, Source, load
 from puprior.data.rows import Data
 from puprior.estimators.registry import METHODS
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 from puprior.tables.cells import quote_all
 from puprior.tables.columns import LeftOut
+from puprior.tables.reading import Forms
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """``puprior fit`` and ``puprior predict``."""
 
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 import numpy as np
+import pyarrow as pa
 
+from puprior.base.files import atomic
+from puprior.base.parallel import progress
 from puprior.classifiers.base import check_choice
 from puprior.classifiers.loading import KINDS
 from puprior.classifiers.loading import load as load_model
@@ -12,10 +17,11 @@ from puprior.cli import console
 from puprior.cli.estimate import note_columns
 from puprior.cli.outputs import rounded
 from puprior.data.encoder import Files
-from puprior.data.files import Forms, Source, load
+from puprior.data.files import Source, load
 from puprior.report.wording import count, percent
 from puprior.tables.cells import warn
-from puprior.tables.writing import to_csv, with_columns, write_csv
+from puprior.tables.reading import Forms, read_table
+from puprior.tables.writing import csv_lines, free_names, with_columns, write_lines
 
 
 def run_fit(
@@ -47,8 +53,8 @@ def run_predict(
     console.check_outputs([out] if out else [], [path, data])
     model = load_model(path)
     model.n_jobs, model.encoder_.assume = jobs, forms.conventions
-    table = forms.read(data, [column.name for column in model.encoder_.used])
-    scores, doubts = model._score_batch(Files({data: table.features()}))
+    table = read_table(data, [column.name for column in model.encoder_.used], forms)
+    scores, doubts = model._score_batch(Files({data: table.features()}), len(table))
     summary = f"Scored {count(len(scores))} rows"
     # Only calibrated probabilities give a share.
     if model.kind == "posterior" or adjust:
@@ -59,13 +65,21 @@ def run_predict(
         scores = share.probabilities if adjust else scores
     for doubt in doubts:
         warn(doubt)
-    added = {"row": np.arange(1, len(scores) + 1), "score": rounded(scores)}
-    scored = with_columns(added, table.frame)
-    if (name := scored.columns[1]) != "score":
-        console.note(f"The file has a column called score, so the new one is {name}.")
+    names = free_names(("row", "score"), table.names)
+    if names[1] != "score":
+        console.note(f"The file has a column called score, so the new one is {names[1]}.")
+
+    def lines() -> Iterator[pa.Array]:
+        done = 0
+        for frame in progress(table.batches(), "Writing"):
+            rows, done = np.arange(done, done + len(frame)), done + len(frame)
+            yield csv_lines(with_columns({"row": rows + 1, "score": rounded(scores[rows])}, frame))
+
     if out is None:
-        click.echo(to_csv(scored), nl=False)
+        write_lines(sys.stdout.buffer, [*names, *table.names], lines())
+        sys.stdout.buffer.flush()
         return
-    write_csv(out, scored)
+    with atomic(out) as scratch, scratch.open("wb") as file:
+        write_lines(file, [*names, *table.names], lines())
     click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

@@ -10,6 +10,7 @@ import click
 Decorator = Callable[[Any], Any]
 
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+TABLE = click.Path(exists=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
@@ -36,7 +37,7 @@ def _not_zero(context: click.Context, option: click.Parameter, value: int) -> in
 
 
 rows = _together(
-    click.argument("data", type=INPUT, required=False),
+    click.argument("data", type=TABLE, required=False),
     click.option("--label", metavar="COL", help="The column that marks the known positives."),
     click.option(
         "--positive",
@@ -44,8 +45,10 @@ rows = _together(
         multiple=True,
         help="Their value in that column, if it is not obvious. Repeatable.",
     ),
-    click.option("--positives", type=INPUT, help="Instead of DATA: a file of known positives."),
-    click.option("--unlabeled", type=INPUT, help="With --positives: a file of unlabeled rows."),
+    click.option(
+        "--positives", type=TABLE, help="Instead of DATA: the known positives, or their IDs."
+    ),
+    click.option("--unlabeled", type=TABLE, help="With --positives: a file of unlabeled rows."),
     click.option("--id", metavar="COL", help="The column that names each row, or its group."),
     click.option(
         "--group",
@@ -63,6 +66,12 @@ rows = _together(
 columns = _together(
     click.option("--drop", metavar="COL", multiple=True, help="A column to leave out. Repeatable."),
     click.option("--text", metavar="COL", multiple=True, help="A column of free text. Repeatable."),
+    click.option(
+        "--category",
+        metavar="COL",
+        multiple=True,
+        help="A column of codes, not amounts. Repeatable.",
+    ),
     click.option(
         "--checked",
         metavar="COL",
@@ -83,6 +92,7 @@ forms = _together(
     ),
     click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
     click.option("--sheet", metavar="NAME", help="The sheet of an xlsx file that has several."),
+    click.option("--no-header", is_flag=True, help="The first row is data; columns are 1, 2, ..."),
 )
 
 prior = click.option(

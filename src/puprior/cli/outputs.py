@@ -1,19 +1,23 @@
 """What ``puprior estimate --out`` writes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from puprior.api.estimate import Estimate
-from puprior.base.arrays import Floats
-from puprior.base.files import write_text
+from puprior.base.arrays import Floats, Ints
+from puprior.base.files import atomic
+from puprior.base.parallel import progress
+from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.data.files import Loaded
 from puprior.report.wording import segment_names
-from puprior.tables.writing import with_columns, write_csv
+from puprior.tables.writing import csv_lines, free_names, with_columns, write_lines
 
 FILES = ("estimate.json", "ranked.csv", "report.html")
 
@@ -63,15 +67,20 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     # Imported here because nothing else needs Matplotlib.
     from puprior.report.html import render_report
 
-    summary, ranking, report = (folder / name for name in FILES)
     estimate, reasons = answer.estimate, answer.estimate.reasons(REASONS)
     title = " and ".join(_printable(path.name) for path in rows.source.files)
     others = [other for other in answer.comparison.values() if isinstance(other, Estimate)]
-    names = rows.frame.iloc[reasons.index, 0] if rows.source.id else rows.places[reasons.index]
+    top = reasons.index.to_numpy()
+    names = rows.take(top).iloc[:, 0] if rows.source.id else rows.places(top)
     named = reasons.set_axis(pd.Index(names))
-    write_text(report, render_report(estimate, title, others, answer.segments, named, answer.fdr))
-    write_text(summary, describe(answer) + "\n")
-    write_csv(ranking, _ranked(rows, answer, reasons))
+    page = render_report(estimate, title, others, answer.segments, named, answer.fdr)
+    # No file is replaced until all three are written, so they always belong together.
+    with ExitStack() as stack:
+        summary, ranking, report = (stack.enter_context(atomic(folder / name)) for name in FILES)
+        summary.write_text(describe(answer) + "\n", encoding="utf-8")
+        report.write_text(page, encoding="utf-8")
+        with ranking.open("wb") as file:
+            write_lines(file, *_ranked(rows, answer, reasons))
 
 
 def rounded(probabilities: Floats) -> Floats:
@@ -79,20 +88,34 @@ def rounded(probabilities: Floats) -> Floats:
     return np.asarray(probabilities, dtype=np.float32)
 
 
-def _ranked(rows: Loaded, answer: Answer, reasons: pd.Series) -> pd.DataFrame:
-    ranking = answer.estimate.ranking()
-    added = {
-        "rank": ranking["rank"].to_numpy(),
-        "probability": rounded(ranking["probability"]),
-        "labeled": ranking["labeled"].to_numpy(int),
-        "row": rows.places[ranking.index],
-    }
+def _ranked(
+    rows: Loaded, answer: Answer, reasons: pd.Series
+) -> tuple[list[str], Iterator[pa.Array]]:
+    """The names and the lines of ranked.csv."""
+    estimate, order = answer.estimate, answer.estimate._order
+    ranks, selected = np.empty(len(order), np.int32), np.zeros(len(order), np.int8)
+    ranks[order] = np.arange(1, len(order) + 1)
     if answer.fdr:
-        added["selected"] = ranking.index.isin(answer.estimate.select(answer.fdr)).astype(int)
-    table = with_columns(added, rows.frame.iloc[ranking.index])
-    # Last, because programs may count on the places of the columns before it.
-    table = with_columns({"reasons": reasons.reindex(ranking.index).array}, table)
-    return table.iloc[:, np.roll(np.arange(table.shape[1]), -1)]
+        selected[estimate.select(answer.fdr)] = 1
+
+    def added(at: Ints) -> dict[str, Any]:
+        return {
+            "rank": ranks[at],
+            "probability": rounded(estimate._probabilities[at]),
+            "labeled": rows.data.labeled[at].astype(np.int8),
+            "row": rows.places(at),
+        } | ({"selected": selected[at]} if answer.fdr else {})
+
+    def lines() -> Iterator[pa.Array]:
+        done = 0
+        for frame in progress(rows.batches(), "Writing"):
+            at, done = np.arange(done, done + len(frame)), done + len(frame)
+            table = with_columns(added(at), frame)
+            # Last, because programs may count on the places of the columns before it.
+            yield csv_lines(pd.concat([table, reasons.reindex(at).set_axis(table.index)], axis=1))
+
+    *first, last = free_names([*added(order[:0]), "reasons"], rows.names)
+    return [*first, *rows.names, last], reordered(lines(), order)
 
 
 def _printable(name: str) -> str:

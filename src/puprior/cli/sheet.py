@@ -19,12 +19,12 @@ import pandas as pd
 from puprior.base.arrays import Floats, Ints
 from puprior.base.errors import InputError
 from puprior.cli.console import AUDIT_KEY as KEY
-from puprior.data.files import Forms, Loaded
+from puprior.data.files import Loaded
 from puprior.decisions.audit import Round
 from puprior.tables.cells import as_given, find_column, first_cell, levels, match_column, matching
 from puprior.tables.labels import read_outcomes
 from puprior.tables.numbers import read_numbers
-from puprior.tables.reading import about
+from puprior.tables.reading import Forms, about, read_table
 from puprior.tables.writing import with_columns
 
 OUTCOME = "outcome"
@@ -61,12 +61,12 @@ def new_lines(rows: Loaded, drawn: Round, number: int) -> pd.DataFrame:
         for row, *stratum in zip(drawn.rows, drawn.starts, drawn.sizes, strict=True)
     ]
     cells = _shown(rows, drawn.rows)
-    lines = with_columns({OUTCOME: [""] * len(keys), "row": rows.places[drawn.rows]}, cells)
+    lines = with_columns({OUTCOME: [""] * len(keys), "row": rows.places(drawn.rows)}, cells)
     return lines.assign(**{KEY: keys})
 
 
 def read_sheet(path: Path, rows: Loaded, forms: Forms) -> Sheet:
-    frame = Forms(encoding=forms.encoding).read(path, [KEY]).frame
+    frame = pd.concat(read_table(path, [KEY], Forms(encoding=forms.encoding)).batches())
     with about(path):
         if not match_column(KEY, frame.columns):
             raise InputError(
@@ -118,11 +118,14 @@ def _identify(rows: Loaded) -> tuple[Ints, bytes]:
     With IDs that are unique, both survive sorting the data.
     """
     unlabeled = np.flatnonzero(~rows.data.labeled)
-    names = unlabeled.astype(str).tolist()
-    if rows.source.id and (ids := levels(rows.frame.iloc[unlabeled, 0])).is_unique:
+    names = pd.Series(unlabeled)
+    if rows.source.id and (ids := levels(rows.column(rows.source.id).iloc[unlabeled])).is_unique:
         order = ids.argsort().to_numpy()
-        unlabeled, names = unlabeled[order], ids.iloc[order].tolist()
-    return unlabeled, sha256("\n".join(names).encode()).digest()
+        unlabeled, names = unlabeled[order], ids.iloc[order]
+    digest = sha256()
+    for start in range(0, len(names), 100_000):
+        digest.update("".join(f"{name}\n" for name in names.iloc[start : start + 100_000]).encode())
+    return unlabeled, digest.digest()
 
 
 def _key(fingerprint: bytes, fields: bytes) -> str:
@@ -147,7 +150,7 @@ def _scrambled(fields: bytes, checksum: bytes) -> bytes:
 def _shown(rows: Loaded, drawn: Ints) -> pd.DataFrame:
     """The cells that a checker may see."""
     hidden = [name for name, role, _ in rows.data.roles if role in ("label", "score", "checks")]
-    return rows.frame.iloc[drawn].drop(columns=hidden)
+    return rows.take(drawn).drop(columns=hidden)
 
 
 def _check_cells(frame: pd.DataFrame, expected: pd.DataFrame, has_id: bool) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.errors import InputError, unknown
+from puprior.base.kernels import kernel
 
 METRICS = ("euclidean", "cityblock", "yang1", "yang2", "precomputed")
 
@@ -43,7 +43,7 @@ def _minkowski(P: Matrix, U: Matrix, euclidean: bool) -> Block:
     return lambda p, u: _dense(P[p], np.ascontiguousarray(columns[:, u]), euclidean)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _dense(rows: Floats, columns: Floats, euclidean: bool) -> Floats:
     """Vectorised across unlabeled rows, so each pair's sum has one order whatever the block."""
     n = columns.shape[1]

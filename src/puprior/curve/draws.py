@@ -6,10 +6,11 @@ import numpy as np
 from numba import njit
 
 from puprior.base.arrays import Floats, Ints
+from puprior.base.kernels import kernel
 from puprior.base.parallel import thread_count, thread_map
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def draw_positives(seed: int, run: int, n_positives: int, n_steps: int) -> Ints:
     """Indices drawn with replacement, from SplitMix64: several times cheaper than a Generator.
 

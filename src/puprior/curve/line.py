@@ -1,9 +1,9 @@
 """The exact distance curve of one-dimensional scores, in O(n log n) time and O(n) memory."""
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints
+from puprior.base.kernels import kernel
 from puprior.base.parallel import thread_count
 from puprior.curve.draws import draw_positives, mean_of_runs
 
@@ -32,7 +32,7 @@ def line_curve(
     return mean_of_runs(run, repeats, min(thread_count(n_jobs), affordable))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _remove_nearest(positives: Floats, slots: Ints, line: Floats, draws: Ints) -> Floats:
     """One run. ``line`` is sorted between two infinite ends; ``line[slots[i]] >= positives[i]``.
 

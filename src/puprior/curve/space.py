@@ -8,9 +8,9 @@ segments: the next S steps can only reach each drawn positive's S nearest remain
 from math import isqrt
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.kernels import kernel
 from puprior.base.parallel import progress, thread_map
 from puprior.curve.distances import Block, Metric, distance_blocks
 from puprior.curve.draws import draw_positives
@@ -93,7 +93,7 @@ def _index_type(width: int) -> np.dtype:
     return np.dtype(np.uint16 if width <= 2**16 else np.uint32)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _stamp_positions(distances: Floats, position_bits: np.uint64) -> None:
     # Zero is raised to a normal number, since some processes flush subnormal ones to zero.
     # Rounding, unlike truncation, keeps 1 and 0.999... together.
@@ -105,7 +105,7 @@ def _stamp_positions(distances: Floats, position_bits: np.uint64) -> None:
             keys[i, j] = (keys[i, j] + half) & ~position_bits | np.uint64(j)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _take_first(lists: Ints, draws: Ints, width: int) -> Ints:
     """Remove each drawn positive's first remaining neighbour. No list is walked twice."""
     remains = np.ones(width, np.uint8)

@@ -1,6 +1,6 @@
 """The columns on which labeling depends: named by the caller, or proposed by a search."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Self
@@ -10,10 +10,12 @@ import pandas as pd
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError, advice
+from puprior.base.stored import blocks
 from puprior.data.encoder import Encoder, Files
 from puprior.data.frames import aligned, as_frame
-from puprior.tables.cells import find_column, quote
-from puprior.tables.columns import Category, Date, Text
+from puprior.tables.cells import find_column, match_column, quote
+from puprior.tables.columns import Category, Date, Number, Text, Vector
+from puprior.tables.table import Table
 
 Key = str | int
 """A column's name, or its position in a matrix."""
@@ -64,7 +66,12 @@ class Cause:
 
 
 def read_causes(
-    bias: Any, X: Any, n_rows: int, index: pd.Index | None = None, assume: Collection[str] = ()
+    bias: Any,
+    X: Any,
+    n_rows: int,
+    index: pd.Index | None = None,
+    assume: Collection[str] = (),
+    category: Collection[str] = (),
 ) -> tuple[Cause, ...]:
     """What ``bias`` names: columns of ``X``, values for each row, or a list of either."""
     is_list = isinstance(bias, list | tuple | range | np.ndarray | pd.Index) and len(bias) != n_rows
@@ -74,7 +81,7 @@ def read_causes(
             columns = [_column_of(X, item if isinstance(item, str) else int(item))]
         else:
             columns = [*_own_columns(aligned(item, index, "bias"), n_rows)]
-        causes += [_read(key, table, assume) for key, table in columns]
+        causes += [_read(key, table, assume, category) for key, table in columns]
     return tuple({cause.title: cause for cause in causes}.values())
 
 
@@ -95,8 +102,15 @@ def feature_cause(X: Matrix, encoder: Encoder | None, feature: int) -> Cause:
         elif isinstance(column, Date) and feature == start:
             return Cause((column.name,), quote(column.name), values + column.origin, is_date=True)
         else:
+            values = column.decode(values) if isinstance(column, Number) else values
             return Cause((column.name,), quote(names[feature - start]), values)
     return Cause((feature,), f"column {feature}", values)
+
+
+def of_all_rows(cause_in: Callable[[Matrix], Cause], X: Matrix) -> Cause:
+    """A cause that is worked out from features, a block of rows at a time."""
+    parts = [cause_in(block) for block in blocks(X)]
+    return replace(parts[0], values=np.concatenate([part.values for part in parts]))
 
 
 def _column_of(X: Any, key: Key) -> tuple[Key, Any]:
@@ -105,6 +119,9 @@ def _column_of(X: Any, key: Key) -> tuple[Key, Any]:
         parts = {path: _column_of(part, key) for path, part in X.items()}
         name = next(iter(parts.values()))[0]
         return name, Files({path: table for path, (_, table) in parts.items()})
+    if isinstance(X, Table):
+        name = find_column(str(key), X.names)
+        return name, X.without(X.names.drop(name))
     frame = as_frame(X)
     if frame is None and (X is None or isinstance(key, str)):
         way_out = "a value for each row" if X is None else "the column's position, counted from 0"
@@ -133,8 +150,8 @@ def _own_columns(values: Any, n_rows: int) -> Iterator[tuple[Key, pd.DataFrame]]
         yield name, cells.to_frame(name)
 
 
-def _read(key: Key, table: Any, assume: Collection[str]) -> Cause:
-    encoder = Encoder(assume=assume)
+def _read(key: Key, table: Any, assume: Collection[str], category: Collection[str]) -> Cause:
+    encoder = Encoder(assume=assume, category=[str(key)] * bool(match_column(str(key), category)))
     title = f"column {key}" if isinstance(key, int) else quote(key)
     way_out = "Name a column of numbers, dates or categories that varies."
     try:
@@ -144,9 +161,10 @@ def _read(key: Key, table: Any, assume: Collection[str]) -> Cause:
         raise InputError(
             f"Labeling cannot depend on {title} ({reason or error}). {way_out}"
         ) from None
-    if isinstance(encoder.used[0], Text):
-        raise InputError(f"Labeling cannot be modelled along {title}, a free text. {way_out}")
-    cause = feature_cause(encoder.transform(table), encoder, 0)
+    if isinstance(encoder.used[0], Text | Vector):
+        kind = "free text" if isinstance(encoder.used[0], Text) else "vector"
+        raise InputError(f"Labeling cannot be modelled along {title}, a {kind}. {way_out}")
+    cause = of_all_rows(lambda X: feature_cause(X, encoder, 0), encoder.encode(table, True).X)
     if len(np.unique(cause.values)) < 2:
         raise InputError(f"Labeling cannot depend on {title} (the same in every row). {way_out}")
     return replace(cause, columns=(key,), title=title)

@@ -1,45 +1,49 @@
 """From any table or matrix to features, in a way that can be stored and repeated."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
+from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Matrix, dense
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense
 from puprior.base.checks import check_matrix
 from puprior.base.errors import InputError
+from puprior.base.parallel import progress
+from puprior.base.stored import StoredMatrix
 from puprior.data.frames import as_frame, is_column
-from puprior.tables.cells import (
-    find_column,
-    first_cell,
-    leave_out,
-    levels,
-    match_column,
-    matching,
-    quote_all,
-    warn,
-)
+from puprior.data.values import Values
+from puprior.tables.cells import find_column, matcher, matching, quote_all, warn
 from puprior.tables.columns import KINDS, Category, Column, Date, LeftOut, Number, Text, Used
-from puprior.tables.guessing import as_text, guess
+from puprior.tables.guessing import as_category, as_text, guess
 from puprior.tables.layout import distinct_names
 from puprior.tables.notation import Reading
 from puprior.tables.reading import about
+from puprior.tables.table import Table
+from puprior.tables.vectors import flattened
 
 DROPPED = "as asked"
 
 _MAX_DENSE_CELLS = 200_000_000
 
 
-class Files(dict[Path, Matrix]):
-    """The frames or sparse matrices of several files, which count as one table.
+class Files(dict[Path, Table | Matrix]):
+    """The tables or sparse matrices of several files, which count as one table.
 
     They share one set of features, but each may write its numbers and dates in its own way.
     """
+
+
+class Encoded(NamedTuple):
+    """Features, and the values of :attr:`Encoder.many_valued` as ``level_rates`` numbers them."""
+
+    X: Matrix
+    levels: Ints | None
 
 
 class Encoder(TransformerMixin, BaseEstimator):
@@ -50,8 +54,8 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    text, drop
-        Columns to take as free text, and to leave out.
+    text, drop, category
+        Columns to take as free text, to leave out, and to take as categories.
     assume
         Conventions of :mod:`~puprior.tables.notation` for cells that can be read in two ways.
 
@@ -66,18 +70,24 @@ class Encoder(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, text: Collection[str] = (), drop: Collection[str] = (), assume: Collection[str] = ()
+        self,
+        text: Collection[str] = (),
+        drop: Collection[str] = (),
+        assume: Collection[str] = (),
+        category: Collection[str] = (),
     ) -> None:
         self.text = text
         self.drop = drop
         self.assume = assume
+        self.category = category
 
     def fit(self, X: Any, y: Any = None) -> Self:
         parts = list(X.values()) if isinstance(X, Files) else [X]
-        frames = [frame for frame in map(as_frame, parts) if frame is not None]
+        samples = (part.sample if isinstance(part, Table) else as_frame(part) for part in parts)
+        frames = [frame for frame in samples if frame is not None]
         if not frames:
             return self._keep((), max(check_matrix(part).shape[1] for part in parts))
-        columns = self._learn([_by_name(frame) for frame in frames], lone=is_column(X))
+        columns = self._learn([_by_name(frame, self.drop) for frame in frames], lone=is_column(X))
         numeric = all(dtype.kind in "biuf" for frame in frames for dtype in frame.dtypes)
         if numeric and all(isinstance(column, LeftOut) for column in columns) and not self.drop:
             columns = tuple(Number(column.name) for column in columns)
@@ -90,31 +100,77 @@ class Encoder(TransformerMixin, BaseEstimator):
             )
         words = sum(len(column.words) for column in self.used if isinstance(column, Text))
         marks = sum(len(c.features) for c in self.used if isinstance(c, Category | Text))
-        cells = marks * sum(map(len, frames))
+        cells = marks * sum(map(len, parts))
         self.is_sparse_ = words > MAX_DENSE_COLUMNS or cells > _MAX_DENSE_CELLS
         return self
 
     def transform(self, X: Any) -> Matrix:
-        if not isinstance(X, Files):
-            return self._encode(X)
-        parts = []
-        for path, part in X.items():
-            with about(path):
-                parts.append(self._resized(part) if sparse.issparse(part) else self._encode(part))
-        return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
+        return self.encode(X).X
 
-    def level_numbers(self, X: Any) -> Ints | None:
-        """The values of :attr:`many_valued`, numbered as ``transforms.level_rates`` takes them."""
-        if not self.many_valued:
-            return None
-        parts = [self._cells(part) for part in (X.values() if isinstance(X, Files) else [X])]
-        numbers, first = [], 1
+    def encode(self, X: Any, is_fitted: bool = False) -> Encoded:
+        """All rows. Those of a large file become a :class:`.StoredMatrix`."""
+        levels: list[Any] = []
+
+        def matrices() -> Iterator[Matrix]:
+            for batch in self.batches(X, is_fitted):
+                levels.append(batch.levels)
+                yield batch.X
+
+        if isinstance(X, Files) and any(getattr(part, "is_large", False) for part in X.values()):
+            matrix: Matrix = StoredMatrix(matrices(), self.is_sparse_)
+        else:
+            first, *others = matrices()
+            stack = sparse.vstack if sparse.issparse(first) else np.vstack
+            matrix = stack([first, *others]) if others else first
+        return Encoded(matrix, np.concatenate(levels) if self.many_valued else None)
+
+    def batches(self, X: Any, is_fitted: bool = False) -> Iterator[Encoded]:
+        """The rows in their order. ``is_fitted`` says that they are those given to ``fit``."""
+        for path, part in X.items() if isinstance(X, Files) else [(None, X)]:
+            if path and sparse.issparse(part):
+                with about(path):
+                    part = self._resized(part)
+            if not self.columns_ and not isinstance(part, Table) and as_frame(part) is None:
+                matrix = check_matrix(part)
+                self._check_width(matrix.shape[1])
+                yield Encoded(matrix, None)
+            else:
+                yield from self._table_batches(path, part, is_fitted)
+
+    def _table_batches(self, path: Path | None, table: Any, is_fitted: bool) -> Iterator[Encoded]:
+        is_large = isinstance(table, Table) and table.is_large
+        with about(path):
+            sample = self._cells(table.sample if isinstance(table, Table) else table)
+            values = Values(self.used or [Number(name) for name in sample], self.assume)
+            if is_large:
+                values.settle(sample)
+        batches = map(self._cells, table.batches()) if is_large else [sample]
+        count = -(-len(table) // len(table.sample)) if is_large else 1
+        for cells in progress(batches, "Encoding" if is_large else None, count):
+            with about(path):
+                encoded = self._encoded(values.columns, values.read(cells), compact=is_large)
+            yield encoded
+        with about(path):
+            values.finish(is_fitted)
+
+    def _encoded(self, columns: list[Used], values: dict[str, Any], compact: bool) -> Encoded:
+        """``compact`` keeps the many zeros of categories and text out of the matrix."""
+        blocks = [column.encode(values[column.name]) for column in columns]
+        if self.is_sparse_ or (compact and any(map(sparse.issparse, blocks))):
+            runs = (list(run) for _, run in groupby(blocks, sparse.issparse))
+            parts = [
+                run if sparse.issparse(run[0]) else [sparse.csr_matrix(np.hstack(run))]
+                for run in runs
+            ]
+            X = sparse.hstack([*chain(*parts)], format="csr")
+        else:
+            X = np.hstack([dense(block) for block in blocks])
+        levels, first = [], 1
         for column in self.many_valued:
-            cells = pd.concat([levels(part[column.name]) for part in parts])
-            places = pd.Index(list(column.counts), dtype=cells.dtype).get_indexer(cells)
-            numbers.append(np.where(places < 0, 0, first + places))
+            places = column.numbers(values[column.name])
+            levels.append(np.where(places < 0, 0, first + places).astype(np.int32))
             first += len(column.counts)
-        return np.column_stack(numbers)
+        return Encoded(X, np.column_stack(levels) if levels else None)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(self.names or [f"x{at}" for at in range(self.n_features_in_)], object)
@@ -137,7 +193,7 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     @property
     def n_levels(self) -> int:
-        """How many numbers :meth:`level_numbers` has."""
+        """How many numbers :attr:`Encoded.levels` has."""
         return 1 + sum(len(column.counts) for column in self.many_valued)
 
     @property
@@ -178,48 +234,42 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def _learn(self, tables: list[dict[str, pd.Series]], lone: bool) -> tuple[Column, ...]:
-        names = list(tables[0])
+        names, matchers = list(tables[0]), [*map(matcher, tables)]
         for table in tables[1:]:
-            names += [name for name in table if match_column(name, tables[0]) is None]
-        text, drop = ({find_column(n, names) for n in asked} for asked in (self.text, self.drop))
+            names += [name for name in table if matchers[0](name) is None]
+        text, drop, category = (
+            {find_column(name, names) for name in asked}
+            for asked in (self.text, self.drop, self.category)
+        )
+        if both := text & category:
+            raise InputError(f"{quote_all(both)} cannot be both free text and a category.")
         # A column that is passed alone is text if it holds phrases, however short.
         if lone and matching(tables[0][names[0]], r"(?s).*\pL \pL.*").mean() > 0.5:
             text = set(names)
 
         guesses: list[tuple[Column, list[Reading]]] = []
         for name in names:
-            parts = [table[found] for table in tables if (found := match_column(name, table))]
+            parts = [t[found] for t, m in zip(tables, matchers, strict=True) if (found := m(name))]
             if name in drop:
                 guesses.append((LeftOut(name, DROPPED), []))
             elif len(parts) < len(tables):
                 guesses.append((LeftOut(name, "in one file only"), []))
+            elif name in text or name in category:
+                guesses.append(((as_text if name in text else as_category)(name, parts), []))
             else:
-                guesses.append((as_text(name, parts), []) if name in text else guess(name, parts))
+                guesses.append(guess(name, parts))
         return tuple(_with_conventions(guesses, self.assume))
-
-    def _encode(self, X: Any) -> Matrix:
-        if not self.columns_ and as_frame(X) is None:
-            matrix = check_matrix(X)
-            self._check_width(matrix.shape[1])
-            return matrix
-        cells = self._cells(X)
-        used = self.used or [Number(name) for name in cells]
-        values = _read(used, cells, self.assume)
-        blocks = [column.encode(values[column.name]) for column in used]
-        if self.is_sparse_:
-            return sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
-        return np.hstack([dense(block) for block in blocks])
 
     def _cells(self, X: Any) -> dict[str, pd.Series]:
         """The cells of each fitted column."""
         frame = as_frame(X)
         if frame is None and not self.takes_arrays_:
             raise InputError("The model was fitted on categories or text: pass a DataFrame.")
-        table = _by_name(pd.DataFrame(dense(check_matrix(X))) if frame is None else frame)
-        unnamed = frame is None or is_column(X)
-        names = [column.name for column in self.columns_] or list(table)
-        found = {column.name: match_column(column.name, table) for column in self.used}
-        absent = [name for name, match in found.items() if match is None]
+        names = [column.name for column in self.columns_]
+        table = _by_name(pd.DataFrame(dense(check_matrix(X))) if frame is None else frame, names)
+        names, unnamed, match = names or list(table), frame is None or is_column(X), matcher(table)
+        found = {column.name: match(column.name) for column in self.used}
+        absent = [name for name, own in found.items() if own is None]
         if not found or (absent and (unnamed or _positions(len(table)) in (names, list(table)))):
             self._check_width(len(table))
             return dict(zip(names, table.values(), strict=True))
@@ -228,7 +278,7 @@ class Encoder(TransformerMixin, BaseEstimator):
                 f"The table lacks columns that were fitted: {quote_all(absent)}. "
                 f"Its columns are {quote_all(table, most=20)}. Add or rename them."
             )
-        return {name: table[match] for name, match in found.items() if match}
+        return {name: table[own] for name, own in found.items() if own}
 
     def _check_width(self, width: int) -> None:
         if width != self.n_features_in_:
@@ -255,7 +305,8 @@ def _positions(count: int) -> list[str]:
     return [str(at) for at in range(count)]
 
 
-def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:
+def _by_name(frame: pd.DataFrame, kept: Collection[str]) -> dict[str, pd.Series]:
+    frame = flattened(frame, kept)
     names = distinct_names([str(name) or "(unnamed)" for name in frame.columns], ())
     return dict(frame.set_axis(names, axis="columns").items())
 
@@ -270,47 +321,3 @@ def _with_conventions(
             own = {name for reading in readings for name in reading.shown}
             column = column.learn(readings, readings[0].choose(own, assume, anywhere))
         yield column
-
-
-def _read(
-    columns: list[Used], cells: dict[str, pd.Series], assume: Collection[str]
-) -> dict[str, Any]:
-    """What each column's ``encode`` takes."""
-    readings = [(c, c.read(cells[c.name])) for c in columns if isinstance(c, Number | Date)]
-    # The fitted conventions hold, unless this file shows that it was written in another way.
-    changed = {name for column, reading in readings for name in reading.shown - {column.convention}}
-    values: dict[str, Any] = dict(cells)
-    for column, reading in readings:
-        values[column.name] = _checked(column, reading, assume, changed, [column.convention])
-    for category in (column for column in columns if isinstance(column, Category)):
-        values[category.name] = _levels(category, cells[category.name])
-    return values
-
-
-def _checked(column: Number | Date, reading: Reading, *hints: Collection[str | None]) -> Floats:
-    if column.unit and reading.unit and reading.unit != column.unit:
-        raise InputError(
-            f"Column {column.name!r} is in {reading.unit!r} here and in {column.unit!r} in the "
-            "other file. Convert both to one unit."
-        )
-    if count := int(reading.unreadable.sum()):
-        problem = (
-            f"Column {column.name!r}: {count:,} of {len(reading.filled):,} cells cannot be read as "
-            f"a {column.kind}, first {first_cell(reading.cells, reading.unreadable)}."
-        )
-        if count == reading.filled.sum() and reading.cells[reading.filled].nunique() > 1:
-            raise InputError(f"{problem} Correct the column, or {leave_out()}.")
-        warn(f"{problem} They count as missing.")
-    return reading.settle(*hints)
-
-
-def _levels(column: Category, cells: pd.Series) -> pd.Series:
-    found = levels(cells)
-    unseen = ~found.isin([*column.levels, ""]).to_numpy(bool)
-    if not column.counts and unseen.any():
-        warn(
-            f"Column {column.name!r}: {unseen.sum():,} of {len(cells):,} cells hold a value that "
-            f"the fitted file lacks, first {first_cell(cells, unseen)}. They count as none of its "
-            "values."
-        )
-    return found

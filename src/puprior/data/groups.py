@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
+from puprior.base.stored import blocks
 from puprior.data.frames import read_column
 
 MAX_COPIES = 4
@@ -19,7 +20,6 @@ MAX_COPIES = 4
 ONE_SIDED = 2 / 3
 """Independent rows pass this share of wholly labeled pairs only if 80 % of positives are known."""
 _MIN_SETS = 10
-_BLOCK_CELLS = 2**21
 
 
 def read_groups(groups: Any, X: Any) -> tuple[Ints | None, list[Any]]:
@@ -45,9 +45,10 @@ def joined(first: Ints | None, second: Ints | None) -> Ints | None:
     return numbered(connected_components(links, directed=False)[1][first])
 
 
-def with_copies(groups: Ints | None, X: Matrix, labeled: Mask) -> Ints | None:
-    """``groups``, joined wherever they hold copies of one row."""
-    kinds = pd.factorize(row_hashes(X))[0]
+def with_copies(groups: Ints | None, kinds: Ints, labeled: Mask) -> Ints | None:
+    """``groups``, joined wherever they hold copies of one row. See :func:`row_kinds`."""
+    if kinds[-1] == len(kinds) - 1:
+        return groups
     if groups is None:
         return numbered(_copies(kinds, labeled))
     # What a group repeats within itself is accounted for already.
@@ -91,13 +92,16 @@ def _copies(kinds: Ints, labeled: Mask) -> Ints:
     return np.where(whole, 2 * kinds, sides + (turn + 1) * 2 * len(kinds))
 
 
+def row_kinds(X: Matrix) -> Ints:
+    """A number for each row, from 0 up, that equal rows share."""
+    return pd.factorize(row_hashes(X))[0]
+
+
 def row_hashes(X: Matrix) -> Ints:
     """64 bits a row, equal for equal rows."""
     factors = hash_array(np.arange(1, X.shape[1] + 1)) | np.uint64(1)
-    step = max(1, _BLOCK_CELLS * X.shape[0] // max(1, X.size))
     hashes = []
-    for start in range(0, X.shape[0], step):
-        block = X[start : start + step]
+    for block in blocks(X):
         if sparse.issparse(block):
             cells = (hash_array(block.data + 0.0), block.indices, block.indptr)
             hashes.append(sparse.csr_matrix(cells, block.shape) @ factors)

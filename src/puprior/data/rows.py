@@ -28,7 +28,8 @@ class Data:
     Attributes
     ----------
     X : array or CSR matrix of shape (n_rows, n_features), or None
-        The features. They may hold NaN.
+        The features. They may hold NaN. A large file's are a :class:`.StoredMatrix`, so take rows
+        of them, or go through them in :func:`.blocks`.
     labeled : shape (n_rows,)
         True for the labeled positives.
     scores : shape (n_rows, n_models), or None
@@ -36,7 +37,7 @@ class Data:
     groups : shape (n_rows,), or None
         The groups that the caller named, numbered as in :mod:`.groups`.
     levels : shape (n_rows, n_categories), or None
-        The values of the categories that have many; see :meth:`.Encoder.level_numbers`.
+        The values of the categories that have many; see :class:`.Encoded`.
     weights : shape (n_rows,), or None
         How much the caller wants each row to count within its side.
     checked : shape (n_rows,), or None
@@ -95,13 +96,16 @@ class Data:
             self, table=None, causes=[cause.take(rows) for cause in self.causes], **taken
         )
 
-    def with_bias(self, bias: Any, X: Any = None, assume: Collection[str] = ()) -> Self:
+    def with_bias(
+        self, bias: Any, X: Any = None, assume: Collection[str] = (), category: Collection[str] = ()
+    ) -> Self:
         """These rows with the public argument ``bias``, which may name columns of ``X``."""
         if bias is None:
             return self
         if isinstance(bias, str) and bias == "auto":
             return replace(self, seeks_causes=True)
-        return replace(self, causes=read_causes(bias, X, len(self.labeled), self.index, assume))
+        causes = read_causes(bias, X, len(self.labeled), self.index, assume, category)
+        return replace(self, causes=causes)
 
     def with_checks(self, column: pd.Series | None) -> Self:
         """These rows with the outcomes in ``column``. Those of labeled rows add nothing."""
@@ -150,12 +154,11 @@ def read_data(
         return Data(check_matrix(X), labeled, groups=groups).with_checks(checks)
     groups, checks, holding = _beside_features(X, groups, checked)
     encoder, index = encoder or Encoder(drop=[*map(str, holding)]), index_of(X)
-    matrix = encoder.fit_transform(X)
+    matrix, levels = encoder.fit(X).encode(X, is_fitted=True)
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():
         logging.getLogger("puprior").warning("Left out %s: %s.", quote_all(ids), IDENTIFIER)
-    levels = encoder.level_numbers(X)
     data = Data(matrix, labeled, None, groups, levels, index, encoder, holding, table=X)
     return data.with_checks(checks)
 

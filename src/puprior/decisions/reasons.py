@@ -15,7 +15,7 @@ from puprior.base.sampling import subsample
 from puprior.classifiers.student import Linear, fit_log_odds
 from puprior.data.rows import Data
 from puprior.tables.cells import quote
-from puprior.tables.columns import Category, Date, Text
+from puprior.tables.columns import Category, Date, Number, Text
 from puprior.transforms.scorer import Scorer
 from puprior.transforms.stack.boosting import Boosted
 
@@ -108,5 +108,7 @@ class _Wording:
             return f"{name} is missing"
         if isinstance(column, Date) and feature == start:
             return f"{column.name} = {np.datetime64(int(value + column.origin), 'D')}"
+        side = "high" if value > self.middle[feature] else "low"
+        value = column.decode(value) if isinstance(column, Number) else value
         shown = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
-        return f"{name} is {'high' if value > self.middle[feature] else 'low'} ({shown})"
+        return f"{name} is {side} ({shown})"

@@ -72,9 +72,13 @@ class Reference(NamedTuple):
         """What the two samples' luck adds to a batch with this weight of positives."""
         return float(np.array([weight, 1 - weight]) ** 2 @ (self.spreads / self.sizes))
 
-    def drift(self, X: Matrix, encoder: Encoder, prior: float) -> list[str]:
-        """A warning if columns of ``X`` are unlike every mixture of the fitted classes."""
-        values = _filled(X[:: 1 + X.shape[0] // MAX_ROWS][:, self.features])
+    def watched(self, X: Matrix, n_rows: int) -> Floats:
+        """A sample of the values to judge by, from a part of ``n_rows`` new rows."""
+        return _filled(X[:: 1 + max(n_rows, X.shape[0]) // MAX_ROWS][:, self.features])
+
+    def drift(self, watched: list[Floats], encoder: Encoder, prior: float) -> list[str]:
+        """A warning if columns are unlike every mixture of the fitted classes."""
+        values = np.vstack(watched)
         known, unlabeled = self.shares
         weights = np.linspace(-min(prior / (1 - prior), 3), 1, 21)[:, None, None]
         mixtures = unlabeled + weights * (known - unlabeled)

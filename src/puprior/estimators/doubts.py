@@ -9,8 +9,6 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import advice
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, effective_size
-from puprior.data.groups import row_hashes
-from puprior.data.rows import Data
 from puprior.estimators.hidden_groups import has_near_copies
 from puprior.estimators.registry import Method
 from puprior.estimators.types import Sample
@@ -58,10 +56,10 @@ def score_doubts(sample: Sample, width: float) -> list[str]:
     return doubts
 
 
-def feature_doubts(data: Data, seed: int = 0) -> list[str]:
+def feature_doubts(scorer: Scorer) -> list[str]:
     """What the feature matrix shows."""
-    doubts = []
-    if copies := copied_rows(data.X, data.labeled):
+    data, seed, doubts = scorer.data, scorer.seed, []
+    if copies := copied_rows(scorer.kinds, data.labeled):
         doubts.append(
             f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
             "repeated values in these data explain. If they are the same records, remove them "
@@ -141,14 +139,14 @@ def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
     return np.concatenate(found)
 
 
-def copied_rows(X: Matrix, labeled: Mask) -> int:
+def copied_rows(kinds: Ints, labeled: Mask) -> int:
     """Labeled rows with one twin among the unlabeled, or 0 if chance explains them.
 
     Discrete data repeat rows on their own. But of the rows that occur just twice, chance puts at
     most 2 sqrt(a b) pairs across the sides when it puts a and b within them (Cauchy-Schwarz).
     """
-    _, kind, counts = np.unique(row_hashes(X), return_inverse=True, return_counts=True)
-    labeled_in_pair = np.bincount(kind[labeled], minlength=len(counts))[counts == 2]
+    counts = np.bincount(kinds)
+    labeled_in_pair = np.bincount(kinds[labeled], minlength=len(counts))[counts == 2]
     within_unlabeled, across, within_labeled = np.bincount(labeled_in_pair, minlength=3)
     # Adding 1.5 to each root allows for three standard deviations of noise.
     by_chance = 2 * (np.sqrt(within_labeled) + 1.5) * (np.sqrt(within_unlabeled) + 1.5)

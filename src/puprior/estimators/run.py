@@ -10,6 +10,7 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Matrix, fill_missing
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable, advice, use_method
+from puprior.base.stored import in_memory
 from puprior.data.rows import Data
 from puprior.estimators.bias.check import with_check
 from puprior.estimators.bias.correction import correct_for
@@ -48,7 +49,7 @@ def run_method(
     reads, estimate = method.reading(options or {}), partial(method.load(), **options or {})
     values, scores = _read(reads, scorer)
     blended = reads is Reads.BLEND and data.scores is None
-    if _all_alike(data.X if blended else values):
+    if not scorer.kinds.any() if blended else _all_alike(values):
         return Finding(1.0, (0.0, 1.0), 1.0, None if blended else scores, warnings=(_ALIKE,))
 
     groups = scorer.groups
@@ -63,7 +64,7 @@ def run_method(
         finding = estimate(replace(sample, bias=_features_of_causes(data)))
     doubts = [*finding.warnings, *group_doubts(scorer, method)]
     if reads is Reads.BLEND and data.X is not None:
-        doubts += feature_doubts(data, scorer.seed)
+        doubts += feature_doubts(scorer)
     finding = replace(finding, warnings=tuple(doubts))
     if finding.bias is None and scores is not None:
         finding = replace(finding, scores=scores)
@@ -104,7 +105,8 @@ def _read(reads: Reads, scorer: Scorer) -> tuple[Matrix, Floats | None]:
     if reads in (Reads.SCORE, Reads.ALL_SCORES) or data.scores is not None:
         best, every = scorer.transforms
         return (best if reads is Reads.SCORE else every), best
-    return (data.X if reads is Reads.DISTANCES else fill_missing(data.X)), None
+    X = in_memory(data.X, "This method")
+    return (X if reads is Reads.DISTANCES else fill_missing(X)), None
 
 
 def _all_alike(values: Matrix) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from puprior.base.arrays import Mask
+from puprior.base.arrays import Ints, Mask
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 
 TEXT = pd.StringDtype("pyarrow")
@@ -37,16 +37,21 @@ def as_given(column: pd.Series) -> pd.Series:
     return column.astype(object).map(_spell, na_action="ignore").astype(TEXT)
 
 
-def tidy(column: pd.Series) -> pd.Series:
-    """Lower-case text without stray spaces or look-alike characters; missing values become NA."""
+def normalised(column: pd.Series) -> Any:
+    """Lower-case text without stray spaces or look-alike characters, as an Arrow array."""
     cells = to_arrow(column)
-    if compute.any(compute.match_substring_regex(cells, "[^!-~]")).as_py():
+    if compute.any(compute.match_substring_regex(cells, "[^ -~]|^ | $|  ")).as_py():
         if not compute.all(compute.string_is_ascii(cells)).as_py():
             cells = to_arrow(as_given(column).astype(object).str.normalize("NFKC"))
         cells = compute.replace_substring_regex(cells, _INVISIBLE, "")
         cells = compute.replace_substring_regex(cells, r"[\x00-\x20]{2,}|[\x00-\x1f]", " ")
         cells = compute.utf8_trim_whitespace(cells)
-    cells = compute.utf8_lower(cells)
+    return compute.utf8_lower(cells)
+
+
+def tidy(column: pd.Series) -> pd.Series:
+    """The :func:`normalised` cells, with NA for missing values."""
+    cells = normalised(column)
     missing = compute.is_in(cells, pa.array(MISSING, cells.type))
     return _like(column, compute.if_else(missing, None, cells))
 
@@ -56,10 +61,17 @@ def levels(column: pd.Series) -> pd.Series:
 
     A spreadsheet turns 007 into 7, and a data frame turns 7 into 7.0: all three are one level.
     """
-    codes, distinct = pd.factorize(as_given(column), use_na_sentinel=False)
+    codes, names = level_codes(column)
+    return _like(column, to_arrow(names).take(codes))
+
+
+def level_codes(column: pd.Series) -> tuple[Ints, pd.Series]:
+    """The :func:`levels` of the distinct cells, after each cell's position among those."""
+    typed = column.dtype.kind in "biu"
+    codes, distinct = pd.factorize(column if typed else as_given(column), use_na_sentinel=False)
     rules = {r"^(-?)0*(\d+)(?:[.,]0)?$": r"\1\2", r"([a-z])\.$": r"\1"}
     cells = rewrite(tidy(pd.Series(distinct)), rules | {"^true$": "yes", "^false$": "no"})
-    return _like(column, to_arrow(cells).fill_null("").take(codes))
+    return codes, cells.fillna("")
 
 
 # Patterns go straight to Arrow's RE2: pandas would parse each one again on every call.
@@ -84,8 +96,17 @@ def to_arrow(column: pd.Series) -> Any:
 
 
 def fold(name: object) -> str:
-    """A column's name without what people vary: case, spaces and underscores."""
-    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", str(name))).strip().casefold()
+    """A column's name without what people vary: case, spaces, underscores, a comment's #."""
+    text = re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", str(name))).strip().casefold()
+    return text.removeprefix("#").lstrip() or text
+
+
+def matcher(names: Iterable[str]) -> Callable[[str], str | None]:
+    """:func:`match_column` for many names, without a search for each."""
+    exact, alike = dict.fromkeys(names), dict[str, list[str]]()
+    for name in exact:
+        alike.setdefault(fold(name), []).append(name)
+    return lambda name: name if name in exact else match_column(name, alike.get(fold(name), ()))
 
 
 def match_column(name: str, names: Iterable[str]) -> str | None:

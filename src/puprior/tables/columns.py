@@ -3,27 +3,28 @@
 Their fields are stored in model files, so they hold plain JSON values only.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Matrix
-from puprior.tables.cells import tidy
+from puprior.base.arrays import Floats, Ints, Matrix
 from puprior.tables.dates import read_dates_or_serials
 from puprior.tables.notation import DESCRIPTIONS, Reading
 from puprior.tables.numbers import read_numbers
+from puprior.tables.vectors import read_vectors
+from puprior.tables.words import count_words
 
 MAX_LEVELS = 100
 FEW_LEVELS = 30
 MIN_ROWS_PER_LEVEL = 5
 MAX_WORDS = 20_000
 
-UNSPACED_SCRIPTS = "[\u3040-\u30ff\u4e00-\u9fff]"
-_WORD = rf"{UNSPACED_SCRIPTS}|\w\w+"
+# The models compute in single precision, which ends a little beyond these sizes.
+_TINY, _HUGE, _LARGEST = 1e-30, 1e30, float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,31 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Number:
-    """One feature. ``convention`` says how the fitted file wrote its numbers, if it showed."""
+    """One feature. ``convention`` says how the fitted file wrote its numbers, if it showed.
+
+    The values are divided by ten to the ``power``, and with ``logarithmic`` then compressed.
+    ``limits`` is False only in older models, which took cells such as <1.5 for missing.
+    """
 
     kind: ClassVar[str] = "number"
     name: str
     unit: str = ""
     convention: str | None = None
+    power: int = 0
+    logarithmic: bool = False
+    limits: bool = False
 
     def learn(self, readings: list[Reading], convention: str | None) -> Self:
         unit = next((reading.unit for reading in readings if reading.unit), "")
-        return replace(self, unit=unit, convention=convention)
+        learnt = replace(self, unit=unit, convention=convention, limits=True)
+        sizes = np.abs(np.concatenate([reading.values for reading in readings]))
+        sizes = sizes[sizes > 0]
+        # A few such values are mistakes, or codes for "unknown".
+        if ((sizes < _TINY) | (sizes > _HUGE)).sum() <= len(sizes) / 50:
+            return learnt
+        low, middle, high = np.log10(np.quantile(sizes, [0, 0.5, 1], method="lower")).astype(int)
+        wide = bool(high - low > 15)
+        return replace(learnt, power=int(max(low if wide else middle, -307)), logarithmic=wide)
 
     @property
     def features(self) -> list[str]:
@@ -52,13 +68,31 @@ class Number:
 
     @property
     def note(self) -> str:
-        return _join(DESCRIPTIONS.get(self.convention or ""), self.unit and f"in {self.unit}")
+        scale = "on a log scale" if self.logarithmic else self.power and f"over 1e{self.power}"
+        unit = self.unit and f"in {self.unit}"
+        return _join(DESCRIPTIONS.get(self.convention or ""), unit, scale or None)
 
     def read(self, column: pd.Series) -> Reading:
-        return read_numbers(column)
+        reading = read_numbers(column, fitted=True)
+        beyond = np.abs(self.encode(reading.values)[:, 0]) > _LARGEST
+        beyond |= reading.limits & (not self.limits)
+        return reading.without(beyond) if beyond.any() else reading
 
     def encode(self, values: Floats) -> Matrix:
-        return values[:, None]
+        if not (self.power or self.logarithmic):
+            return values[:, None]
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            sizes = np.logaddexp(0, np.log(np.abs(values)) - self.power * np.log(10))
+            scaled = np.sign(values) * sizes if self.logarithmic else values / 10.0**self.power
+        return scaled[:, None]
+
+    def decode(self, values: Any) -> Any:
+        """The numbers that a feature's values stand for."""
+        if not self.logarithmic:
+            return values * 10.0**self.power
+        with np.errstate(divide="ignore"):
+            sizes = np.abs(values) + np.log(-np.expm1(-np.abs(values))) + self.power * np.log(10)
+        return np.sign(values) * np.exp(sizes)
 
 
 @dataclass(frozen=True)
@@ -73,7 +107,7 @@ class Date:
     convention: str | None = None
 
     def learn(self, readings: list[Reading], convention: str | None) -> Self:
-        by_file = [reading.under([convention]) for reading in readings]
+        by_file = [each.under(each.choose(each.shown, [convention])) for each in readings]
         days = np.concatenate(by_file)
         parts = ["day", "weekday"]
         if np.nanmax(days) - np.nanmin(days) > 365:
@@ -138,15 +172,23 @@ class Category:
             return f"the {len(self.levels)} most common values, and how common each value is"
         return f"{len(self.levels)} values"
 
-    def encode(self, cells: pd.Series) -> Matrix:
-        codes = pd.Index(self.levels, dtype=cells.dtype).get_indexer(cells)
-        rows = np.flatnonzero(codes >= 0)
-        shape = (len(cells), len(self.levels))
-        block = sparse.csr_matrix((np.ones(len(rows)), (rows, codes[rows])), shape=shape)
-        if not self.counts:
-            return block
-        common = np.log(cells.map(self.counts).to_numpy(float, na_value=1.0))
-        return sparse.hstack([block, sparse.csr_matrix(common[:, None])], format="csr")
+    def encode(self, found: tuple[Ints, pd.Series]) -> Matrix:
+        """``found`` comes from :func:`.level_codes`."""
+        codes, names = found
+        places = pd.Index(self.levels, dtype=object).get_indexer(names.astype(object))
+        marks = places[:, None] == np.arange(len(self.levels))
+        if self.counts:
+            marks = np.c_[marks, np.log([self.counts.get(name, 1) for name in names.tolist()])]
+        return sparse.csr_matrix(marks, dtype=float)[codes]
+
+    def numbers(self, found: tuple[Ints, pd.Series]) -> Ints:
+        """Each cell's position among ``counts``, or -1."""
+        codes, names = found
+        return self._counted.get_indexer(names.astype(object))[codes]
+
+    @cached_property
+    def _counted(self) -> pd.Index:
+        return pd.Index(list(self.counts), dtype=object)
 
 
 @dataclass(frozen=True)
@@ -160,13 +202,12 @@ class Text:
 
     @classmethod
     def learn(cls, name: str, column: pd.Series) -> Self:
-        rows_with: Counter[str] = Counter()
-        for found in tidy(column).dropna().astype(object).str.findall(_WORD):
-            rows_with.update(set(found))
-        ranked = sorted(rows_with, key=lambda word: (-rows_with[word], word))
-        words = sorted(word for word in ranked[:MAX_WORDS] if rows_with[word] > 1)
-        idf = [float(np.log((1 + len(column)) / (1 + rows_with[word])) + 1) for word in words]
-        return cls(name, words, idf)
+        counts, found = count_words(column)
+        rows_with = pd.Series(counts.getnnz(axis=0), found).sort_index()
+        rows_with = rows_with[rows_with > 1].sort_values(ascending=False, kind="stable")
+        rows_with = rows_with[:MAX_WORDS].sort_index()
+        idf = np.log((1 + len(column)) / (1 + rows_with)) + 1
+        return cls(name, idf.index.tolist(), idf.tolist())
 
     @property
     def features(self) -> list[str]:
@@ -177,19 +218,35 @@ class Text:
         return f"tf-idf of {len(self.words):,} words"
 
     def encode(self, column: pd.Series) -> Matrix:
-        # Imported here because it takes a second, and most tables have no text.
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
-        vectorizer = TfidfVectorizer(
-            vocabulary=self.words, token_pattern=_WORD, lowercase=False, sublinear_tf=True
-        )
-        vectorizer.idf_ = np.array(self.idf)
-        return vectorizer.transform(tidy(column).fillna("").tolist())
+        X = count_words(column, self.words)[0]
+        X.data = (1 + np.log(X.data)) * np.take(self.idf, X.indices)
+        X.data /= np.sqrt(X.power(2) @ np.ones(len(self.words))).repeat(np.diff(X.indptr))
+        return X
 
 
-Used = Number | Date | Category | Text
+@dataclass(frozen=True)
+class Vector:
+    """A feature for each of the ``size`` numbers in a cell, as of an embedding."""
+
+    kind: ClassVar[str] = "vector"
+    name: str
+    size: int
+
+    @property
+    def features(self) -> list[str]:
+        return [f"{self.name}: {at + 1}" for at in range(self.size)]
+
+    @property
+    def note(self) -> str:
+        return f"{self.size:,} numbers"
+
+    def encode(self, column: pd.Series) -> Matrix:
+        return read_vectors(column, self.size)
+
+
+Used = Number | Date | Category | Text | Vector
 Column = Used | LeftOut
-KINDS: dict[str, type[Column]] = {c.kind: c for c in (Number, Date, Category, Text, LeftOut)}
+KINDS: dict[str, type[Column]] = {kind.kind: kind for kind in Column.__args__}
 
 
 def _join(*notes: str | None) -> str:

@@ -1,18 +1,20 @@
 """Dates as people write them, read as days since 1970. Times with a zone are moved to UTC."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute
 
 from puprior.base.arrays import Floats
 from puprior.tables.cells import matching, rewrite, tidy, to_arrow
 from puprior.tables.notation import DAY_FIRST, MONTH_FIRST, Reading
 from puprior.tables.numbers import CLOCK, clock_hours, read_numbers
 
-_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?([-+]\d\d)(?::?(\d\d))?)?"
-_STAMP = rf"^(.*?)(?:(?:t|,? | at )({CLOCK}){_ZONE})?$"
+_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?(?P<hours>[-+]\d\d)(?::?(?P<minutes>\d\d))?)?"
+_STAMP = rf"^(?P<day>.*?)(?:(?:t|,? | at )(?P<clock>{CLOCK}){_ZONE})?$"
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? "
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 
@@ -35,16 +37,24 @@ def read_dates(column: pd.Series) -> Reading:
         column = column.dt.to_timestamp()
     if isinstance(column.dtype, pd.StringDtype):
         with suppress(pa.ArrowInvalid):  # the usual case, in one pass: ISO 8601 throughout
-            stamps = to_arrow(column).cast(pa.timestamp("s"))
+            text = to_arrow(column)
+            text = compute.if_else(compute.equal(text, ""), None, text)
+            _, stamps = text[:20].cast(pa.timestamp("s")), text.cast(pa.timestamp("s"))
             column = pd.Series(np.array(stamps), index=column.index, name=column.name)
     if column.dtype.kind == "M":
         days = _days(pd.to_datetime(column, utc=True).dt.tz_localize(None))
         return Reading(column, {DAY_FIRST: days, MONTH_FIRST: days}, ~np.isnan(days))
     cells = tidy(column)
-    # There are far fewer distinct days and times of day than rows.
-    day_codes, days_written = pd.factorize(_group(cells, 1), use_na_sentinel=False)
-    time = _time_of_day(cells)
-    options = {name: days[day_codes] + time for name, days in _calendar(days_written).items()}
+    fields = compute.extract_regex(to_arrow(cells), _STAMP).flatten()
+    # There are far fewer distinct days, times of day and zones than rows.
+    (day_codes, written), clocks, *zone = (
+        pd.factorize(pd.arrays.ArrowStringArray(field), use_na_sentinel=False) for field in fields
+    )
+    hours = np.nan_to_num(clock_hours(pd.Series(clocks[1])))[clocks[0]]
+    whole, minutes = (np.nan_to_num(read_numbers(pd.Series(v)).values)[at] for at, v in zone)
+    hours -= whole + np.copysign(minutes, whole) / 60
+    time = np.round(hours * 3600) / 86_400
+    options = {name: days[day_codes] + time for name, days in _calendar(written).items()}
     return Reading(column, options, cells.notna().to_numpy())
 
 
@@ -64,7 +74,7 @@ def read_dates_or_serials(column: pd.Series) -> Reading:
     return Reading(column, options, dates.filled)
 
 
-def _calendar(written: pd.Index) -> dict[str, Floats]:
+def _calendar(written: Any) -> dict[str, Floats]:
     cells = rewrite(pd.Series(written), {_WEEKDAY: "", r"(\d)(?:st|nd|rd|th)\b": r"\1"})
     dotted = matching(cells, r"\d\d?\..*")
     rules = {f"({_MONTHS})[a-z]*": r" \1 ", "[-/., ]+": " ", "^ | $": ""}
@@ -83,23 +93,6 @@ def _parse(cells: pd.Series, formats: tuple[str, ...]) -> Floats:
         if left.any():
             days[left] = _days(pd.to_datetime(cells[left], format=layout, errors="coerce"))
     return days
-
-
-def _time_of_day(cells: pd.Series) -> Floats:
-    """The part of a day to add to each date, in whole seconds."""
-    if not matching(cells, ".*:.*").any():
-        return np.zeros(len(cells))
-    codes, clocks = pd.factorize(_group(cells, 2), use_na_sentinel=False)
-    hours = np.nan_to_num(clock_hours(pd.Series(clocks)))[codes]
-    if matching(cells, r".*:.*[-+]\d.*").any():
-        zone = _group(cells, 3)
-        whole, minutes = (np.nan_to_num(read_numbers(c).values) for c in (zone, _group(cells, 4)))
-        hours -= whole + np.where(matching(zone, "-.*"), -minutes, minutes) / 60
-    return np.round(hours * 3600) / 86_400
-
-
-def _group(cells: pd.Series, number: int) -> pd.Series:
-    return rewrite(cells, {_STAMP: f"\\{number}"})
 
 
 def _days(stamps: pd.Series) -> Floats:

@@ -1,88 +1,112 @@
-"""CSV and its relatives, read into columns of text."""
+"""CSV and its relatives, read into columns of text.
 
-import codecs
+Python's csv module splits the lines. Arrow's reader is faster, but drops misplaced quotation marks
+without a word, and knows neither line numbers nor runs of spaces. DuckDB's takes time that grows
+with the square of the number of columns.
+"""
+
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from itertools import islice
-from typing import Any
+from contextlib import contextmanager, suppress
+from itertools import chain, filterfalse, islice
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from charset_normalizer import from_bytes
 
-from puprior.base.arrays import Ints
 from puprior.base.errors import InputError
-from puprior.tables.cells import TEXT, fold, warn
-from puprior.tables.layout import TOP_ROWS, find_header, to_frame
-from puprior.tables.table import LIMITS, check_shape
+from puprior.base.parallel import progress
+from puprior.tables import layout
+from puprior.tables.cells import fold, warn
+from puprior.tables.table import LIMITS, Table, batch_rows, check_limit
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In the order that settles a tie: commas also stand inside numbers."""
+ENCODINGS = {"utf_8": 99, "cp1252": 0.02, "cp1251": 0, "cp932": 0, "gb18030": 0}
+"""Each with its head start. Text is never valid UTF-8 by chance, and cp1252 wins a near tie."""
+WIDE_ENCODINGS = dict.fromkeys(["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 0)
 
-_WINDOWS = [*(f"cp125{digit}" for digit in range(9)), "cp932", "cp949", "cp950", "gb18030"]
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_TOP_CHARACTERS = 2_000_000
-_CELLS_PER_BATCH = 5_000
+_TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 5_000
+_QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
+
+Record = tuple[int, list[str]]
+"""The line where a row starts, and its cells."""
 
 
-def to_utf8(data: bytes, encoding: str | None) -> bytes:
-    """The text in UTF-8, without a byte-order mark."""
-    encoding = encoding or _detect(data)
+@contextmanager
+def as_text(file: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
+    sample = _telling_lines(file)
+    if encoding is None:
+        starts = WIDE_ENCODINGS if _is_wide(sample) else ENCODINGS
+        found = from_bytes(sample, threshold=99, cp_isolation=[*starts], preemptive_behaviour=False)
+        mess = {name: m.chaos - starts[name] for m in found for name in m.could_be_from_charset}
+        encoding = min(
+            (name for name in mess if mess[name] < 1), key=mess.__getitem__, default=None
+        )
+        if encoding is None:
+            raise InputError(
+                "It is not text in a known encoding, nor xlsx, Parquet, npy or npz. "
+                "Save it as CSV in UTF-8, or pass --encoding."
+            )
+        if not encoding.startswith("utf"):
+            warn(f"It is not UTF-8 and was read as {encoding}. If that is wrong, pass --encoding.")
     try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+        file.seek(0)
+        with io.TextIOWrapper(file, encoding, newline="") as text:
+            yield text
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"It cannot be decoded as {encoding} ({error}). Pass another --encoding."
         ) from error
 
 
-def read_delimited(data: bytes, expected: Collection[str]) -> pd.DataFrame:
-    """Read UTF-8 text. The frame's index holds line numbers."""
-    csv.field_size_limit(LIMITS["bytes"])
-    head = _open(data).read(_TOP_CHARACTERS)
+def _telling_lines(file: IO[bytes]) -> bytes:
+    """Some lines that are not plain ASCII, wherever in the file they are, after a few others."""
+    longest = LIMITS["bytes in a line"]
+    while block := file.read(longest + 1):
+        check_limit(0 if b"\n" in block or b"\r" in block else len(block), "bytes in a line")
+        if _is_wide(block):
+            return block[: 1 << 16]
+        if not block.isascii():
+            lines = (block + file.readline(longest)).splitlines(keepends=True)
+            return b"".join([*lines[:20], *islice(filterfalse(bytes.isascii, lines[20:]), 1000)])
+    return b""
+
+
+def _is_wide(start: bytes) -> bool:
+    """Whether the characters take two bytes or four, as in UTF-16."""
+    return b"\0" in start[:4] or start.startswith((b"\xff\xfe", b"\xfe\xff"))
+
+
+def read_delimited(text: IO[str], expected: Collection[str], no_header: bool = False) -> Table:
+    """Read the table in a text. Its index holds line numbers."""
+    csv.field_size_limit(LIMITS["bytes in a line"])
+    head = _from_the_top(text).read(_TOP_CHARACTERS)
     separator = _separator(head, expected)
-    if separator == " ":
-        data = re.sub(rb"(?m) +(?=\r?$)", b"", data)
     # Spaces are kept, for the sake of IDs, unless they come before an opening quote.
     padded = separator == " " or f'{separator} "' in head
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": padded}
     try:
-        return _read(data, dialect, expected)
+        return Table(_frames(text, dialect, expected, no_header))
     except InputError:
         if separator == "\t":  # where a quotation mark is often just part of the text
             with suppress(InputError):
-                return _read(data, {**dialect, "quoting": csv.QUOTE_NONE}, expected)
+                dialect["quoting"] = csv.QUOTE_NONE
+                return Table(_frames(text, dialect, expected, no_header))
         raise
 
 
-def _detect(data: bytes) -> str:
-    if b"\0" not in data[:4]:
-        with suppress(UnicodeError):
-            data.decode()
-            return "utf-8"
-    matches = from_bytes(data, cp_isolation=_UNICODE + _WINDOWS)
-    best = matches.best()
-    if best is None:
-        raise InputError(
-            "It is not text in a known encoding, nor xlsx, Parquet, npy or npz. "
-            "Save it as CSV in UTF-8, or pass --encoding."
-        )
-    if best.encoding.startswith("utf"):
-        return best.encoding
-    # A few accents fit many code pages equally well, and the Western one is by far the commonest.
-    tied = [m for m in matches if m.chaos <= best.chaos and "cp1252" in m.could_be_from_charset]
-    encoding = "cp1252" if tied else best.encoding
-    warn(f"The file is not in UTF-8 and was read as {encoding}. If that is wrong, pass --encoding.")
-    return encoding
-
-
-def _open(data: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+def _from_the_top(text: IO[str]) -> IO[str]:
+    """Rewound, but past a byte-order mark."""
+    text.seek(0)
+    if text.read(1) != "\ufeff":
+        text.seek(0)
+    return text
 
 
 def _separator(head: str, expected: Collection[str]) -> str:
@@ -94,74 +118,101 @@ def _separator(head: str, expected: Collection[str]) -> str:
         return "\t"  # a single column, whose commas are decimal ones
 
     def merit(separator: str) -> tuple[bool, bool, int]:
-        lines = io.StringIO(head, newline="")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        rows = [row for row in islice(reader, TOP_ROWS) if "".join(row).strip()]
-        split = [row for row in rows if len(row) > 1]
-        named = any(wanted.intersection(map(fold, row)) for row in split)
-        agreeing = max(Counter(map(len, split)).values(), default=0)
-        return named, len(split) > len(rows) / 2, agreeing
+        reader = csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True)
+        top = layout.top_rows(row for row in reader if "".join(row).strip())
+        named = any(wanted.intersection(map(fold, row)) for row in top if len(row) > 1)
+        rows = layout.without_comments(top)
+        split = [len(row) for row in rows if len(row) > 1]
+        return named, len(split) > len(rows) / 2, max(Counter(split).values(), default=0)
 
-    best = max(SEPARATORS, key=merit)
+    merits = {separator: merit(separator) for separator in SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
     # Spaces also stand inside text, so they separate only where nothing else does.
-    return " " if not any(merit(best)[:2]) and any(merit(" ")[:2]) else best
+    return " " if not any(merits[best][:2]) and any(merit(" ")[:2]) else best
 
 
-def _records(data: bytes, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not an empty line, with the line where it starts."""
-    reader = csv.reader(_open(data), strict=True, **dialect)
-    line = 1
+def _records(text: IO[str], dialect: dict[str, Any], usual: list[list[str]]) -> Iterator[Record]:
+    """Each row that is not an empty line. One that spans lines is held against ``usual`` rows."""
+    reader, line = csv.reader(_from_the_top(text), strict=True, **dialect), 1
+    swallows = layout.swallowing(usual, dialect["delimiter"])
     try:
         for row in reader:
+            if reader.line_num > line and swallows(row):
+                raise InputError(
+                    f"A quotation mark in line {line} is closed only in line {reader.line_num}, "
+                    f"and the lines between look like rows of their own. {_QUOTES}"
+                )
             if row:
                 yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"Line {line} has a quotation mark that is not closed, or text after a closing one. "
-            'Put the whole cell in quotes, and write each " inside it as "".'
+            + _QUOTES
         ) from error
 
 
-def _read(data: bytes, dialect: dict[str, Any], expected: Collection[str]) -> pd.DataFrame:
-    top = [row for _, row in islice(_records(data, dialect), TOP_ROWS)]
-    start, has_header = find_header(top, expected)
-    width = len(top[start])
-    check_shape(data.count(b"\n"), width)
+def _frames(
+    text: IO[str], dialect: dict[str, Any], expected: Collection[str], no_header: bool
+) -> Iterator[pd.DataFrame]:
+    top = layout.top_rows(row for _, row in _records(text, dialect, []))
+    start, header = layout.find_header(top, expected, no_header)
+    width, first = len(header or top[start]), start + bool(header)
+    check_limit(width, "columns")
+    comments: list[int] = []
 
-    # Batches keep few Python strings alive at a time; Arrow holds the rest compactly.
-    records = islice(_records(data, dialect), start, None)
-    line_batches, row_batches = [], []
-    while batch := list(islice(records, 1 + _CELLS_PER_BATCH // width)):
-        line_numbers, rows = zip(*batch, strict=True)
-        line_batches.append(np.array(line_numbers))
-        row_batches.append(pa.array(rows, pa.large_list(pa.large_string())))
-    lines, cells = np.concatenate(line_batches), pa.concat_arrays(row_batches)
-    check_shape(len(lines), width)
+    def grids() -> Iterator[pd.DataFrame]:
+        records = islice(_records(text, dialect, top[first:]), first, None)
+        # Few Python strings are alive at a time; Arrow holds the rest compactly.
+        size = 1 + _CELLS_AT_ONCE // width
+        chunks = (
+            _to_arrow(chunk, width, dialect["delimiter"], comments)
+            for chunk in iter(lambda: list(islice(records, size)), [])
+        )
+        count = -(-batch_rows(width) // size)
+        for batch in chain([[*islice(chunks, count)]], iter(lambda: [*islice(chunks, count)], [])):
+            yield _grid(batch, width)
 
-    starts, lengths = np.asarray(cells.offsets)[:-1], np.asarray(cells.value_lengths())
-    _refuse_long_rows(cells, lines, width, dialect["delimiter"])
-    columns = {
-        at: TEXT.__from_arrow__(cells.values.take(pa.array(starts + at, mask=lengths <= at)))
-        for at in range(width)
-    }
-    grid = pd.DataFrame(columns, index=pd.Index(lines, name="line"))
-    frame = to_frame(grid, has_header, expected)
-    needed = max((at + 1 for at, name in enumerate(top[start]) if name.strip()), default=0)
-    if len(short := frame.index.intersection(lines[lengths < needed])):
+    short, total = list[int](), 0
+    named = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
+    for frame, is_short in layout.to_frames(progress(grids(), "Reading"), header, expected, named):
+        short, total = short + frame.index[is_short].tolist(), total + len(frame)
+        yield frame
+    if comments:
+        warn(f"Skipped {len(comments):,} comments that start with #, first line {comments[0]}.")
+    if short:
         warn(
-            f"{len(short):,} of {len(frame):,} rows have fewer cells than the header, first line "
+            f"{len(short):,} of {total:,} rows have fewer cells than the header, first line "
             f"{short[0]}. Their last cells count as missing."
         )
-    return frame
 
 
-def _refuse_long_rows(cells: Any, lines: Ints, width: int, separator: str) -> None:
-    for at in np.flatnonzero(np.asarray(cells.value_lengths()) > width):
-        row = cells[at].as_py()
-        if "".join(row[width:]).strip():
-            raise InputError(
-                f"Line {lines[at]} has {len(row)} cells, but line {lines[0]}, where the table "
-                f"starts, has {width}. Name every column there, and put quotes around cells that "
-                f"hold {separator!r}."
-            )
+def _to_arrow(
+    records: list[Record], width: int, separator: str, comments: list[int]
+) -> tuple[list[int], pa.Array]:
+    """The rows' lines, and their cells one after another; absent ones are null."""
+    lines, cells = [], list[Any]()
+    for line, row in records:
+        if len(row) != width:
+            if layout.is_comment(row):
+                comments.append(line)
+                continue
+            if "".join(row[width:]).strip():
+                raise InputError(
+                    f"Line {line} has {len(row)} cells, but the table starts with {width}. Name "
+                    f"every column in the header, and put quotes around cells that hold "
+                    f"{separator!r}."
+                )
+            cells += [*row, *[None] * width][:width]
+        else:
+            cells += row
+        lines.append(line)
+    return lines, pa.array(cells, pa.large_string())
+
+
+def _grid(chunks: list[tuple[list[int], pa.Array]], width: int) -> pd.DataFrame:
+    lines = np.fromiter(chain.from_iterable(lines for lines, _ in chunks), np.int64)
+    cells = pa.concat_arrays([pa.array([], pa.large_string()), *(cells for _, cells in chunks)])
+    starts = np.arange(0, len(cells), width)
+    columns = {at: pd.arrays.ArrowStringArray(cells.take(starts + at)) for at in range(width)}
+    return pd.DataFrame(columns, pd.Index(lines, name="line"), copy=False)

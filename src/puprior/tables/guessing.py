@@ -24,17 +24,19 @@ from puprior.tables.cells import (
 )
 from puprior.tables.columns import (
     FEW_LEVELS,
-    UNSPACED_SCRIPTS,
     Category,
     Column,
     Date,
     LeftOut,
     Number,
     Text,
+    Vector,
 )
 from puprior.tables.dates import read_dates, read_dates_or_serials
 from puprior.tables.notation import Reading
-from puprior.tables.numbers import read_numbers, units
+from puprior.tables.numbers import plain_numbers, read_numbers, units
+from puprior.tables.vectors import vector_size
+from puprior.tables.words import UNSPACED_SCRIPTS
 
 IDENTIFIER = "looks like an ID"
 
@@ -42,6 +44,8 @@ _PROBED_ROWS = 2_000
 _NEARLY_ALL = 0.9
 _CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
 _ID_NAMES = _CODE_NAMES | {"key", "no", "nr", "number", "ref", "reference", "row", "rowid"}
+_ROW_NAMES = {"column 1", "Unnamed: 0", "(unnamed)"}
+"""What a first column is called that has no name, as R and pandas write their row names."""
 _DATE_NAMES = {"date", "datetime", "timestamp", "time", "day", "datum", "fecha"}
 
 
@@ -50,11 +54,12 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     if any(part.dtype.kind == "c" for part in parts):
         raise InputError(f"Column {name!r} holds complex numbers. Split it in two, or drop it.")
     dated = bool(_DATE_NAMES.intersection(_name_words(name)))
+    if size := max(map(vector_size, parts)):
+        return Vector(name, size), []
     # The usual case needs no probing, which would be slow on tens of thousands of columns.
-    if len(parts) == 1 and parts[0].dtype.kind in "biuf" and not dated:
-        readings = [read_numbers(parts[0])]
-        if column := _numbers(name, readings):
-            return column, readings
+    readings = [] if dated else [*filter(None, map(_quantities, parts))]
+    if len(readings) == len(parts) and (column := _numbers(name, readings)):
+        return column, readings
     probes = [_probe(part) for part in parts]
     if all(probe.empty for probe in probes):
         return LeftOut(name, "empty"), []
@@ -63,7 +68,7 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     if len(parts) > 1 and all(map(_is_constant, probes)) and all(map(_is_constant, parts)):
         return LeftOut(name, "the same in every row of each file"), []
     if any(isinstance(part.dtype, pd.CategoricalDtype) for part in parts):
-        return _words(name, parts, declared=True), []
+        return as_category(name, parts), []
 
     numeric = [_reads(read_numbers, [probe]) for probe in probes]
     maybe_dates = dated or (
@@ -81,9 +86,23 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     return _words(name, parts), []
 
 
+def as_category(name: str, parts: list[pd.Series]) -> Column:
+    return _words(name, parts, declared=True)
+
+
 def as_text(name: str, parts: list[pd.Series]) -> Column:
     text = Text.learn(name, pd.concat(map(as_given, parts)))
     return text if text.words else LeftOut(name, "no word occurs in two rows")
+
+
+def _quantities(column: pd.Series) -> Reading | None:
+    """The column's reading, if it plainly holds numbers that vary and are no codes."""
+    reading = None if isinstance(column.dtype, pd.CategoricalDtype) else plain_numbers(column)
+    values = _present(reading) if reading else np.zeros(0)
+    if not len(values) or values.min() == values.max():
+        return None
+    is_digits = column.dtype.kind not in "biuf" and (values == np.floor(values)).all()
+    return None if is_digits and matching(column, r"0\d{2,}|\d{16,}").any() else reading
 
 
 def _probe(column: pd.Series) -> pd.Series:
@@ -117,7 +136,7 @@ def _holds_codes(probe: pd.Series) -> bool:
     """Leading zeros, or more digits than a float keeps, mark digits that are no quantity."""
     if probe.dtype.kind in "biufm":
         return False
-    cells = tidy(probe)
+    cells = tidy(probe).dropna()
     return bool(matching(cells, r"0\d{2,}|\d{16,}").any() and matching(cells, r"\d+").all())
 
 
@@ -125,10 +144,10 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
     """A column of numbers, or None if they are better taken as categories."""
     values = [_present(reading) for reading in readings]
     pooled = np.concatenate(values)
-    if not len(pooled) or np.ptp(pooled) == 0:
+    if not len(pooled) or pooled.min() == pooled.max():
         return None
-    if (pooled == np.floor(pooled)).all():
-        if _counts_rows(max(values, key=len), named=_is_named(name, _ID_NAMES)):
+    if (pooled == np.floor(pooled)).all() and np.abs(pooled).max() < 1e20:
+        if _counts_rows(max(values, key=len), named=_names_rows(name)):
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
             return None
@@ -152,7 +171,7 @@ def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
     filled = largest[largest != ""]
     distinct = filled.nunique()
     unique = distinct > _NEARLY_ALL * len(filled) and distinct > 1
-    if unique and (_is_named(name, _ID_NAMES) or (declared and distinct > FEW_LEVELS)):
+    if unique and (_names_rows(name) or (declared and distinct > FEW_LEVELS)):
         return LeftOut(name, IDENTIFIER)
     if declared or (distinct <= FEW_LEVELS and not unique):
         return Category.learn(name, cells)
@@ -187,6 +206,10 @@ def _warn_if_nearly_read(name: str, probe: pd.Series) -> None:
 
 def _present(reading: Reading) -> Floats:
     return reading.values[~np.isnan(reading.values)]
+
+
+def _names_rows(name: str) -> bool:
+    return name in _ROW_NAMES or _is_named(name, _ID_NAMES)
 
 
 def _is_named(name: str, endings: set[str]) -> bool:

@@ -1,8 +1,9 @@
 """Cells that can be read in two ways, such as 1,234 and 01/02/2024, and what settles the doubt."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,8 @@ class Reading:
         What stands beside the numbers, such as "$" or "kg".
     usual
         The convention to use when nothing speaks for either, if that can do no harm.
+    limits
+        True for the cells, such as <1.5, that give only a limit.
     """
 
     cells: pd.Series
@@ -38,6 +41,7 @@ class Reading:
     filled: Mask
     unit: str = ""
     usual: str | None = None
+    limits: Mask | bool = False
 
     @cached_property
     def values(self) -> Floats:
@@ -52,6 +56,8 @@ class Reading:
     @cached_property
     def shown(self) -> set[str]:
         """The conventions that some cell needs: 13/01/2024 shows that the day comes first."""
+        if len({*map(id, self.options.values())}) == 1:
+            return set()
         read = ~np.isnan(self.values)
         pairs = zip(self.options, reversed(self.options.values()), strict=True)
         return {name for name, other in pairs if np.isnan(other[read]).any()}
@@ -64,23 +70,34 @@ class Reading:
                 return named[0]
         return None
 
-    def under(self, *hints: Collection[str | None]) -> Floats:
-        """The values, with doubtful cells read as the column itself shows, or else as hinted."""
-        convention = self.choose(self.shown, *hints)
+    @property
+    def doubtful(self) -> Mask:
+        first, second = self.options.values()
+        return np.zeros(len(first), bool) if first is second else np.abs(first - second) > 0
+
+    def without(self, cells: Mask) -> Self:
+        """With these cells unreadable."""
+        options = {name: np.where(cells, np.nan, values) for name, values in self.options.items()}
+        return replace(self, options=options)
+
+    def under(self, convention: str | None) -> Floats:
+        """The values, with doubtful cells read by this convention."""
         if convention is None:
             return self.values
         return np.where(np.isnan(self.options[convention]), self.values, self.options[convention])
 
     def settle(self, *hints: Collection[str | None]) -> Floats:
-        """As :meth:`under`, but ask if that leaves a cell with two values."""
-        first, second = self.options.values()
-        doubtful = np.abs(first - second) > 0
-        if doubtful.any() and self.choose(self.shown, *hints) is None:
-            flag = "--decimal" if POINT in self.options else "--dates"
-            flags = " or ".join(f"{flag} {option}" for option in self.options)
-            way_out = advice("Convert the column to numbers or dates first", f"Pass {flags}")
-            raise InputError(
-                f"Column {self.cells.name!r} holds {first_cell(self.cells, doubtful)}, which can "
-                f"be read in two ways. {way_out}."
-            )
-        return self.under(*hints)
+        """The values as the column itself shows, or else as hinted; ask if that leaves a doubt."""
+        convention = self.choose(self.shown, *hints)
+        if convention is None and self.doubtful.any():
+            raise self.question()
+        return self.under(convention)
+
+    def question(self) -> InputError:
+        flag = "--decimal" if POINT in self.options else "--dates"
+        flags = " or ".join(f"{flag} {option}" for option in self.options)
+        way_out = advice("Convert the column to numbers or dates first", f"Pass {flags}")
+        return InputError(
+            f"Column {self.cells.name!r} holds {first_cell(self.cells, self.doubtful)}, which can "
+            f"be read in two ways. {way_out}."
+        )

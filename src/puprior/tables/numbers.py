@@ -1,7 +1,7 @@
-"""Numbers as people write them: 1,234.50 or 1.234,50, $12, (3.5), 12 %, yes and no, 13:45."""
+"""Numbers as people write them: 1,234.50 or 1.234,50, $12, (3.5), 12 %, <5, yes and no, 13:45."""
 
 import re
-from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from pandas.api import types
 from pyarrow import compute
 
 from puprior.base.arrays import Floats
-from puprior.tables.cells import NO, YES, as_given, matching, rewrite, tidy, to_arrow
+from puprior.tables.cells import NO, YES, matching, rewrite, tidy, to_arrow
 from puprior.tables.notation import COMMA, POINT, Reading
 
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
@@ -18,37 +18,52 @@ _CURRENCY = r"(?:[a-z]{0,2}[$€£¥₹₩₽₺₪]|usd|eur|gbp|chf|jpy|cny|inr
 _UNIT = rf"(?:{_CURRENCY}|%|[a-zμ°][a-zμł/]{{0,7}}| [a-z]{{1,2}}[23])"
 _QUANTITY = rf"[-+(]?(?:{_CURRENCY} ?)?[-+(]?[\d.,][\d., {_APOSTROPHES}]*[-)]?{_UNIT}?\)?"
 _MULTIPLES = ("k", "m", "mn", "b", "bn")
-_THREE_DECIMALS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
+_THREE_DECIMALS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
+_LIMIT = "[<>≤≥]=? ?"
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
 
 
-def read_numbers(column: pd.Series) -> Reading:
-    """Read every cell as a number, with a decimal point and with a decimal comma."""
-    if (typed := _typed(column)) is not None:
-        values = _finite(typed)
-        return Reading(column, {POINT: values, COMMA: values}, ~np.isnan(typed))
-    with suppress(pa.ArrowInvalid):
-        return _plain(column, as_given(column))
+def read_numbers(column: pd.Series, fitted: bool = False) -> Reading:
+    """Read every cell as a number, with a decimal point and with a decimal comma.
+
+    ``fitted`` says that the column is known to hold numbers, whatever these few cells suggest.
+    """
+    if reading := plain_numbers(column):
+        return reading
     cells = tidy(column)
-    with suppress(pa.ArrowInvalid):
-        return _plain(column, cells)
+    if reading := _plain(column, cells):
+        return reading
     filled = cells.notna().to_numpy()
-    if matching(cells, "|".join(YES + NO))[filled].all():
-        values = np.where(filled, matching(cells, "|".join(YES)), np.nan)
+    answers = matching(cells, "|".join(YES + NO))
+    if answers[filled].all() or (fitted and answers[filled].mean() > 0.9 and _are_words(cells)):
+        values = np.where(answers, matching(cells, "|".join(YES)), np.nan)
     elif not matching(cells, r".*\d.*").any():
         values = np.full(len(cells), np.nan)
     elif matching(cells, CLOCK).sum() > filled.sum() / 2:
         values = clock_hours(cells)
     else:
-        return _written(column, cells)
+        return _written(column, cells, fitted)
     return Reading(column, {POINT: values, COMMA: values}, filled)
+
+
+def plain_numbers(column: pd.Series) -> Reading | None:
+    """The usual case, which is quick: typed numbers, or nothing but numbers as programs write."""
+    if (typed := _typed(column)) is None:
+        return _plain(column, column)
+    values = _finite(typed)
+    return Reading(column, {POINT: values, COMMA: values}, ~np.isnan(typed))
+
+
+def _are_words(cells: pd.Series) -> bool:
+    return bool(matching(cells, r"[\pL ]+").sum() > cells.count() / 2)
 
 
 def clock_hours(cells: pd.Series) -> Floats:
     """Hours since midnight of tidy cells such as "13:45" and "1:45:00 pm"."""
     fields = rewrite(cells, {",": ".", " ?[ap]m": "", r"^\d+:\d+$": r"\0:0"}, only=CLOCK)
     hours, minutes, seconds = (
-        _cast(rewrite(fields, {"(.*):(.*):(.*)": group})) for group in (r"\1", r"\2", r"\3")
+        _cast(to_arrow(rewrite(fields, {"(.*):(.*):(.*)": group})))
+        for group in (r"\1", r"\2", r"\3")
     )
     hours = np.where(matching(cells, ".*m"), hours % 12 + 12 * matching(cells, ".*pm"), hours)
     return hours + minutes / 60 + seconds / 3600
@@ -71,22 +86,38 @@ def _typed(column: pd.Series) -> Floats | None:
     return None
 
 
-def _plain(column: pd.Series, cells: pd.Series) -> Reading:
-    """The usual case, in one pass: numbers as a program writes them."""
-    numbers = _cast(cells)
-    point, filled = _finite(numbers), ~np.isnan(numbers)
-    # Read with a decimal comma, 1.234 is a thousand and more, and 1.5 is no number.
-    dotted = np.array(compute.match_substring(to_arrow(cells), ".").fill_null(False))
-    grouped = matching(cells, _THREE_DECIMALS) if dotted.any() else dotted
-    comma = np.where(dotted, np.nan, point)
-    comma[grouped] = np.round(point[grouped] * 1000)
+def _plain(column: pd.Series, cells: pd.Series) -> Reading | None:
+    text, own, other = to_arrow(cells), POINT, COMMA
+    if (numbers := _cast(text)) is None:
+        if compute.any(compute.match_substring(text, ".")).as_py():
+            return None
+        text, own, other = compute.replace_substring(text, ",", "."), COMMA, POINT
+        if (numbers := _cast(text)) is None:
+            return None
+    values, filled = _finite(numbers), ~np.isnan(numbers)
+    # By the other convention, 1.234 is a thousand and more, and 1.5 is no number.
+    mark = np.array(compute.find_substring(text, ".").fill_null(-1))
+    decimals = np.array(compute.binary_length(text).fill_null(0)) - mark - 1
+    grouped = (mark >= 0) & (decimals == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
+    if grouped.any() and grouped[mark >= 0].all():
+        grouped = np.array(compute.match_substring_regex(text, _THREE_DECIMALS).fill_null(False))
+    otherwise = np.where(mark >= 0, np.nan, values)
+    otherwise[grouped] = np.round(values[grouped] * 1000)
     # If every cell is like 1.234, the two readings differ only in scale.
-    usual = POINT if filled.any() and grouped[filled].all() else None
-    return Reading(column, {POINT: point, COMMA: comma}, filled, usual=usual)
+    usual = POINT if own == POINT and filled.any() and grouped[filled].all() else None
+    options = {own: values, other: otherwise}
+    return Reading(column, {POINT: options[POINT], COMMA: options[COMMA]}, filled, usual=usual)
 
 
-def _written(column: pd.Series, cells: pd.Series) -> Reading:
-    filled = cells.notna().to_numpy()
+def _written(column: pd.Series, cells: pd.Series, fitted: bool) -> Reading:
+    filled, limits = cells.notna().to_numpy(), matching(cells, f"{_LIMIT}.*")
+    # Limits alone are the names of bands, such as <=50K and >50K.
+    limits &= fitted or not limits[filled].all()
+    nudges = np.zeros(len(cells))
+    if limits.any():
+        # Half of a detection limit is the customary stand-in.
+        nudges = 0.01 * matching(cells, ">[^=].*") - 0.5 * matching(cells, "<[^=].*")
+        cells = rewrite(cells, {f"^{_LIMIT}": ""})
     cells = rewrite(cells, {"[\N{MINUS SIGN}\N{EN DASH}]": "-"})
     beside = units(cells)
     unit = str(beside.mode().iloc[0]) if beside.notna().any() else ""
@@ -102,21 +133,26 @@ def _written(column: pd.Series, cells: pd.Series) -> Reading:
     options = {POINT: _with_marks(cells, ".", ","), COMMA: _with_marks(cells, ",", ".")}
     if unit == "%":
         options = {name: np.where(marked, v / 100, v) for name, v in options.items()}
-    return Reading(column, options, filled, unit)
+    options = {name: v + nudges * np.abs(v) for name, v in options.items()}
+    return Reading(column, options, filled, unit, limits=limits)
 
 
 def _with_marks(cells: pd.Series, decimal: str, thousands: str) -> Floats:
     gap = f"[{thousands} {_APOSTROPHES}]"
     whole = rf"[1-9]\d{{0,2}}(?:{gap}\d{{2,3}})*{gap}\d{{3}}|\d+"
     number = rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?"
-    return _finite(_cast(rewrite(cells, {gap: "", f"[{decimal}]": "."}, only=number)))
+    return _finite(_cast(to_arrow(rewrite(cells, {gap: "", f"[{decimal}]": "."}, only=number))))
 
 
-def _cast(cells: pd.Series) -> Floats:
-    array = to_arrow(cells)
-    return np.array(compute.if_else(compute.equal(array, ""), None, array).cast(pa.float64()))
+def _cast(text: Any) -> Any:
+    """The numbers, with NaN for blanks; or None if some cell is neither."""
+    filled = compute.if_else(compute.equal(compute.binary_length(text), 0), None, text)
+    try:
+        filled[:20].cast(pa.float64())  # Arrow goes on to the end even after a fault
+        return np.array(filled.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
 
 
 def _finite(values: Floats) -> Floats:
-    """The models compute in single precision, where anything larger is infinite too."""
-    return np.where(np.abs(values) <= np.finfo(np.float32).max, values, np.nan)
+    return np.where(np.isinf(values), np.nan, values)

@@ -1,77 +1,73 @@
 """The one way in for users' files. A file's first bytes say what it is, whatever its name."""
 
-import bz2
-import gzip
-import io
-import lzma
 import re
+import shutil
 import warnings
 import zipfile
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
-from puprior.base.errors import EstimateWarning, InputError
-from puprior.tables import matrices
-from puprior.tables.delimited import read_delimited, to_utf8
-from puprior.tables.layout import distinct_names
-from puprior.tables.table import Table, check_limit
+import pandas as pd
+import pyarrow as pa
+from xopen import xopen
 
-_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
+from puprior.base.errors import EstimateWarning, InputError
+from puprior.base.parallel import progress
+from puprior.tables import matrices
+from puprior.tables.cells import matcher, quote_all
+from puprior.tables.delimited import as_text, read_delimited
+from puprior.tables.table import LIMITS, Table, check_limit
+
+# Libraries that name file types take a header such as "BMI,age" for the start of a picture.
 _UNREAD = {
     rb"\xd0\xcf\x11\xe0": "an old Excel workbook (xls), or one with a password",
     rb"%PDF": "a PDF document",
     rb"\x80[\x02-\x05]": "a pickle, which could run code when opened",
     rb"\s*(?:\[\s*)?\{\s*\"": "JSON",
     rb"(?i)\s*<(?:\?xml|!doctype|html|table)": "HTML or XML",
+    rb"(?i)(?:\s*%.*\n)*\s*@relation\s": "an ARFF file",
+    rb"MATLAB \d.\d MAT": "a MATLAB file",
+    rb"\x89HDF": "an HDF5 file",
     rb"SQLite format": "an SQLite database",
     rb"ARROW1": "a Feather file",
 }
 _FORMATS = "Save the table as CSV, xlsx, Parquet, SVMlight, npy or npz."
 
 
-def read_table(
-    path: str | PathLike[str],
-    *,
-    expected: Collection[str] = (),
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Table:
-    """Read a file in any supported format.
+@dataclass(frozen=True)
+class Forms:
+    """The user's answers to what a file may leave open."""
 
-    Parameters
-    ----------
-    expected
-        Names of columns that should be there. They help to find the sheet and the header.
-    sheet, encoding
-        The sheet of a workbook and the encoding of a text file, where they cannot be found out.
-    """
-    with about(path):
-        try:
-            table = _parse(_load(Path(path)), expected, sheet, encoding)
-        except (InputError, MemoryError):
-            raise
-        except Exception as error:
-            # Each library has its own set of exceptions for a damaged file.
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(
-                f"It cannot be read ({cause}). Check that it is complete, or save it again."
-            ) from error
-        if len(table.frame) == 0:
-            raise InputError("It has no rows of data. Check that the export finished.")
-        table.frame.columns = distinct_names(list(table.frame.columns), expected)
-        return table
+    decimal: str | None = None
+    dates: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    no_header: bool = False
+
+    @property
+    def conventions(self) -> list[str]:
+        return [convention for convention in (self.decimal, self.dates) if convention]
+
+
+def read_table(path: Path, expected: Collection[str] = (), forms: Forms = Forms()) -> Table:
+    """Read a file, or a folder of parts. The ``expected`` names help to find sheet and header."""
+    table = _read_folder(path, expected, forms) if path.is_dir() else _read(path, expected, forms)
+    if not len(table):
+        raise InputError(f"{path}: It has no rows of data. Check that the export finished.")
+    return table
 
 
 @contextmanager
-def about(path: str | PathLike[str]) -> Iterator[None]:
-    """Name the file in any error or warning about its content."""
+def about(path: str | PathLike[str] | None) -> Iterator[None]:
+    """Name the file, if there is one, in any error or warning about its content."""
+    if path is None:
+        yield
+        return
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", EstimateWarning)
@@ -82,52 +78,98 @@ def about(path: str | PathLike[str]) -> Iterator[None]:
         warnings.warn(f"{path}: {warning.message}", warning.category, stacklevel=3)
 
 
-def _load(path: Path) -> bytes:
-    check_limit(path.stat().st_size, "bytes")
-    with path.open("rb") as file:
-        data = _read_within_limit(file)
-    for magic, unpack in _COMPRESSED.items():
-        if re.match(magic, data):
-            return _read_within_limit(unpack(io.BytesIO(data)))
-    return data
+def _read(path: Path, expected: Collection[str], forms: Forms) -> Table:
+    with about(path), ExitStack() as stack:
+        file: Any = stack.enter_context(path.open("rb"))
+        try:
+            if not file.seekable():  # a pipe
+                pipe, file = file, stack.enter_context(TemporaryFile())
+                shutil.copyfileobj(pipe, file)
+                file.seek(0)
+            # Opened by its number, so that its name cannot pass for its kind of compression.
+            unnamed = stack.enter_context(open(file.fileno(), "rb", closefd=False))
+            return _parse(stack.enter_context(xopen(unnamed, "rb", threads=0)), expected, forms)
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            if getattr(error, "errno", None):  # a fault of the disk, not of the file
+                raise
+            # Each library has its own set of exceptions for a damaged file.
+            raise InputError(
+                f"It cannot be read ({error}). Check that it is complete, or save it again."
+            ) from error
 
 
-def _read_within_limit(file: IO[bytes]) -> bytes:
-    content = io.BytesIO()
-    while block := file.read(1 << 24):
-        content.write(block)
-        check_limit(content.tell(), "bytes")
-    return content.getvalue()
-
-
-def _parse(
-    data: bytes, expected: Collection[str], sheet: str | None, encoding: str | None
-) -> Table:
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _parse_zip(data, expected, sheet)
-    if re.match(rb"PAR1[\x00-\x08\x15]", data):
-        return matrices.read_parquet(data)
-    if data.startswith(b"\x93NUMPY"):
-        return matrices.read_npy(data)
+def _parse(file: IO[bytes], expected: Collection[str], forms: Forms) -> Table:
+    start = file.read(1 << 16)
+    file.seek(0)
+    if re.match(rb"PAR1[\x00-\x08\x15]", start):
+        return matrices.read_parquet(file, expected)
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _parse_zip(file, expected, forms)
+    if start.startswith(b"\x93NUMPY"):
+        return matrices.read_npy(_small_enough(file))
     for magic, what in _UNREAD.items():
-        if re.match(magic, data[:1000]):
+        if re.match(magic, start):
             raise InputError(f"It is {what}. {_FORMATS}")
-    text = to_utf8(data, encoding)
-    if matrices.is_svmlight(text):
-        return matrices.read_svmlight(text)
-    return Table(read_delimited(text, expected))
+    with as_text(file, forms.encoding) as text:
+        if not matrices.is_svmlight(text.read(1 << 20)):
+            return read_delimited(text, expected, forms.no_header)
+        _small_enough(file)
+        text.seek(0)
+        return matrices.read_svmlight(text.read())
 
 
-def _parse_zip(data: bytes, expected: Collection[str], sheet: str | None) -> Table:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
+def _small_enough(file: IO[bytes]) -> IO[bytes]:
+    """For a format that is read whole. A compressed file does not state its size."""
+    check_limit(file.seek(LIMITS["bytes"]) + len(file.read(1)), "bytes")
+    file.seek(0)
+    return file
+
+
+def _parse_zip(file: IO[bytes], expected: Collection[str], forms: Forms) -> Table:
+    members = zipfile.ZipFile(file).infolist()
     check_limit(sum(member.file_size for member in members), "bytes")
     names = [member.filename for member in members]
-    if "xl/workbook.xml" in names:
+    file.seek(0)
+    if any(name.endswith("workbook.xml") for name in names):
         # Imported here so that other files do not wait for openpyxl.
         from puprior.tables.workbook import read_workbook
 
-        return Table(read_workbook(data, sheet, expected))
+        return read_workbook(file, expected, forms.sheet, forms.no_header)
     if all(name.endswith(".npy") for name in names):
-        return matrices.read_npz(data)
+        return matrices.read_npz(file)
     raise InputError(f"It is a zip archive, but neither xlsx nor npz. Unpack it. {_FORMATS}")
+
+
+def _read_folder(folder: Path, expected: Collection[str], forms: Forms) -> Table:
+    """The parts in the order of their names. Those that start with "." or "_" are no parts."""
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    parts = [part for part in found if not any(name[0] in "._" for name in part.parts)]
+    if not parts:
+        raise InputError(f"The folder {folder} holds no file. Check that the export finished.")
+
+    def frames() -> Iterator[pd.DataFrame]:
+        names, done = None, 0
+        for part in progress(parts, "Reading parts"):
+            table = _read(folder / part, expected, forms)
+            # Spark and Arrow keep a column that they partition by in the folders' names.
+            keys = dict(name.split("=", 1) for name in part.parent.parts if "=" in name)
+            names = names or [*dict.fromkeys([*table.names, *keys])]
+            own = [*map(matcher([*table.names, *keys]), names)]
+            if {*table.names, *keys}.symmetric_difference(own) or table.sparse is not None:
+                raise InputError(
+                    f"{folder / part} is not a table with the columns of {parts[0]}: "
+                    f"{quote_all(names)}. Keep only the parts of one table in the folder."
+                )
+            for frame in table.batches():
+                index = pd.RangeIndex(done + 1, done + 1 + len(frame), name="row")
+                yield frame.assign(**keys)[own].set_axis(names, axis="columns").set_axis(index)
+                done += len(frame)
+
+    try:
+        return Table(frames())
+    except (pa.ArrowTypeError, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"The parts in {folder} store a column as different types ({error}). Save them alike."
+        ) from error

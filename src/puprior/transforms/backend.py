@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from puprior.base.devices import import_torch, torch_device
+from puprior.base.kernels import kernel
 
 # Just short of where the fraction in _tanh reaches 1.
 _SATURATED = np.float32(6.29)
@@ -57,7 +57,7 @@ def _has_gpu_driver() -> bool:
     return True
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+@kernel(error_model="numpy", fastmath={"contract"})
 def _tanh(values: np.ndarray) -> None:
     """Lambert's continued fraction, cut at nine terms: within 1e-5, and far faster than NumPy's."""
     f = np.float32

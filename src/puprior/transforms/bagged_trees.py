@@ -7,9 +7,9 @@ rows in the high 16, so that one addition updates both.
 """
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints
+from puprior.base.kernels import kernel
 from puprior.base.parallel import thread_map
 from puprior.base.sampling import draw_bags
 from puprior.transforms.holdout import Pool, out_of_bag_mean
@@ -86,7 +86,7 @@ def _upper_edges(column: Floats, bins: int) -> Floats:
     return values[np.unique(last.clip(0, len(values) - 2))]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _add_tree(
     codes: Ints, starts: Ints, tallies: Ints, bag: Ints, scored: Ints, seed: int, sums: Floats
 ) -> None:
@@ -129,14 +129,14 @@ def _add_tree(
         stack.append(small)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _is_open(node: tuple[int, int, int, int, int]) -> bool:
     """Whether a node has rows to score, and both kinds of row to learn from."""
     _, _, first_scored, last_scored, tally = node
     return first_scored < last_scored and 0 < tally >> _LABELED_SHIFT < tally & _ROWS
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count(codes: Ints, starts: Ints, tallies: Ints, rows: Ints, histogram: Ints) -> None:
     for cell in range(len(histogram)):
         histogram[cell] = 0
@@ -155,7 +155,7 @@ def _count(codes: Ints, starts: Ints, tallies: Ints, rows: Ints, histogram: Ints
         histogram[cell] = running
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _best_cell(histogram: Ints, tally: int, salt: int, gains: Ints) -> int:
     """The cell after which a cut lowers the squared error most, or -1 if no cut parts the rows.
 
@@ -183,7 +183,7 @@ def _best_cell(histogram: Ints, tally: int, salt: int, gains: Ints) -> int:
     return int((np.int64(winner) ^ salt) * _STRIDE_INVERSE & 0xFFFFFFFF)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _partition(rows: Ints, codes: Ints, feature: int, code: int) -> int:
     """Move the rows with at most ``code`` to the front, without branching, and count them."""
     column = codes[:, feature]

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.base.kernels import kernel
 
 TOLERANCE = 0.001
 """Largest violation of the optimality conditions, in units of the margin."""
@@ -76,7 +76,7 @@ def solve(design: Design, signs: Floats, costs: Floats, seed: int) -> tuple[Floa
     return coefficients, combination, bias
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _descend(
     design: Design,
     rows: Ints,
@@ -160,7 +160,7 @@ def _descend(
 
 
 # Sums may be reordered here, or the loop would not use vector instructions.
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def _dot(layout: int, data: Floats, indices: Ints, start: int, stop: int, weights: Floats) -> float:
     total = np.float32(0)
     if layout == _SPARSE:
@@ -172,7 +172,7 @@ def _dot(layout: int, data: Floats, indices: Ints, start: int, stop: int, weight
     return float(total)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _add(
     layout: int, data: Floats, indices: Ints, start: int, stop: int, step: float, weights: Floats
 ) -> None:

@@ -10,9 +10,10 @@ import numpy as np
 from puprior.base.arrays import Floats, Ints, fill_missing
 from puprior.base.checks import check_seed
 from puprior.base.parallel import thread_count
+from puprior.base.stored import in_memory
 from puprior.data.encoder import Encoder
 from puprior.data.frames import without
-from puprior.data.groups import joined, labeled_together, numbered, with_copies
+from puprior.data.groups import joined, labeled_together, numbered, row_kinds, with_copies
 from puprior.data.rows import Data
 from puprior.transforms.own_model import cross_fit
 
@@ -46,6 +47,11 @@ class Scorer:
         return [j for j, c in enumerate(columns) if labeled_together(c[c > 0], labeled[c > 0])]
 
     @cached_property
+    def kinds(self) -> Ints:
+        """Equal for rows with equal features."""
+        return row_kinds(self.data.X)
+
+    @cached_property
     def groups(self) -> Ints | None:
         """The rows to hold out together: the caller's groups, and those that the rows betray."""
         data: Any = self.data
@@ -54,7 +60,7 @@ class Scorer:
             groups = joined(groups, numbered(data.levels[:, column] - 1))
         if data.X is None or not self.finds_groups:
             return groups
-        return with_copies(groups, data.X, data.labeled)
+        return with_copies(groups, self.kinds, data.labeled)
 
     @cached_property
     def scores(self) -> Floats:
@@ -76,7 +82,7 @@ class Scorer:
         from puprior.transforms.paper import score_all
         from puprior.transforms.selection import select
 
-        X, labeled = fill_missing(self.data.X), self.data.labeled
+        X, labeled = fill_missing(in_memory(self.data.X, "This method")), self.data.labeled
         scores = score_all(X, labeled, seed=self.seed, n_jobs=self.n_jobs, groups=self.groups)
         best = select(scores, labeled, seed=self.seed, groups=self.groups)
         return scores[best], np.column_stack(list(scores.values()))

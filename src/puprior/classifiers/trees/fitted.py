@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError
+from puprior.base.kernels import kernel
 from puprior.base.parallel import thread_map
 
 _TASK_ROWS = 4096
@@ -96,7 +96,7 @@ def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
     return np.concatenate(votes) / len(trees.roots)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count_votes(trees: Trees, X: Floats) -> Ints:
     # One row's descent is a chain of loads and unpredictable branches. A batch of rows that takes
     # each step together, without branching, lets the processor overlap them.

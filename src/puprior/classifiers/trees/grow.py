@@ -8,9 +8,9 @@ not notice an edit to a function in another one.
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints
+from puprior.base.kernels import kernel
 from puprior.classifiers.trees.columns import MISSING, Columns
 
 Int32: TypeAlias = Any  # keys and counts stay this narrow, to fit more of them in a vector
@@ -48,7 +48,7 @@ class Rules(NamedTuple):
     min_samples_leaf: int
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def node_risk(positive: float, total: float, logistic: bool, non_negative: bool) -> float:
     """Least risk of a constant output in a node, given its positive and its total weight."""
     negative = total - positive
@@ -61,28 +61,28 @@ def node_risk(positive: float, total: float, logistic: bool, non_negative: bool)
     return 4 * positive * negative / total
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _weight(rules: Rules, m_p: float, m_u: float) -> float:
     return m_u * rules.w_u + (m_p * rules.w_p if rules.supervised else 0.0)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _risk(rules: Rules, m_p: float, m_u: float) -> float:
     return node_risk(m_p * rules.w_p, _weight(rules, m_p, m_u), rules.logistic, rules.non_negative)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _number(key: Int32) -> float:
     return np.copysign(np.float64(np.int32(abs(key)).view(np.float32)), key)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _key(number: float) -> Int32:
     magnitude = np.float32(abs(number)).view(np.int32)
     return np.int32(-magnitude if number < 0 else magnitude)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _extremes(keys: Ints, n: int, above: Int32, below: Int32) -> tuple[Int32, Int32]:
     """The least of ``keys[:n]`` over ``above``, and the greatest under ``below``."""
     least, greatest = MISSING, _LOWEST
@@ -92,7 +92,7 @@ def _extremes(keys: Ints, n: int, above: Int32, below: Int32) -> tuple[Int32, In
     return least, greatest
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32]:
     """How many of ``keys[:k_p]``, and of ``keys[k_p:k]``, are at most ``threshold``."""
     labeled = everything = np.int32(0)
@@ -103,7 +103,7 @@ def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32
     return labeled, everything - labeled
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tuple[float, float]:
     """As ``_count``, with each row counted by its weight in ``loads``."""
     labeled = unlabeled = 0.0
@@ -114,7 +114,7 @@ def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tup
     return labeled, unlabeled
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _weigh_left(
     keys: Ints,
     loads: Floats,
@@ -136,7 +136,7 @@ def _weigh_left(
     return p, u
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _totals(columns: Columns, rows: Ints, m_p: int) -> tuple[float, float]:
     """What the labeled and the unlabeled ones among ``rows`` weigh, in rows."""
     if len(columns.weights) == 0:
@@ -144,7 +144,7 @@ def _totals(columns: Columns, rows: Ints, m_p: int) -> tuple[float, float]:
     return columns.weights[rows[:m_p]].sum(), columns.weights[rows[m_p:]].sum()
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
     slot = columns.slot[feature]
     if columns.coded[slot]:
@@ -155,7 +155,7 @@ def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
             keys[i] = columns.plain[slot, rows[i]]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _best_split(
     columns: Columns,
     rules: Rules,
@@ -261,7 +261,7 @@ def _best_split(
     return (*best, n_constant)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.ndarray:
     """One tree, as an array of ``_NODE`` records with the root first."""
     n = columns.n_rows

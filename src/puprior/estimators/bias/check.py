@@ -13,7 +13,7 @@ import numpy as np
 from puprior.base.arrays import Floats
 from puprior.base.errors import advice
 from puprior.base.sampling import capped_rows
-from puprior.data.causes import Cause
+from puprior.data.causes import Cause, of_all_rows
 from puprior.data.rows import Data
 from puprior.estimators.bias.correction import Method, correct_for
 from puprior.estimators.bias.labeling import as_log_odds, fit_labeling
@@ -105,18 +105,19 @@ def _likeliest_cause(data: Data, sample: Sample) -> Cause | None:
     rows = capped_rows(sample.labeled, np.random.default_rng(sample.seed), CAPS)
     few, named = sample.take(rows), [cause.take(rows) for cause in data.causes]
     few = replace(few, values=as_log_odds(few.values, few.labeled))
-    titles = {cause.title for cause in named}
+    proposed = suspects(data, sample)
+    X = None if data.X is None else data.X[rows]
+    tried = {cause.title: (cause, suspect) for suspect in proposed for cause in [suspect(X)]}
     gains = {
-        cause.title: fit_labeling(few, [*named, cause]).gain
-        for cause in suspects(data, sample, rows)
-        if cause.title not in titles
+        title: fit_labeling(few, [*named, cause]).gain
+        for title, (cause, _) in tried.items()
+        if len(np.unique(cause.values)) > 1 and all(title != other.title for other in named)
     }
     if max(gains.values(), default=0) < LEAST_GAIN + fit_labeling(few, named).gain:
         return None
     if SUBTYPE in gains:
         gains[SUBTYPE] *= SUBTYPE_DISCOUNT
-    every = suspects(data, sample, np.arange(len(sample.labeled)))
-    return max(every, key=lambda cause: gains.get(cause.title, 0))
+    return of_all_rows(tried[max(gains, key=gains.__getitem__)][1], data.X)
 
 
 def _by_depth(sample: Sample) -> Floats:

@@ -1,6 +1,8 @@
 """Causes worth trying when nobody has named one: a few columns, and subtypes of the positives."""
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,33 +25,37 @@ DEPTH = 0.9
 MAX_FEATURES = 64
 CAPS = 1000, 2000
 
+Suspect = Callable[[Matrix], Cause]
+"""From the features of some rows to a cause with its values in those rows."""
 
-def suspects(data: Data, sample: Sample, rows: Ints) -> list[Cause]:
-    """The causes to try, with their values in ``rows``. The same arguments give the same causes."""
+
+def suspects(data: Data, sample: Sample) -> list[Suspect]:
+    """The causes to try."""
     if data.X is None:
         return []
     scores, labeled, rng = sample.values, sample.labeled, np.random.default_rng(sample.seed)
     top = np.flatnonzero(scores >= np.quantile(scores[labeled], 1 - DEPTH))
     top = top[capped_rows(labeled[top], rng, CAPS)]
-    features = promising_columns(data.X[top], labeled[top], MAX_FEATURES)
-    X, block = data.X[rows], _filled(data.X[top][:, features])
+    X = data.X[top]
+    features = promising_columns(X, labeled[top], MAX_FEATURES)
+    block = _filled(X[:, features])
     strength = np.abs(correlations(rankdata(block, axis=0), labeled[top]))
     best = features[np.argsort(-strength, kind="stable")[:COLUMNS]]
-    causes = [feature_cause(X, data.encoder, int(feature)) for feature in best]
+    found: list[Suspect] = [
+        partial(feature_cause, encoder=data.encoder, feature=int(feature)) for feature in best
+    ]
     if len(features) > 1 and len(top) >= 10 * SUBTYPES:
-        causes.append(_subtypes(data, X, features, block, rng))
-    varying = (cause for cause in causes if len(np.unique(cause.values)) > 1)
-    return [*{cause.title: cause for cause in varying}.values()]
+        found.append(_subtypes(data, features, block, rng))
+    return found
 
 
-def _subtypes(data: Data, X: Matrix, features: Ints, top: Floats, rng: Any) -> Cause:
+def _subtypes(data: Data, features: Ints, top: Floats, rng: Any) -> Suspect:
     """Clusters of the ``top`` rows, each named by the two features that mark it most."""
     middle, spread = top.mean(axis=0), top.std(axis=0)
     spread[spread == 0] = np.inf
     # A cluster may end up empty, or all rows be alike. Neither does harm here.
     with warnings.catch_warnings(action="ignore"):
         centres = kmeans2((top - middle) / spread, SUBTYPES, minit="points", seed=rng)[0]
-    nearest = vq((_filled(X[:, features]) - middle) / spread, centres)[0]
     names, sources = data.names, data.sources
     marks = np.argsort(-np.abs(centres), axis=1, kind="stable")[:, :2]
     levels = [
@@ -61,7 +67,12 @@ def _subtypes(data: Data, X: Matrix, features: Ints, top: Floats, rng: Any) -> C
         for centre, marked in zip(centres, marks, strict=True)
     ]
     columns = [sources[j] if sources else int(j) for j in features[marks[:, 0]]]
-    return Cause((*dict.fromkeys(columns),), SUBTYPE, nearest.astype(float), (*levels,))
+
+    def cause(X: Matrix) -> Cause:
+        nearest = vq((_filled(X[:, features]) - middle) / spread, centres)[0]
+        return Cause((*dict.fromkeys(columns),), SUBTYPE, nearest.astype(float), (*levels,))
+
+    return cause
 
 
 def _filled(X: Matrix) -> Floats:

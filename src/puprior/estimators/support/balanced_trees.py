@@ -7,7 +7,7 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
 from puprior.estimators.support.reduction import FOLDS, deal_folds
-from puprior.transforms.stack.bins import bin_columns
+from puprior.transforms.stack.bins import fit_bins
 from puprior.transforms.stack.boosting import DAMPING, DEPTH, MAX_COLUMNS, add_tree
 
 TREES = 130
@@ -17,7 +17,7 @@ LEAVES = 2**DEPTH
 
 
 def binned(X: Floats) -> Ints:
-    return bin_columns(X, np.arange(len(X))).codes
+    return fit_bins(X).codes(X)
 
 
 def held_out_chances(codes: Ints, labeled: Mask, seed: int, n_jobs: int = 1) -> Floats:

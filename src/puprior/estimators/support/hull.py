@@ -10,9 +10,9 @@ descent on working sets that fit in the cache.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.kernels import kernel
 
 WORKING_SET = 384
 UPDATES_PER_ROW = 20
@@ -88,7 +88,7 @@ def _working_set(gradient: Floats, weights: Floats) -> Ints:
     return np.flatnonzero(chosen)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _combine_rows(kernel: Floats, rows: Ints, factors: Floats) -> Floats:
     """Weighted sum of rows, in double precision."""
     total = np.zeros(len(kernel))
@@ -100,7 +100,7 @@ def _combine_rows(kernel: Floats, rows: Ints, factors: Floats) -> Floats:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _descend(
     kernel: Floats, rows: Ints, offsets: Floats, gradient: Floats, weights: Floats
 ) -> Floats:

@@ -8,6 +8,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from puprior.base.files import clean_up_when_terminated
+
 Job: TypeAlias = Any
 """Snakemake's description of a job: input, output, params, wildcards, threads, log."""
 
@@ -19,6 +21,7 @@ def run(main: Callable[[Job], None]) -> None:
         Path(job.log[0]).open("w", buffering=1, encoding="utf-8") as log,
         redirect_stdout(log),
         redirect_stderr(log),
+        clean_up_when_terminated(),
     ):
         logging.basicConfig(format="%(asctime)s %(message)s")
         logging.getLogger("puprior").setLevel(logging.INFO)

@@ -4,30 +4,54 @@ The rows are dealt into folds. Each model is fitted to a capped sample of the ot
 scores one, at several strengths of regularisation. The blend takes the best strength of each.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
-from puprior.transforms.level_rates import held_out_rates
-from puprior.transforms.stack.bins import bin_columns
-from puprior.transforms.stack.blend import blend_scores
+from puprior.base.stored import row_slices
+from puprior.transforms.level_rates import held_out_tables
+from puprior.transforms.stack.bins import fit_bins
+from puprior.transforms.stack.blend import fit_blend
 from puprior.transforms.stack.boosting import boosted_trees
 from puprior.transforms.stack.forest import extra_trees
 from puprior.transforms.stack.linear import dense_linear, sparse_linear
+from puprior.transforms.stack.link import log_odds
 from puprior.transforms.stack.network import small_network
-from puprior.transforms.stack.views import Fold, Views, make_views
+from puprior.transforms.stack.views import Predict, Views, fit_viewer
 
 FOLDS = 5
 FEW_LABELED, FEW_ROWS = 500, 25_000
 """With fewer labeled rows and fewer rows in all, two rounds of cross-validation are averaged."""
 
-Model = Callable[[Views, Fold, np.random.Generator], Floats]
-"""Returns log(density of positives / density of unlabeled rows), shape (strengths, test rows)."""
+Model = Callable[[Views, Mask, np.random.Generator], list[Predict]]
+"""Fits to some rows and their labels, at each of its strengths."""
+
+
+class Fold(NamedTuple):
+    """The rows to fit to, and a mask of those to score.
+
+    ``own`` takes the views of some rows and their positions, and adds this fold's own columns.
+    """
+
+    train: Ints
+    test: Mask
+    own: Callable[[Views, Ints], Views]
+
+    def scores(self, predictors: Sequence[Predict], views: Views, rows: Ints) -> Floats:
+        """A line for each predictor, which is 0 for those of the rows that are not to be scored."""
+        lines, held_out = np.zeros((len(predictors), len(rows)), np.float32), self.test[rows]
+        if held_out.any():
+            views = self.own(views.take(held_out), rows[held_out])
+            lines[:, held_out] = [predict(views) for predict in predictors]
+        return lines
 
 
 def stacked_scores(
@@ -47,15 +71,43 @@ def stacked_scores(
         return np.full(len(labeled), labeled.mean())
     rng = np.random.default_rng(derive_seed(seed, "rows"))
     small = labeled.sum() < FEW_LABELED and len(labeled) < FEW_ROWS
-    deals = [deal_folds(labeled, rng, groups, levels) for _ in range(2 if small else 1)]
+    rounds = 2 if small else 1
+    folds = [fold for _ in range(rounds) for fold in deal_folds(labeled, rng, groups, levels)]
+    sample = capped_rows(labeled, rng)
     # One BLAS thread: sums, and so results, must not depend on the machine's cores.
     with threadpool_limits(1):
-        views = make_views(X, labeled, rng, groups)
+        view = fit_viewer(X, labeled, sample, rng, groups)
+        needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
+        views = view(X[needed])
+        sampled = views.take(needed.searchsorted(sample))
         models: list[Model] = [small_network, boosted_trees, extra_trees, dense_linear]
-        if views.wide is not None:
-            models.append(sparse_linear)
-        candidates = [cross_fit(model, views, deals, seed, n_jobs) for model in models]
-        return blend_scores(candidates, labeled, capped_rows(labeled, rng))
+        models += [sparse_linear] * (views.wide is not None)
+
+        def fit(task: tuple[Model, int]) -> tuple[list[Predict], Floats]:
+            (model, index), fold = task, folds[task[1]]
+            train = fold.own(views.take(needed.searchsorted(fold.train)), fold.train)
+            own_rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
+            predictors = model(train, labeled[fold.train], own_rng)
+            return predictors, fold.scores(predictors, sampled, sample) / rounds
+
+        fits = thread_map(fit, product(models, range(len(folds))), n_jobs, "Fitting models")
+        by_model = [fits[at : at + len(folds)] for at in range(0, len(fits), len(folds))]
+        candidates = [np.sum([lines for _, lines in own], axis=0) for own in by_model]
+        best, weights = fit_blend(candidates, labeled[sample])
+
+        def score(stretch: slice) -> Floats:
+            rows, block = np.arange(*stretch.indices(len(labeled))), view(X[stretch])
+            lines = np.zeros((len(models), len(rows)))
+            for index, fold in enumerate(folds):
+                chosen = [own[index][0][at] for own, at in zip(by_model, best, strict=True)]
+                lines += fold.scores(chosen, block, rows) / rounds
+            return weights[1:] @ lines
+
+        if len(sample) < len(labeled):
+            ratios = np.concatenate(thread_map(score, row_slices(X), n_jobs, "Scoring"))
+        else:
+            ratios = weights[1:] @ [lines[at] for lines, at in zip(candidates, best, strict=True)]
+    return expit(log_odds(labeled) + weights[0] + ratios)
 
 
 def deal_folds(
@@ -66,26 +118,15 @@ def deal_folds(
 
     def fold(index: int) -> Fold:
         others = np.flatnonzero(dealt != index)
-        train, rates = others[capped_rows(labeled[others], rng)], None
-        if levels is not None:
-            rates = bin_columns(held_out_rates(levels, labeled, dealt, index), train)
-        return Fold(train, labeled[train], np.flatnonzero(dealt == index), rates)
+        train = others[capped_rows(labeled[others], rng)]
+        if levels is None:
+            return Fold(train, dealt == index, lambda views, _: views)
+        tables = held_out_tables(levels, labeled, dealt, index)
+
+        def rates(rows: Ints) -> Floats:
+            return tables[dealt[rows, None], levels[rows]]
+
+        bins = fit_bins(rates(train))
+        return Fold(train, dealt == index, lambda views, rows: views.beside(bins, rates(rows)))
 
     return [fold(index) for index in range(dealt.max() + 1)]
-
-
-def cross_fit(
-    model: Model, views: Views, deals: list[list[Fold]], seed: int, n_jobs: int | None
-) -> Floats:
-    """The model's scores of all rows, one line for each strength."""
-    folds = [fold for deal in deals for fold in deal]
-
-    def fit(index: int) -> Floats:
-        rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
-        return model(views.beside(folds[index].rates), folds[index], rng).astype(np.float32)
-
-    parts = thread_map(fit, range(len(folds)), n_jobs, model.__name__.replace("_", " "))
-    scores = np.zeros((len(parts[0]), len(views.codes)), np.float32)
-    for fold, part in zip(folds, parts, strict=True):
-        scores[:, fold.test] += part / len(deals)
-    return scores

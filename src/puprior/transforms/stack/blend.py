@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.arrays import Floats, Mask
 from puprior.transforms.stack.link import log_odds, softplus
 
 PULL = 10.0
@@ -13,15 +13,15 @@ MIN_WEIGHT = 1e-3
 """Keeps an order among the rows even where no model beats chance."""
 
 
-def blend_scores(candidates: list[Floats], labeled: Mask, rows: Ints) -> Floats:
-    """Pr(labeled | x) by logistic regression on each model's best line, fitted to ``rows``.
+def fit_blend(candidates: list[Floats], known: Mask) -> tuple[list[int], Floats]:
+    """Each model's best line; and a bias and weights that join those into one log ratio.
 
     So few numbers are fitted here that the scores stay all but out of sample. The link is the
     plain one: a ceiling would mute a model that alone finds negatives among the sure positives.
     """
-    known = labeled[rows]
-    chosen = np.array([lines[best_line(lines[:, rows], known)] for lines in candidates])
-    train, count, odds = chosen[:, rows].astype(np.float64), len(chosen), log_odds(known)
+    best = [best_line(lines, known) for lines in candidates]
+    train = np.array([lines[at] for lines, at in zip(candidates, best, strict=True)], np.float64)
+    count, odds = len(best), log_odds(known)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         logits = odds + theta[0] + theta[1:] @ train
@@ -33,8 +33,7 @@ def blend_scores(candidates: list[Floats], labeled: Mask, rows: Ints) -> Floats:
         np.r_[0, np.full(count, 1 / count)],
         [(None, None), *[(MIN_WEIGHT, None)] * count],
     )
-    theta = minimize(objective, start, jac=True, bounds=bounds, method="L-BFGS-B").x
-    return expit(log_odds(labeled) + theta[0] + theta[1:] @ chosen)
+    return best, minimize(objective, start, jac=True, bounds=bounds, method="L-BFGS-B").x
 
 
 def best_line(lines: Floats, labeled: Mask) -> int:

@@ -4,15 +4,16 @@ Each tree sees half of the rows and some of the columns, cut into 16 bins at a r
 one tree is cheap, and many trees together can put a threshold anywhere.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
-from puprior.transforms.stack.bins import CODES, bin_columns
+from puprior.base.kernels import kernel
+from puprior.transforms.stack.bins import CODES, fit_bins
 from puprior.transforms.stack.link import START_BIAS, START_CEILING, log_odds, log_ratio
-from puprior.transforms.stack.views import Fold, Views
+from puprior.transforms.stack.views import Predict, Views
 
 STAGES = (12, 25, 50, 100, 200)
 """Scores are taken after these numbers of trees."""
@@ -46,22 +47,29 @@ class Boosted(NamedTuple):
         return _sum_leaves(values, positions, self.cuts, self.leaves)
 
 
-def boosted_trees(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
-    """The rows to score descend each tree as it grows, so no tree needs to be kept."""
-    codes, n = views.codes[np.r_[fold.train, fold.test]], len(fold.train)
-    f, ceiling, odds = np.full(len(codes), START_BIAS), START_CEILING, log_odds(fold.labeled)
-    scores = []
+def boosted_trees(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
+    f, ceiling, odds = np.full(len(labeled), START_BIAS), START_CEILING, log_odds(labeled)
+    grown, stages = [], list[Predict]()
     for count in np.diff(STAGES, prepend=0).tolist():
-        ceiling = _grow(codes, fold.labeled * 1.0, f, odds + ceiling, count, rng)[0] - odds
-        scores.append(log_ratio(f[n:], ceiling))
-    return np.array(scores)
+        top, (columns, codes), leaves = _grow(
+            views.codes, labeled * 1.0, f, odds + ceiling, count, rng
+        )
+        grown.append(Boosted(columns, codes - 0.5, leaves))
+        ceiling, trees = top - odds, Boosted(*map(np.concatenate, zip(*grown, strict=True)))
+        stages.append(partial(_predict, trees, ceiling))
+    return stages
+
+
+def _predict(trees: Boosted, ceiling: float, views: Views) -> Floats:
+    return log_ratio(START_BIAS + trees.log_odds(views.codes), ceiling)
 
 
 def fit_boosted(
     X: Matrix, targets: Floats, start: Floats, count: int, rng: np.random.Generator
 ) -> Boosted:
     """Trees to add to the log-odds ``start``, so as to lower the cross-entropy to ``targets``."""
-    codes, _, cuts = bin_columns(X, np.arange(len(targets)))
+    bins = fit_bins(X)
+    codes, cuts = bins.codes(X), bins.cuts
     # A missing value mostly shares its bin with the lowest ones, so it gets a column of its own.
     gaps = np.flatnonzero((codes == 0).any(axis=0))
     codes = np.hstack([codes, (codes[:, gaps] > 0) * np.uint8(CODES - 1)])
@@ -84,14 +92,14 @@ def _grow(
     return _boost(codes, targets, f, top, columns, offsets, bags)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _boost(
     codes: Ints, targets: Floats, f: Floats, top: float, columns: Ints, offsets: Ints, bags: Mask
 ) -> tuple[float, Ints, Floats]:
     """Add one tree to the log-odds ``f`` for each line of ``bags``, by Fisher scoring.
 
-    The rows to fit to come first in ``codes``. ``top`` is the logit of being labeled for a sure
-    positive, or NaN if ``targets`` are probabilities of being positive and not labels.
+    ``top`` is the logit of being labeled for a sure positive, or NaN
+    if ``targets`` are probabilities of being positive and not labels.
 
     Returns
     -------
@@ -125,7 +133,7 @@ def _boost(
     return top, splits, leaves
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def add_tree(
     codes: Ints,
     rows: Ints,
@@ -172,7 +180,7 @@ def add_tree(
         f[row] += leaves[node[row]]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _best_split(sums: Floats) -> tuple[int, int]:
     """The best column and how many of its bins go left; all of them if no split helps."""
     slope, curvature = 0.0, 0.0
@@ -192,7 +200,7 @@ def _best_split(sums: Floats) -> tuple[int, int]:
     return split
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _sum_leaves(X: Floats, features: Ints, cuts: Floats, leaves: Floats) -> Floats:
     """The log-odds of :class:`Boosted` for each row of a dense matrix."""
     total, inner = np.zeros(len(X)), features.shape[1]

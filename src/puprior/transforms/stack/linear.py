@@ -1,6 +1,6 @@
 """Ridge-penalised linear models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 
 from puprior.base.arrays import Floats, Mask, Matrix
 from puprior.transforms.stack.link import START_BIAS, START_CEILING, label_loss, log_ratio
-from puprior.transforms.stack.views import Fold, Views
+from puprior.transforms.stack.views import Predict, Views
 
 PENALTIES = np.array([100, 10, 1, 0.1])
 """For columns of unit spread. Each fit starts where the one before it ended."""
@@ -17,15 +17,14 @@ Loss = Callable[[Floats, float], tuple[float, Floats, float]]
 """From the log-odds and the ceiling to a loss, and its derivatives by each of them."""
 
 
-def dense_linear(views: Views, fold: Fold, _: np.random.Generator) -> Floats:
-    return _path(views.values(fold.train), fold.labeled, views.values(fold.test), PENALTIES)
+def dense_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Predict]:
+    return [partial(_predict, "values", theta) for theta in _path(views.values, labeled, PENALTIES)]
 
 
-def sparse_linear(views: Views, fold: Fold, _: np.random.Generator) -> Floats:
-    wide: Matrix = views.wide
-    train = wide[fold.train]
-    squared_length = train.data @ train.data / train.shape[0] or 1
-    return _path(train, fold.labeled, wide[fold.test], PENALTIES * squared_length / 30)
+def sparse_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Predict]:
+    train: Matrix = views.wide
+    penalties = PENALTIES * (train.data @ train.data / train.shape[0] or 1) / 30
+    return [partial(_predict, "wide", theta) for theta in _path(train, labeled, penalties)]
 
 
 def fit_ridge(X: Matrix, loss: Loss, penalty: float, start: Floats, **options: float) -> Floats:
@@ -42,10 +41,12 @@ def fit_ridge(X: Matrix, loss: Loss, penalty: float, start: Floats, **options: f
     return minimize(objective, start, (), "L-BFGS-B", jac=True, options={"maxcor": 5} | options).x
 
 
-def _path(train: Matrix, labeled: Mask, test: Matrix, penalties: Floats) -> Floats:
-    theta, scores = np.r_[START_BIAS, START_CEILING, np.zeros(train.shape[1])], []
+def _path(train: Matrix, labeled: Mask, penalties: Floats) -> Iterator[Floats]:
+    theta = np.r_[START_BIAS, START_CEILING, np.zeros(train.shape[1])]
     loss = partial(label_loss, labeled=labeled)
     for penalty in penalties:
-        theta = fit_ridge(train, loss, penalty, theta, maxiter=30, ftol=1e-5)
-        scores.append(log_ratio(test @ theta[2:].astype(np.float32) + theta[0], theta[1]))
-    return np.array(scores)
+        yield (theta := fit_ridge(train, loss, penalty, theta, maxiter=30, ftol=1e-5))
+
+
+def _predict(view: str, theta: Floats, views: Views) -> Floats:
+    return log_ratio(getattr(views, view) @ theta[2:].astype(np.float32) + theta[0], theta[1])

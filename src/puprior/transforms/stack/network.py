@@ -1,11 +1,13 @@
 """A network with one hidden layer, trained by Adam on batches that weigh both sides alike."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import expit
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Mask
 from puprior.transforms.stack.link import START_BIAS, START_CEILING, log_ratio
-from puprior.transforms.stack.views import Fold, Views
+from puprior.transforms.stack.views import Predict, Views
 
 HIDDEN = 64
 BATCH_LABELED, BATCH_UNLABELED = 64, 128
@@ -14,10 +16,9 @@ DECAY = 1.5
 """Weight decay, times the number of labeled rows."""
 
 
-def small_network(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
-    """Scores of a running average of the weights, after 1/8, 1/4, 1/2 and all of the steps."""
-    train, test = views.values(fold.train), views.values(fold.test)
-    positives, unlabeled = np.flatnonzero(fold.labeled), np.flatnonzero(~fold.labeled)
+def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
+    """A running average of the weights, after 1/8, 1/4, 1/2 and all of the steps."""
+    train, positives, unlabeled = views.values, np.flatnonzero(labeled), np.flatnonzero(~labeled)
     steps = int(np.clip(len(positives), 200, 800))
     batches = np.hstack(
         [
@@ -27,7 +28,7 @@ def small_network(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
     )
     weights = initial_weights(train.shape[1], rng)
     average, first, second = weights.copy(), np.zeros_like(weights), np.zeros_like(weights)
-    scores = []
+    stages: list[Predict] = []
     for step, batch in enumerate(batches, 1):
         slope = gradient(weights, train[batch], DECAY / len(positives))
         first += 0.1 * (slope - first)
@@ -35,8 +36,12 @@ def small_network(views: Views, fold: Fold, rng: np.random.Generator) -> Floats:
         weights -= RATE * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step) * first / (second**0.5 + 1e-8)
         average += min(1, 8 / step) * (weights - average)
         if step in (steps // 8, steps // 4, steps // 2, steps):
-            scores.append(log_ratio(forward(average, test)[1], average[-1]))
-    return np.array(scores)
+            stages.append(partial(_predict, average.copy()))
+    return stages
+
+
+def _predict(weights: Floats, views: Views) -> Floats:
+    return log_ratio(forward(weights, views.values)[1], weights[-1])
 
 
 def initial_weights(columns: int, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,8 @@
 """Any feature matrix, in the forms that the stack's models read."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +10,8 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix
-from puprior.base.sampling import MAX_UNLABELED, capped_rows, one_of_each, subsample
-from puprior.transforms.stack.bins import Bins, bin_columns
+from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
+from puprior.transforms.stack.bins import CODES, Bins, fit_bins
 
 MAX_FULL_COLUMNS = 2_000
 """A matrix wider than ``MAX_DENSE_COLUMNS`` is summarised; if a tenth full, only beyond this."""
@@ -18,45 +20,57 @@ COMPONENTS = 48
 TELLING_COLUMNS = 100
 
 
-class Fold(NamedTuple):
-    """Rows to fit to, their labels, rows to score, and columns that are this fold's own."""
+@dataclass(frozen=True, eq=False)
+class Views:
+    """Some rows: their columns at one byte a value, and as CSR if they had to be summarised.
 
-    train: Ints
-    labeled: Mask
-    test: Ints
-    rates: Bins | None = None
-
-
-class Views(NamedTuple):
-    """Columns at one byte a value, and the whole matrix as CSR if it had to be summarised.
-
-    ``codes`` and ``levels`` are those of :class:`.bins.Bins`.
+    ``levels`` are those of :class:`.bins.Bins`.
     """
 
     codes: NDArray[np.uint8]
     levels: Floats
     wide: Matrix | None
 
-    def values(self, rows: Ints) -> Floats:
-        return self.levels[np.arange(len(self.levels)), self.codes[rows]]
+    @cached_property
+    def values(self) -> Floats:
+        return self.levels.take(self.codes + CODES * np.arange(len(self.levels), dtype=np.int32))
 
-    def beside(self, more: Bins | None) -> "Views":
-        if more is None:
-            return self
-        return Views(np.c_[self.codes, more.codes], np.r_[self.levels, more.levels], self.wide)
+    def take(self, rows: Ints | Mask) -> "Views":
+        return Views(self.codes[rows], self.levels, None if self.wide is None else self.wide[rows])
+
+    def beside(self, bins: Bins, X: Floats) -> "Views":
+        return Views(np.c_[self.codes, bins.codes(X)], np.r_[self.levels, bins.levels], self.wide)
 
 
-def make_views(
-    X: Matrix, labeled: Mask, rng: np.random.Generator, groups: Ints | None = None
-) -> Views:
-    sample = capped_rows(labeled, rng)
-    wide = None if _is_narrow(X) else _scaled_sparse(X)
-    if wide is not None:
-        # One row of each group, or a column that a few large groups share would seem telling.
-        single = one_of_each(labeled[sample], None if groups is None else groups[sample])
-        X = _summary(wide, labeled, sample[single], rng)
-    codes, levels, _ = bin_columns(X, sample)
-    return Views(codes, levels, wide)
+Predict = Callable[[Views], Floats]
+"""Returns the log of the positives' density over the unlabeled rows' density."""
+
+
+def fit_viewer(
+    X: Matrix, labeled: Mask, sample: Ints, rng: np.random.Generator, groups: Ints | None = None
+) -> Callable[[Matrix], Views]:
+    """A function that views any rows of ``X``. It is fitted to the rows ``sample``."""
+    known = X[sample]
+    if _is_narrow(known):
+        bins = fit_bins(known)
+        return lambda rows: Views(bins.codes(rows), bins.levels, None)
+
+    scaled = _fit_scaling(known)
+    known = scaled(known)
+    # Drawn blind to the labels: a row that shaped the directions lies further out along them.
+    blind = subsample(np.arange(len(labeled)), MAX_UNLABELED, rng)
+    seed = int(rng.integers(2**32))
+    *_, directions = randomized_svd(scaled(X[blind]), COMPONENTS, n_iter=4, random_state=seed)
+    # One row of each group, or a column that a few large groups share would seem telling.
+    single = one_of_each(labeled[sample], None if groups is None else groups[sample])
+    telling = _telling_columns(known[single], labeled[sample][single])
+
+    def summary(wide: Matrix) -> Floats:
+        """Leading singular directions, beside the columns that clearly differ between the sides."""
+        return np.hstack([wide @ directions.T, wide[:, telling].toarray()])
+
+    bins = fit_bins(summary(known))
+    return lambda rows: Views(bins.codes(summary(wide := scaled(rows))), bins.levels, wide)
 
 
 def _is_narrow(X: Matrix) -> bool:
@@ -66,27 +80,23 @@ def _is_narrow(X: Matrix) -> bool:
     return bool(np.count_nonzero(X.data if sparse.issparse(X) else X) >= n * d / 10)
 
 
-def _scaled_sparse(X: Matrix) -> Matrix:
-    """The most often filled columns, each within [-1, 1]. Tf-idf passes as it is."""
+def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
+    """To the most often filled columns, each within [-1, 1]. Tf-idf passes as it is."""
     X = sparse.csr_matrix(X)
     filled = np.bincount(X.indices, minlength=X.shape[1])
     count = np.clip(np.count_nonzero(filled > 1), 1, MAX_COLUMNS)
-    X = X[:, np.sort(np.argsort(-filled, kind="stable")[:count])]
-    np.nan_to_num(X.data, copy=False)
-    largest = np.ones(X.shape[1], X.dtype)
-    np.maximum.at(largest, X.indices, np.abs(X.data))
-    X.data /= largest[X.indices]
-    return X.astype(np.float32, copy=False)
+    kept, largest = (
+        np.sort(np.argsort(-filled, kind="stable")[:count]),
+        np.ones(X.shape[1], X.dtype),
+    )
+    np.fmax.at(largest, X.indices, np.abs(X.data))
 
+    def scaled(rows: Matrix) -> Matrix:
+        rows = sparse.csr_matrix(rows)[:, kept]
+        rows.data = np.nan_to_num(rows.data / largest[kept][rows.indices]).clip(-1, 1)
+        return rows.astype(np.float32, copy=False)
 
-def _summary(X: Matrix, labeled: Mask, sample: Ints, rng: np.random.Generator) -> Floats:
-    """Leading singular directions, beside the columns that clearly differ between the sides."""
-    # Drawn blind to the labels: a row that shaped the directions lies further out along them.
-    blind = subsample(np.arange(len(labeled)), MAX_UNLABELED, rng)
-    seed = int(rng.integers(2**32))
-    *_, directions = randomized_svd(X[blind], COMPONENTS, n_iter=4, random_state=seed)
-    telling = _telling_columns(X[sample], labeled[sample])
-    return np.hstack([X @ directions.T, X[:, telling].toarray()])
+    return scaled
 
 
 def _telling_columns(X: Matrix, labeled: Mask) -> Ints:

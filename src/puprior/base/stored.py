@@ -1,0 +1,75 @@
+"""A feature matrix that is too large for memory, and ways through any matrix block by block."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Matrix, dense
+from puprior.base.errors import NotApplicable
+from puprior.base.spool import Spool
+
+BLOCK_ROWS, BLOCK_VALUES = 16_384, 1 << 22
+MAX_VALUES_IN_MEMORY = 500_000_000
+
+
+class StoredMatrix:
+    """Rows on disk. ``X[rows]`` is an ordinary matrix: CSR if ``is_sparse``, and dense otherwise.
+
+    ``size`` counts the values that it would hold in memory, as it does for other matrices.
+    """
+
+    def __init__(self, parts: Iterable[Matrix], is_sparse: bool) -> None:
+        self._spool, self.is_sparse, filled = Spool(), is_sparse, 0
+        self._beside: Floats | None = None
+        for part in parts:
+            for block in map(sparse.csr_matrix, blocks(part)):
+                lists = (
+                    pa.LargeListArray.from_arrays(block.indptr, values)
+                    for values in (block.indices.astype(np.int32), block.data.astype(float))
+                )
+                self._spool.append(pa.table([*lists], ["columns", "values"]))
+                filled, self._width = filled + block.nnz, block.shape[1]
+        self.shape = self._spool.starts[-1], self._width
+        self.size = filled if is_sparse else self.shape[0] * self._width
+
+    def __getitem__(self, rows: Any) -> Matrix:
+        rows = np.arange(*rows.indices(self.shape[0])) if isinstance(rows, slice) else rows
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        columns, values = (each.combine_chunks() for each in self._spool.take(rows).columns)
+        parts = values.flatten(), columns.flatten(), values.offsets
+        X = sparse.csr_matrix(tuple(map(np.array, parts)), (len(rows), self._width))
+        if self._beside is not None:
+            X = sparse.hstack([X, sparse.csr_matrix(self._beside[rows])], "csr")
+        return X if self.is_sparse else dense(X)
+
+    def beside(self, columns: Floats) -> Self:
+        """With a few more columns, which stay in memory."""
+        wider = copy(self)
+        wider._beside, wider.shape = columns, (self.shape[0], self._width + columns.shape[1])
+        return wider
+
+
+def row_slices(X: Matrix) -> list[slice]:
+    """Stretches of rows that are small enough to copy."""
+    step = int(np.clip(BLOCK_VALUES * X.shape[0] // max(X.size, 1), 1, BLOCK_ROWS))
+    return [slice(start, start + step) for start in range(0, X.shape[0], step)]
+
+
+def blocks(X: Matrix) -> Iterator[Matrix]:
+    return (X[rows] for rows in row_slices(X))
+
+
+def in_memory(X: Matrix, reader: str) -> Matrix:
+    """All rows at once, for a ``reader`` that cannot do with a sample."""
+    if not isinstance(X, StoredMatrix):
+        return X
+    if X.size > MAX_VALUES_IN_MEMORY:
+        raise NotApplicable(
+            f"{reader} needs all {X.size:,} values in memory, and the limit is "
+            f"{MAX_VALUES_IN_MEMORY:,}. Use the default, which takes any size, or a sample of rows."
+        )
+    return (sparse.vstack if X.is_sparse else np.vstack)([*blocks(X)])

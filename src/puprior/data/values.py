@@ -1,0 +1,105 @@
+"""Reading the fitted columns of one file, batch after batch, and checking them on the way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import pandas as pd
+
+from puprior.base.arrays import Floats, Mask
+from puprior.base.errors import InputError
+from puprior.tables.cells import first_cell, leave_out, level_codes, warn
+from puprior.tables.columns import Category, Date, Number, Used
+from puprior.tables.notation import Reading
+
+Cells = Mapping[str, pd.Series]
+
+
+class Values:
+    """The first cells that it reads, a sample if there are many, settle the file's notation.
+
+    Faults are added up over the batches, and :meth:`finish` warns of each kind once.
+    """
+
+    def __init__(self, columns: list[Used], assume: Collection[str]) -> None:
+        self.columns, self.assume = columns, assume
+        self.conventions: dict[str, str | None] = {}
+        self.rows, self.faults, self.firsts = 0, Counter[str](), dict[str, str]()
+        self.shown: dict[str, set[str]] = defaultdict(set)
+        self.questions: dict[str, InputError] = {}
+
+    def settle(self, cells: Cells) -> dict[str, Reading]:
+        """The readings of numbers and dates. Those of the first call choose the conventions."""
+        parsed = [column for column in self.columns if isinstance(column, Number | Date)]
+        readings = {column.name: column.read(cells[column.name]) for column in parsed}
+        if not self.conventions:
+            # The fitted conventions hold, unless this file shows that it was written otherwise.
+            changed = {name for c in parsed for name in readings[c.name].shown - {c.convention}}
+            for column, reading in zip(parsed, readings.values(), strict=True):
+                hints = reading.shown, self.assume, changed, [column.convention]
+                self.conventions[column.name] = reading.choose(*hints)
+        return readings
+
+    def read(self, cells: Cells) -> dict[str, Any]:
+        """What each column's ``encode`` takes."""
+        readings, values = self.settle(cells), dict[str, Any](cells)
+        self.rows += len(next(iter(cells.values())))
+        for column in self.columns:
+            if isinstance(column, Number | Date):
+                values[column.name] = self._checked(column, readings[column.name])
+            elif isinstance(column, Category):
+                codes, names = values[column.name] = level_codes(cells[column.name])
+                if not column.counts:
+                    unseen = ~names.isin([*column.levels, ""]).to_numpy(bool)
+                    self._note(column, cells[column.name], unseen[codes])
+        return values
+
+    def finish(self, is_fitted_file: bool) -> None:
+        """A value that a fitted file's sample missed is rare, and no cause for a warning."""
+        for column in self.columns:
+            name, count = column.name, self.faults[column.name]
+            # The sample left the notation to a hint, and some other row says the opposite.
+            trusted = {*self.shown[name], *self.assume}
+            if (
+                name in self.questions
+                and self.shown[name]
+                and self.conventions[name] not in trusted
+            ):
+                raise self.questions[name]
+            if count and not (isinstance(column, Category) and is_fitted_file):
+                effect = "none of its values" if isinstance(column, Category) else "missing"
+                warn(f"{self._problem(column)} They count as {effect}.")
+
+    def _checked(self, column: Number | Date, reading: Reading) -> Floats:
+        name, cells = column.name, reading.cells
+        if column.unit and reading.unit and reading.unit != column.unit:
+            raise InputError(
+                f"Column {name!r} is in {reading.unit!r} here and in {column.unit!r} in the "
+                "other file. Convert both to one unit."
+            )
+        self._note(column, cells, unreadable := reading.unreadable)
+        if (
+            unreadable.any()
+            and unreadable[reading.filled].all()
+            and cells[unreadable].nunique() > 1
+        ):
+            raise InputError(f"{self._problem(column)} Correct the column, or {leave_out()}.")
+        self.shown[name] |= reading.shown
+        if name not in self.questions and reading.doubtful.any():
+            self.questions[name] = reading.question()
+            if self.conventions[name] is None:
+                raise self.questions[name]
+        return reading.under(self.conventions[name])
+
+    def _note(self, column: Used, cells: pd.Series, faulty: Mask) -> None:
+        if faulty.any():
+            self.faults[column.name] += int(faulty.sum())
+            self.firsts.setdefault(column.name, first_cell(cells, faulty))
+
+    def _problem(self, column: Used) -> str:
+        fault = f"cannot be read as a {column.kind}"
+        fault = "hold a value that the fitted file lacks" if column.kind == "category" else fault
+        return (
+            f"Column {column.name!r}: {self.faults[column.name]:,} of {self.rows:,} cells {fault}, "
+            f"first {self.firsts[column.name]}."
+        )
