@@ -1,5 +1,6 @@
 """What every benchmark shares: clocks, a memory probe and the row that it reports."""
 
+import os
 import subprocess
 import sys
 import time
@@ -40,6 +41,20 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
             work()
             times.append(time.process_time() - start)
     return min(times)
+
+
+def process_cost(command: list[str], one_thread: bool = True) -> tuple[float, float]:
+    """CPU seconds and peak gigabytes of a program, which must succeed."""
+    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"] * one_thread, "1")
+    # Started by a small process, because a child's peak is at least that of its parent.
+    code = (
+        "import resource, subprocess, sys\n"
+        "subprocess.run(sys.argv[1:], capture_output=True, check=True)\n"
+        "print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"
+    )
+    used = subprocess.check_output([sys.executable, "-c", code, *command], env=os.environ | limits)
+    user, system, kilobytes = map(float, used.split())
+    return user + system, kilobytes * 1024 / 1e9
 
 
 def peak_gigabytes(code: str) -> float:

@@ -4,6 +4,7 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - charset-normalizer=3.5
+  - click=8.3
   - jinja2=3.1
   - joblib=1.6
   - jsonschema=4.26
@@ -20,8 +21,11 @@ dependencies:
   - scikit-learn=1.9
   - scipy=1.17
   - seaborn-base=0.13
+  - tabulate=0.9
+  - tenacity=9.1
   - threadpoolctl=3.7
   - tqdm=4.70
   - xlrd=2.0
+  - xopen=2
   - pip
   - pip: [unlzw3==0.2.3]

@@ -135,7 +135,8 @@ def test_a_boosted_tree_matches_exhaustive_search(seed, n):
     steps[:, 1] = np.abs(steps[:, 1])
     columns, offsets, f = np.array([2, 0]), rng.integers(16, size=2), np.zeros(n)
     splits, leaves = np.empty((2, 15), int), np.empty(16)
-    boosting.add_tree(codes, np.arange(n), steps, columns, offsets, f, splits, leaves)
+    space = np.arange(n, dtype=np.uint32), steps, *boosting.workspace(n, 2)[2:]
+    boosting.add_tree(codes, f, space, (columns.astype(np.uint32), offsets), splits, leaves)
     expected = plain_tree((codes[:, columns] + offsets) // 16, *steps.T, boosting.DEPTH)
     assert f == pytest.approx(boosting.RATE * expected)
     kept = boosting.Boosted(splits[:1], splits[1:] - 0.5, leaves[None])

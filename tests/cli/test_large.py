@@ -23,7 +23,7 @@ def truth(tmp_path, monkeypatch):
 
 
 def in_batches(monkeypatch):
-    monkeypatch.setattr(table, "BATCH_ROWS", (1000, 1000))
+    monkeypatch.setattr(table, "BATCH_ROWS", (500, 500))
     monkeypatch.setattr(stored, "BLOCK_ROWS", 700)
     monkeypatch.setattr(spool, "SORTED_BYTES", 200_000)
 

@@ -101,4 +101,10 @@ def test_text_stays_text_in_markdown_and_latex(tmp_path):
     paths = [str(tmp_path / "table.md"), str(tmp_path / "table.tex")]
     save_table(pd.DataFrame({"name": ["a|b_<c> 5%"], "value": [1 / 3]}), paths)
     assert "| a\\|b_&lt;c> 5% | 0.333 |" in (tmp_path / "table.md").read_text()
-    assert r"b\_\textless{}c\textgreater{} 5\% & 0.333 \\" in (tmp_path / "table.tex").read_text()
+    latex = " ".join((tmp_path / "table.tex").read_text().split())
+    assert r"b\_\ensuremath{<}c\ensuremath{>} 5\% & 0.333 \\" in latex
+
+
+def test_a_title_reaches_no_table_as_a_formula(tmp_path):
+    save_table(pd.DataFrame({"=mine": ["=1+1"], "bias": [-0.5]}), [str(tmp_path / "table.csv")])
+    assert (tmp_path / "table.csv").read_text() == "'=mine,bias\n'=1+1,-0.5\n"

@@ -10,8 +10,10 @@ LARGEST = 1e30  # values are cut off here, so that their squares stay finite
 
 def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     """Of each column with the targets, up to a common factor. NaN counts as 0."""
-    X = sparse.csr_array(X, dtype=np.float64, copy=True)
-    X.data = np.clip(np.nan_to_num(X.data), -LARGEST, LARGEST)
+    X = sparse.csr_array(X, dtype=float, copy=True) if sparse.issparse(X) else np.array(X, float)
+    values = X.data if sparse.issparse(X) else X
+    values[np.isnan(values)] = 0
+    values.clip(-LARGEST, LARGEST, out=values)
     spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
     moment = X.T @ (targets - targets.mean())
     return np.divide(moment, spread, out=np.zeros_like(moment), where=spread > 0)

@@ -1,7 +1,7 @@
 """Rows that wait on disk, so that no table has to fit in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from tempfile import TemporaryFile, gettempdir
+from tempfile import SpooledTemporaryFile, gettempdir
 from threading import Lock
 from weakref import finalize
 
@@ -12,6 +12,7 @@ from puprior.base.arrays import Ints
 
 SORTED_BYTES = 1 << 27
 """About so much of a table is put in order at a time."""
+_IN_MEMORY = 1 << 22
 
 
 class Spool:
@@ -21,20 +22,18 @@ class Spool:
     """
 
     def __init__(self) -> None:
-        self._file, self._lock = TemporaryFile(), Lock()  # noqa: SIM115
+        self._file, self._lock = SpooledTemporaryFile(_IN_MEMORY), Lock()  # noqa: SIM115
         finalize(self, self._file.close)
         self._offsets, self.starts, self.nbytes = [0], [0], 0
 
     def append(self, table: pa.Table) -> None:
-        packed, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="lz4")
-        with pa.ipc.new_stream(packed, table.schema, options=options) as stream:
-            stream.write(table)
         try:
             self._file.seek(self._offsets[-1])
-            self._file.write(packed.getvalue())
+            with pa.ipc.new_stream(self._file, table.schema) as stream:
+                stream.write(table)
             self._file.flush()
         except OSError as error:
-            advice = "Set TMPDIR to a folder with room for twice the data."
+            advice = "Set TMPDIR to a folder with room for six times the data as CSV."
             raise OSError(error.errno, f"{error.strerror}. {advice}", gettempdir()) from error
         self._offsets.append(self._file.tell())
         self.starts.append(self.starts[-1] + len(table))
@@ -44,9 +43,13 @@ class Spool:
         """One table: all of it, or the columns at these positions."""
         with self._lock:
             self._file.seek(self._offsets[number])
-            packed = self._file.read(self._offsets[number + 1] - self._offsets[number])
-        options = pa.ipc.IpcReadOptions(included_fields=list(columns))
-        return pa.ipc.open_stream(packed, options=options).read_all()
+            packed = pa.allocate_buffer(self._offsets[number + 1] - self._offsets[number])
+            self._file.readinto(packed)
+        table = pa.ipc.open_stream(packed).read_all()
+        # A copy of a few columns lets the memory of the others go.
+        is_part = 0 < len(columns) < table.num_columns / 2
+        table = table.select(columns) if len(columns) else table
+        return table.take(np.arange(len(table))) if is_part else table
 
     def tables(self, columns: Sequence[int] = ()) -> Iterator[pa.Table]:
         return (self.read(number, columns) for number in range(len(self.starts) - 1))
@@ -60,7 +63,7 @@ class Spool:
             for number, part in enumerate(parts)
             if len(part) or not (len(rows) or number)
         ]
-        return joined(found).take(order.argsort())
+        return joined(found) if (np.diff(order) == 1).all() else joined(found).take(order.argsort())
 
 
 def joined(tables: Iterable[pa.Table]) -> pa.Table:

@@ -116,7 +116,8 @@ def fit_linear(X: Matrix, targets: Floats) -> Linear:
     spread = SPARSE_SPREAD * np.maximum(high - low, 1) if is_sparse else X.std(axis=0)
     scale = np.divide(1, spread, out=np.zeros(len(low)), where=(high > low) & (spread > 1e-30))
     centre = np.zeros(len(low)) if is_sparse else X.mean(axis=0)
-    X = X @ sparse.diags(scale) if is_sparse else (X - centre) * scale
+    X = X @ sparse.diags(scale) if is_sparse else np.multiply(X - centre, scale, out=X)
+    X = X.astype(np.float32) if X.shape[1] > MAX_DENSE_COLUMNS else X
     loss, start = partial(soft_loss, targets=targets), np.zeros(len(low) + 2)
     theta = fit_ridge(X, loss, PENALTY, start, maxiter=100, ftol=1e-6)
     weights = theta[2:] * scale

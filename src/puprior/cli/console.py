@@ -81,7 +81,7 @@ def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
     for path in outputs:
         if path.exists() and any(path.samefile(other) for other in inputs):
             raise InputError(f"{path} is an input file and would be overwritten. Write elsewhere.")
-        if any(other.resolve() in path.resolve().parents for other in inputs):
+        if any(each.is_dir() and each.resolve() in path.resolve().parents for each in inputs):
             raise InputError(f"{path} would be read as a part of the input. Write elsewhere.")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} exists and is not a regular file. Write elsewhere.")

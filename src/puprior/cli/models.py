@@ -71,7 +71,7 @@ def run_predict(
 
     def lines() -> Iterator[pa.Array]:
         done = 0
-        for frame in progress(table.batches(), "Writing"):
+        for frame in progress(table.batches(), "Writing", table.n_batches):
             rows, done = np.arange(done, done + len(frame)), done + len(frame)
             yield csv_lines(with_columns({"row": rows + 1, "score": rounded(scores[rows])}, frame))
 

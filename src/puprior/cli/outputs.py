@@ -108,7 +108,7 @@ def _ranked(
 
     def lines() -> Iterator[pa.Array]:
         done = 0
-        for frame in progress(rows.batches(), "Writing"):
+        for frame in progress(rows.batches(), "Writing", sum(t.n_batches for t in rows.tables)):
             at, done = np.arange(done, done + len(frame)), done + len(frame)
             table = with_columns(added(at), frame)
             # Last, because programs may count on the places of the columns before it.

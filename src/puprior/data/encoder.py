@@ -145,8 +145,7 @@ class Encoder(TransformerMixin, BaseEstimator):
             if is_large:
                 values.settle(sample)
         batches = map(self._cells, table.batches()) if is_large else [sample]
-        count = -(-len(table) // len(table.sample)) if is_large else 1
-        for cells in progress(batches, "Encoding" if is_large else None, count):
+        for cells in progress(batches, "Encoding", table.n_batches) if is_large else batches:
             with about(path):
                 encoded = self._encoded(values.columns, values.read(cells), compact=is_large)
             yield encoded

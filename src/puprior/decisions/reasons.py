@@ -4,7 +4,6 @@ A small model learns the rows' probabilities. Its log-odds for a row, less those
 row, split exactly into a part for each feature: the linear term, and the steps down each tree.
 """
 
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -81,18 +80,21 @@ class _Wording:
         self.columns: list[tuple[Any, int]] = []
         for column in data.encoder.used if data.encoder else ():
             self.columns += [(column, len(self.columns))] * len(column.features)
+        self.owners, self.is_word = np.arange(usual.shape[1]), np.zeros(usual.shape[1], bool)
+        for feature, (column, start) in enumerate(self.columns):
+            self.owners[feature] = start if isinstance(column, Category) else feature
+            self.is_word[feature] = isinstance(column, Text)
         filled = usual if sparse.issparse(usual) else np.nan_to_num(usual)
         self.middle = np.asarray(filled.mean(axis=0)).ravel()
 
     def of(self, values: Floats, parts: Matrix) -> str:
-        added: dict[int, float] = defaultdict(float)
-        for feature, part in zip(parts.indices.tolist(), parts.data.tolist(), strict=True):
-            column, start = self.columns[feature] if self.columns else (None, feature)
-            if values[feature] or not isinstance(column, Text):
-                added[start if isinstance(column, Category) else feature] += part
-        best = sorted(added, key=added.__getitem__, reverse=True)[:MOST]
-        kept = [feature for feature in best if added[feature] > max(LEAST_PART * added[best[0]], 0)]
-        return "; ".join(self._phrase(feature, values) for feature in kept)
+        # An absent word is no reason.
+        shown = ~self.is_word[parts.indices] | (values[parts.indices] != 0)
+        owners, places = np.unique(self.owners[parts.indices[shown]], return_inverse=True)
+        added = np.bincount(places, parts.data[shown])
+        best = np.argsort(-added)[:MOST]
+        kept = owners[best[added[best] > LEAST_PART * added.max(initial=0)]]
+        return "; ".join(self._phrase(feature, values) for feature in kept.tolist())
 
     def _phrase(self, feature: int, values: Floats) -> str:
         column, start = self.columns[feature] if self.columns else (None, feature)

@@ -92,7 +92,9 @@ def rewrite(cells: pd.Series, rules: dict[str, str], only: str | None = None) ->
 
 
 def to_arrow(column: pd.Series) -> Any:
-    return as_given(column).array.__arrow_array__()
+    cells = column.array
+    is_text = isinstance(cells, pd.arrays.ArrowStringArray)
+    return (cells if is_text else as_given(column).array).__arrow_array__()
 
 
 def fold(name: object) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ MOST_COMMENTS = 10_000
 
 _NUMBER = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ -]*(?:e[-+]?\d+)?[%)]?", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totale|sum|summe|gesamt|average|mean)\b\W*(.*)")
-_FEW_KINDS = 5
+_FEW_KINDS, _TELLING_CELLS = 5, 500
 
 Row = Sequence[Any]
 
@@ -95,12 +96,16 @@ def _aligned(header: list[str], below: Sequence[Row]) -> list[str]:
 def swallowing(usual: Sequence[Row], separator: str) -> Callable[[Row], bool]:
     """A test of whether the lines of a row would be rows like ``usual`` without its quotes."""
     width = max(map(len, usual), key=[*map(len, usual)].count, default=0)
-    columns = zip(*(row for row in usual if len(row) == width), strict=True)
-    # Only a column of numbers, or of a few words, shows whether a cell is in its place.
-    kinds = {at: {*map(_kind, cells), ""} for at, cells in enumerate(columns)}
-    kinds = {at: seen for at, seen in kinds.items() if len(seen) <= min(_FEW_KINDS, len(usual))}
+
+    @cache
+    def telling() -> dict[int, set[str]]:
+        """Only a column of numbers, or of a few words, shows whether a cell is in its place."""
+        columns = zip(*(row for row in usual if len(row) == width), strict=True)
+        kinds = {at: {*map(_kind, cells), ""} for at, cells in enumerate(columns)}
+        return {at: seen for at, seen in kinds.items() if len(seen) <= min(_FEW_KINDS, len(usual))}
 
     def swallows(row: Row) -> bool:
+        kinds = telling()
         lines = [line.split(separator) for line in separator.join(row).splitlines() if line]
         fitting = sum(
             len(cells) == width and all(_kind(cells[at]) in seen for at, seen in kinds.items())
@@ -244,14 +249,14 @@ def _units_rows(frame: pd.DataFrame) -> int:
 
 def _footer_rows(frame: pd.DataFrame) -> int:
     """How many of the last rows are totals, or notes: a few words and no number."""
-    rows = [[*map(_spell, row)] for row in frame.iloc[-TOP_ROWS:].to_numpy()]
+    rows = [[*map(_spell, row)] for row in frame.iloc[-TOP_ROWS:, :_TELLING_CELLS].to_numpy()]
     usual = np.median([sum(map(bool, row)) for row in rows] or [0])
     for skipped, row in enumerate(rows[:0:-1]):
-        first, *rest = _filled(row)
+        first, *rest = _filled(row) or [""]
         # "Total" may be an ordinary value of its column, and "Mean streets" that of a full row.
         total, column = _TOTAL.fullmatch(first.lower()), frame.iloc[:, row.index(first)]
         is_total = total and not (total[1] and all(row)) and (column == first).sum() <= 1
-        is_prose = " " in first or first.endswith(":") or not any(map(str.isalnum, first))
+        is_prose = " " in first or first.endswith(":") or not any(map(str.isalnum, first or "a"))
         # Words in a column of numbers show that this is no row of data with gaps.
         misplaced = any(
             _kind(above) == "0" and _kind(cell) not in ("", "0")

@@ -18,7 +18,8 @@ _CURRENCY = r"(?:[a-z]{0,2}[$€£¥₹₩₽₺₪]|usd|eur|gbp|chf|jpy|cny|inr
 _UNIT = rf"(?:{_CURRENCY}|%|[a-zμ°][a-zμł/]{{0,7}}| [a-z]{{1,2}}[23])"
 _QUANTITY = rf"[-+(]?(?:{_CURRENCY} ?)?[-+(]?[\d.,][\d., {_APOSTROPHES}]*[-)]?{_UNIT}?\)?"
 _MULTIPLES = ("k", "m", "mn", "b", "bn")
-_THREE_DECIMALS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
+_THREE_DECIMALS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
+_ZERO = pa.scalar(0)
 _LIMIT = "[<>≤≥]=? ?"
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
 
@@ -95,16 +96,17 @@ def _plain(column: pd.Series, cells: pd.Series) -> Reading | None:
         if (numbers := _cast(text)) is None:
             return None
     values, filled = _finite(numbers), ~np.isnan(numbers)
-    # By the other convention, 1.234 is a thousand and more, and 1.5 is no number.
-    mark = np.array(compute.find_substring(text, ".").fill_null(-1))
-    decimals = np.array(compute.binary_length(text).fill_null(0)) - mark - 1
-    grouped = (mark >= 0) & (decimals == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
-    if grouped.any() and grouped[mark >= 0].all():
-        grouped = np.array(compute.match_substring_regex(text, _THREE_DECIMALS).fill_null(False))
-    otherwise = np.where(mark >= 0, np.nan, values)
-    otherwise[grouped] = np.round(values[grouped] * 1000)
-    # If every cell is like 1.234, the two readings differ only in scale.
-    usual = POINT if own == POINT and filled.any() and grouped[filled].all() else None
+    # By the other convention, 1.234 is a thousand and more, and 0.5 is no number.
+    sizes, usual = np.abs(values), None
+    otherwise = np.where(values == np.floor(values), values, np.nan)
+    if not (np.isnan(otherwise) & ((sizes < 1) | (sizes >= 1000))).any():
+        marked = np.array(compute.match_substring(text, ".").fill_null(False))
+        grouped = marked
+        if marked.any():
+            grouped = matching(pd.Series(pd.arrays.ArrowStringArray(text)), _THREE_DECIMALS)
+        otherwise = np.where(grouped, np.round(values * 1000), np.where(marked, np.nan, values))
+        # If every cell is like 1.234, the two readings differ only in scale.
+        usual = POINT if own == POINT and filled.any() and grouped[filled].all() else None
     options = {own: values, other: otherwise}
     return Reading(column, {POINT: options[POINT], COMMA: options[COMMA]}, filled, usual=usual)
 
@@ -146,7 +148,8 @@ def _with_marks(cells: pd.Series, decimal: str, thousands: str) -> Floats:
 
 def _cast(text: Any) -> Any:
     """The numbers, with NaN for blanks; or None if some cell is neither."""
-    filled = compute.if_else(compute.equal(compute.binary_length(text), 0), None, text)
+    blank = compute.equal(compute.binary_length(text), _ZERO)
+    filled = compute.if_else(blank, None, text) if compute.any(blank).as_py() else text
     try:
         filled[:20].cast(pa.float64())  # Arrow goes on to the end even after a fault
         return np.array(filled.cast(pa.float64()))

@@ -23,7 +23,9 @@ LIMITS = {
     "cells": 500_000_000,
 }
 """The last two hold only for the formats that are read whole."""
-BATCH_CELLS, BATCH_ROWS = 4_000_000, (2_048, 200_000)
+BATCH_CELLS, BATCH_ROWS = 600_000, (2_048, 50_000)
+SAMPLE_BATCHES = 5
+"""A table of up to so many batches stays in memory. Of a larger one, a sample of that size does."""
 # Plain integers with a gap would become floats, which round long IDs.
 _TYPES = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.large_string(): TEXT}
 
@@ -36,7 +38,7 @@ class Table:
     Attributes
     ----------
     sample
-        All rows if they fit in a batch, and otherwise so many at random.
+        All rows, or of a large table some at random.
     sparse
         The features of an SVMlight file or a sparse npz file, which have no names.
     """
@@ -56,7 +58,7 @@ class Table:
             waiting.append(_to_arrow(frame))
         if self._spool:
             self._spool.append(joined(waiting))
-            size, rng = batch_rows(len(self._stored)), np.random.default_rng(0)
+            size, rng = SAMPLE_BATCHES * batch_rows(len(self._stored)), np.random.default_rng(0)
             self.sample = self.take(subsample(np.arange(len(self)), size, rng))
 
     def __len__(self) -> int:
@@ -69,6 +71,10 @@ class Table:
     @property
     def is_large(self) -> bool:
         return len(self) > len(self.sample)
+
+    @property
+    def n_batches(self) -> int:
+        return len(self._spool.starts) - 1 if self._spool and self.is_large else 1
 
     def batches(self) -> Iterator[pd.DataFrame]:
         if not (self._spool and self.is_large):

@@ -14,17 +14,19 @@ from puprior.tables.cells import first_cell, leave_out, match_column
 
 def first_value(column: pd.Series) -> Any:
     """The first cell that is not missing or empty, if the column may hold any kind of object."""
-    cells = (
-        column.dropna()
-        if column.dtype == object or column.dtype.name.endswith(">[pyarrow]")
-        else ()
-    )
+    cells = column.dropna() if _holds_objects(column.dtype) else ()
     return next((c for c in cells if not isinstance(c, list | tuple | np.ndarray) or len(c)), None)
+
+
+def _holds_objects(dtype: Any) -> bool:
+    if isinstance(dtype, pd.ArrowDtype):
+        return bool(pa.types.is_nested(dtype.pyarrow_dtype))
+    return isinstance(dtype, np.dtype) and dtype.kind == "O"
 
 
 def flattened(frame: pd.DataFrame, kept: Collection[str] = ()) -> pd.DataFrame:
     """With a column ``a.b`` for each field ``b`` of a record ``a``, unless ``a`` is to be kept."""
-    for name in [name for name, dtype in frame.dtypes.items() if dtype.kind in "OV"]:
+    for name in [name for name, dtype in frame.dtypes.items() if _holds_objects(dtype)]:
         if isinstance(first_value(frame[name]), dict) and not match_column(str(name), kept):
             fields = pa.table({str(name): pa.array(frame[name], from_pandas=True)}).flatten()
             inner, at = fields.to_pandas().set_axis(frame.index), frame.columns.get_loc(name)

@@ -33,13 +33,14 @@ def csv_lines(frame: pd.DataFrame) -> pa.Array:
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Array]) -> None:
     """Write the header and :func:`csv_lines`, once all of those are known."""
-    header, waiting = csv_lines(pd.DataFrame([list(names)], dtype=object)), Spool()
-    is_ascii = _bytes(header).isascii()
+    titles = _quoted(pa.array([*map(str, names)], pa.large_string())).to_pylist()
+    header, waiting = (",".join(titles) + "\r\n").encode(), Spool()
+    is_ascii = header.isascii()
     for part in lines:
         waiting.append(pa.table({"lines": part}))
         is_ascii = is_ascii and _bytes(part).isascii()
     # Without a byte-order mark, Excel takes UTF-8 for a Windows code page.
-    file.write(codecs.BOM_UTF8 * (not is_ascii) + _bytes(header))
+    file.write(codecs.BOM_UTF8 * (not is_ascii) + header)
     for table in waiting.tables():
         file.write(_bytes(table["lines"].combine_chunks()))
 
@@ -66,7 +67,9 @@ def with_columns(added: dict[str, Any], frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _text(column: pd.Series) -> pa.Array:
-    if column.dtype.kind in "iuf":
+    if isinstance(column.dtype, pd.StringDtype):
+        cells = to_arrow(column)
+    elif column.dtype.kind in "iuf":
         cells = pa.array(column, from_pandas=True)
     elif column.dtype.kind == "M":
         cells = pa.array(column.astype(str).where(column.notna()), from_pandas=True)

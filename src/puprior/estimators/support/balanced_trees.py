@@ -8,7 +8,7 @@ from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
 from puprior.estimators.support.reduction import FOLDS, deal_folds
 from puprior.transforms.stack.bins import fit_bins
-from puprior.transforms.stack.boosting import DAMPING, DEPTH, MAX_COLUMNS, add_tree
+from puprior.transforms.stack.boosting import DAMPING, DEPTH, MAX_COLUMNS, add_tree, workspace
 
 TREES = 130
 """At the booster's rate of 0.15, these go as far as the authors' 100 trees at 0.2."""
@@ -60,6 +60,7 @@ def _boost(
     rng, f = np.random.default_rng(seed), np.zeros(len(codes))
     weights = np.where(labeled, (~labeled[train]).sum() / labeled[train].sum(), 1.0)
     splits, leaves = np.empty((2, LEAVES - 1), np.int64), np.empty(LEAVES)
+    sums = workspace(len(codes), min(codes.shape[1], MAX_COLUMNS))[2:]
     for _ in range(TREES):
         rows = train[rng.random(len(train)) < 0.5]
         columns = rng.permutation(codes.shape[1])[:MAX_COLUMNS]
@@ -67,7 +68,8 @@ def _boost(
         steps = np.column_stack([labeled[rows] - chance, chance * (1 - chance)])
         steps *= weights[rows, None]
         offsets = rng.integers(BIN_WIDTH, size=len(columns))
-        add_tree(codes, rows, steps, columns, offsets, f, splits, leaves)
+        space, drawn = (rows.astype(np.uint32), steps, *sums), (columns.astype(np.uint32), offsets)
+        add_tree(codes, f, space, drawn, splits, leaves)
         if totals is not None:
             gains = split_gains(codes[rows], steps, splits)
             made = gains > 1e-9

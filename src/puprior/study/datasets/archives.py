@@ -4,8 +4,6 @@ Everything is read in memory and nothing is extracted, so no member's name or li
 disk.
 """
 
-import bz2
-import gzip
 import io
 import lzma
 import os
@@ -16,20 +14,16 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from unlzw3 import unlzw
+from xopen import xopen
 
 from puprior.base.errors import InputError
 
 MAX_DEPTH = 4
 
-_DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
-    ".xz": lzma.decompress,
-    ".bz2": bz2.decompress,
-    ".Z": unlzw,
-}
+_COMPRESSED = (".gz", ".xz", ".bz2", ".Z")
 _DAMAGE = (
     OSError,
     EOFError,
@@ -55,7 +49,7 @@ def plain_name(name: str) -> str:
     """``name`` as it would be after decompression."""
     if name.endswith(".tgz"):
         return name.removesuffix(".tgz") + ".tar"
-    return next((name.removesuffix(end) for end in _DECOMPRESS if name.endswith(end)), name)
+    return next((name.removesuffix(end) for end in _COMPRESSED if name.endswith(end)), name)
 
 
 def is_archive(name: str) -> bool:
@@ -97,10 +91,12 @@ def _leaves(name: str, read: Callable[[], bytes], depth: int) -> Iterator[Lazy]:
     if "__MACOSX/" in name:
         return
     plain = plain_name(name)
-    suffix = ".gz" if name.endswith(".tgz") else name[len(plain) :]
 
     def content() -> bytes:
-        return _DECOMPRESS[suffix](read()) if suffix else read()
+        packed, kind = read(), "gz" if name.endswith(".tgz") else name[len(plain) + 1 :]
+        if kind in ("", "Z"):
+            return unlzw(packed) if kind else packed
+        return xopen(io.BytesIO(packed), "rb", threads=0, format=cast(Any, kind)).read()
 
     if not is_archive(plain):
         yield plain, content

@@ -1,12 +1,12 @@
 """Downloads that reach the cache only when they are whole and hold the expected data."""
 
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pooch
 import requests
 from pooch.hashes import hash_matches
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_chain, wait_fixed
 
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
@@ -45,14 +45,16 @@ def download(
 
 def _fetch(address: Address, path: Path) -> None:
     downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)
-    for pause in (*PAUSES, None):
-        try:
-            downloader(address.url, path, None)
-            break
-        except requests.RequestException as error:
-            if pause is None or not _may_pass(error):
-                raise Unavailable(f"{address.url} {_fault(error)}.") from error
-            time.sleep(pause)
+    retrying = Retrying(
+        retry=retry_if_exception(_may_pass),
+        wait=wait_chain(*map(wait_fixed, PAUSES)),
+        stop=stop_after_attempt(1 + len(PAUSES)),
+        reraise=True,
+    )
+    try:
+        retrying(downloader, address.url, path, None)
+    except requests.RequestException as error:
+        raise Unavailable(f"{address.url} {_fault(error)}.") from error
     with path.open("rb") as stream:
         start = stream.read(1024).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if start.startswith((b"<!doctype html", b"<html")):
@@ -65,8 +67,10 @@ def _is_intact(path: Path, address: Address) -> bool:
     return path.is_file() and hash_matches(path, address.checksum)
 
 
-def _may_pass(error: requests.RequestException) -> bool:
+def _may_pass(error: BaseException) -> bool:
     """Whether waiting might help; it does not for a file that is gone or forbidden."""
+    if not isinstance(error, requests.RequestException):
+        return False
     response = error.response
     return response is None or response.status_code >= 500 or response.status_code in (408, 429)
 

@@ -6,14 +6,11 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
+from tabulate import tabulate
 
 from puprior.base.files import atomic, write_text
+from puprior.tables.writing import write_csv
 
-_LATEX = str.maketrans(
-    {c: "\\" + c for c in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$"}
-)
 _MARKDOWN = str.maketrans({"|": "\\|", "<": "&lt;", "\n": " "})
 
 
@@ -42,13 +39,20 @@ def save_table(table: pd.DataFrame, paths: Iterable[str], formats: Mapping[str, 
     specs = [formats.get(column, ".3f") for column in header]
     cells = [header, *(list(map(_cell, row, specs)) for row in table.itertuples(index=False))]
     right = [pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes]
-    texts = {
-        ".csv": table.to_csv(index=False),
-        ".md": markdown(cells, right),
-        ".tex": _latex(cells, right),
-    }
-    for path in paths:
-        write_text(path, texts[Path(path).suffix])
+    aligned = ["right" if numeric else "left" for numeric in right]
+    latex = tabulate(
+        cells,
+        "firstrow",
+        "latex_booktabs",
+        disable_numparse=True,
+        colalign=aligned * bool(len(table)),
+    )
+    texts = {".md": markdown(cells, right), ".tex": latex + "\n"}
+    for path in map(Path, paths):
+        if path.suffix == ".csv":
+            write_csv(path, table)
+        else:
+            write_text(path, texts[path.suffix])
 
 
 def _cell(value: Any, spec: str) -> str:
@@ -58,14 +62,10 @@ def _cell(value: Any, spec: str) -> str:
 
 
 def markdown(cells: list[list[str]], right: list[bool]) -> str:
-    """A table whose first row is its header; ``right`` marks the columns that hold numbers."""
+    """A table whose first row is its header; ``right`` marks the columns that hold numbers.
+
+    It is not padded, as tabulate's would be, because the manual quotes tables with long cells.
+    """
     rows = [[cell.translate(_MARKDOWN) for cell in row] for row in cells]
     rows.insert(1, ["--:" if numeric else "---" for numeric in right])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
-
-
-def _latex(cells: list[list[str]], right: list[bool]) -> str:
-    header, *rows = (" & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in cells)
-    begin = r"\begin{tabular}{" + "".join("r" if numeric else "l" for numeric in right) + "}"
-    lines = [begin, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join(lines) + "\n"

@@ -21,7 +21,6 @@ from puprior.transforms.level_rates import held_out_tables
 from puprior.transforms.stack.bins import fit_bins
 from puprior.transforms.stack.blend import fit_blend
 from puprior.transforms.stack.boosting import boosted_trees
-from puprior.transforms.stack.forest import extra_trees
 from puprior.transforms.stack.linear import dense_linear, sparse_linear
 from puprior.transforms.stack.link import log_odds
 from puprior.transforms.stack.network import small_network
@@ -80,7 +79,7 @@ def stacked_scores(
         needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
         views = view(X[needed])
         sampled = views.take(needed.searchsorted(sample))
-        models: list[Model] = [small_network, boosted_trees, extra_trees, dense_linear]
+        models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)
 
         def fit(task: tuple[Model, int]) -> tuple[list[Predict], Floats]:

@@ -4,12 +4,14 @@ Each tree sees half of the rows and some of the columns, cut into 16 bins at a r
 one tree is cheap, and many trees together can put a threshold anywhere.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.kernels import kernel
 from puprior.transforms.stack.bins import CODES, fit_bins
 from puprior.transforms.stack.link import START_BIAS, START_CEILING, log_odds, log_ratio
@@ -22,7 +24,10 @@ RATE = 0.15
 DAMPING = 2.0
 MAX_COLUMNS = 40
 MIN_PLAIN_COLUMNS = 20
-_BIN_WIDTH, _BINS = 16, 17
+_BIN_BITS, _BINS, _INNER = 4, 17, 2**DEPTH - 1
+_ROWS_AT_ONCE = 128
+
+Workspace = tuple[Ints, Floats, Ints, Floats, Floats]
 
 
 class Boosted(NamedTuple):
@@ -43,8 +48,11 @@ class Boosted(NamedTuple):
 
     def log_odds(self, X: Matrix) -> Floats:
         used, positions = np.unique(self.features, return_inverse=True)
-        values = np.ascontiguousarray(dense(X[:, used]), np.float64)
-        return _sum_leaves(values, positions, self.cuts, self.leaves)
+        columns = X[:, used].toarray("F").T if sparse.issparse(X) else X.T[used]
+        total, values = np.zeros(X.shape[0]), np.empty((self.cuts.shape[1], _ROWS_AT_ONCE))
+        trees = map(np.ascontiguousarray, (positions, self.cuts, self.leaves))
+        _sum_leaves(np.ascontiguousarray(columns, float), *trees, total, values)
+        return total
 
 
 def boosted_trees(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
@@ -87,127 +95,158 @@ def _grow(
     # Probabilities are far less noisy than labels, so a tree on them may see more columns.
     width = min(d, MAX_COLUMNS, max(MIN_PLAIN_COLUMNS if np.isnan(top) else 2, (d + 1) // 2))
     columns = rng.permuted(np.tile(np.arange(d), (count, 1)), axis=1)[:, :width].copy()
-    offsets = rng.integers(_BIN_WIDTH, size=columns.shape)
+    offsets = rng.integers(1 << _BIN_BITS, size=columns.shape)
     bags = rng.integers(2, size=(count, len(targets)), dtype=np.bool_)
-    return _boost(codes, targets, f, top, columns, offsets, bags)
+    splits, leaves = np.empty((count, 2, _INNER), np.int64), np.empty((count, _INNER + 1))
+    space = workspace(len(targets), width)
+    top = _boost(
+        codes, targets, f, top, columns.astype(np.uint32), offsets, bags, splits, leaves, space
+    )
+    return top, splits.transpose(1, 0, 2), leaves
 
 
-@kernel()
-def _boost(
-    codes: Ints, targets: Floats, f: Floats, top: float, columns: Ints, offsets: Ints, bags: Mask
-) -> tuple[float, Ints, Floats]:
-    """Add one tree to the log-odds ``f`` for each line of ``bags``, by Fisher scoring.
+def workspace(n_rows: int, width: int) -> Workspace:
+    """A tree's rows and their steps, each row's node, and each node's histograms and totals.
 
-    ``top`` is the logit of being labeled for a sure positive, or NaN
-    if ``targets`` are probabilities of being positive and not labels.
-
-    Returns
-    -------
-    top
-        Its new value.
-    splits : shape (2, n_trees, n_leaves - 1)
-        Each node's column, and the least code that goes right.
-    leaves : shape (n_trees, n_leaves)
+    Kernels that make no arrays of their own compile several times as fast.
     """
-    rows, steps = np.empty(len(targets), np.int64), np.empty((len(targets), 2))
-    splits = np.empty((2, len(bags), 2**DEPTH - 1), np.int64)
-    leaves, plain = np.empty((len(bags), 2**DEPTH)), np.isnan(top)
-    for tree in range(len(bags)):
-        count, slope, curvature, top_odds = 0, 0.0, 1.0, np.exp(top)
-        for row in range(len(targets)):
-            if bags[tree, row]:
-                posterior = 1 / (1 + np.exp(-f[row]))
-                chance = posterior if plain else top_odds * posterior / (1 + top_odds * posterior)
-                error, variance = targets[row] - chance, chance * (1 - chance)
-                slope, curvature = slope + error, curvature + variance
-                by_f = 1.0 if plain else 1 - posterior
-                rows[count], steps[count, 0], steps[count, 1] = (
-                    row,
-                    error * by_f,
-                    variance * by_f**2,
-                )
-                count += 1
-        top += 0.5 * slope / curvature
-        chosen = columns[tree], offsets[tree]
-        add_tree(codes, rows[:count], steps, *chosen, f, splits[:, tree], leaves[tree])
-    return top, splits, leaves
+    by_row = np.empty(n_rows, np.uint32), np.empty((n_rows, 2)), np.empty(n_rows, np.uint8)
+    return *by_row, np.empty((_INNER, width * _BINS * 2)), np.empty((2 * _INNER + 1, 2))
 
 
-@kernel()
-def add_tree(
+@kernel(error_model="numpy")
+def _boost(
     codes: Ints,
-    rows: Ints,
-    steps: Floats,
+    targets: Floats,
+    f: Floats,
+    top: float,
     columns: Ints,
     offsets: Ints,
+    bags: Mask,
+    splits: Ints,
+    leaves: Floats,
+    space: Workspace,
+) -> float:
+    """Add one tree to the log-odds ``f`` for each line of ``bags``, by Fisher scoring.
+
+    ``top`` is the logit of being labeled for a sure positive, and its new value is returned. It is
+    NaN if ``targets`` are probabilities of being positive and not labels. ``splits`` gets each
+    node's column, and the least code that goes right.
+    """
+    plain, (rows, steps, node, sums, totals) = top != top, space
+    for tree in range(len(bags)):
+        count, slope, curvature, top_odds = 0, 0.0, 1.0, math.exp(top)
+        for row in range(len(targets)):
+            rows[count] = row
+            count += bags[tree, row]
+        for i in range(count):
+            posterior = 1 / (1 + math.exp(-f[rows[i]]))
+            chance = posterior if plain else top_odds * posterior / (1 + top_odds * posterior)
+            error, variance = targets[rows[i]] - chance, chance * (1 - chance)
+            slope, curvature = slope + error, curvature + variance
+            by_f = 1.0 if plain else 1 - posterior
+            steps[i, 0], steps[i, 1] = error * by_f, variance * by_f * by_f
+        top += 0.5 * slope / curvature
+        space, drawn = (rows[:count], steps, node, sums, totals), (columns[tree], offsets[tree])
+        add_tree(codes, f, space, drawn, splits[tree], leaves[tree])
+    return top
+
+
+@kernel(error_model="numpy")
+def add_tree(
+    codes: Ints,
     f: Floats,
+    space: Workspace,
+    drawn: tuple[Ints, Ints],
     splits: Ints,
     leaves: Floats,
 ) -> None:
-    """Grow a tree on ``rows``, whose gradients and curvatures are ``steps``, of shape (n, 2).
+    """Grow a tree on ``rows``, whose gradients and curvatures are ``steps``, and add it to ``f``.
 
-    It is added to ``f``, and written to ``splits`` and ``leaves`` as :func:`_boost` lays them out.
+    Of two children, only the lighter one's histograms are summed. The other has the parent's less
+    those.
     """
-    bins = np.empty((len(rows), len(columns)), np.uint8)
+    (rows, steps, node, sums, totals), (columns, offsets) = space, drawn
+    totals[0, 0], totals[0, 1] = 0, 0
     for i in range(len(rows)):
-        for j in range(len(columns)):
-            bins[i, j] = (codes[rows[i], columns[j]] + offsets[j]) // _BIN_WIDTH
-    node = np.zeros(len(codes), np.uint8)
-    column, threshold = np.empty(2**DEPTH, np.int64), np.empty(2**DEPTH, np.int64)
-    for level in range(DEPTH):
-        sums = np.zeros((2**level, len(columns), _BINS, 2))
-        for i in range(len(rows)):
-            here, slope, curvature = node[rows[i]], steps[i, 0], steps[i, 1]
-            for j in range(len(columns)):
-                sums[here, j, bins[i, j], 0] += slope
-                sums[here, j, bins[i, j], 1] += curvature
-        for parent in range(2**level):
-            j, left_bins = _best_split(sums[parent])
-            column[parent], threshold[parent] = columns[j], left_bins * _BIN_WIDTH - offsets[j]
-            splits[0, 2**level - 1 + parent] = column[parent]
-            splits[1, 2**level - 1 + parent] = threshold[parent]
-        for row in range(len(codes)):
-            here = node[row]
-            node[row] = 2 * here + (codes[row, column[here]] >= threshold[here])
-
-    totals = np.zeros((2**DEPTH, 2))
-    for i in range(len(rows)):
-        totals[node[rows[i]], 0] += steps[i, 0]
-        totals[node[rows[i]], 1] += steps[i, 1]
-    for leaf in range(2**DEPTH):
-        leaves[leaf] = RATE * totals[leaf, 0] / (totals[leaf, 1] + DAMPING)
+        totals[0, 0], totals[0, 1] = totals[0, 0] + steps[i, 0], totals[0, 1] + steps[i, 1]
     for row in range(len(codes)):
-        f[row] += leaves[node[row]]
+        node[row] = 0
+    for level in range(DEPTH):
+        first, summed = (1 << level) - 1, 1
+        for left in range(first, 2 * first + 1):
+            for cell in range(sums.shape[1]):
+                sums[left, cell] = 0
+            if left % 2:
+                summed |= 1 << (left + (totals[left, 1] > totals[left + 1, 1]))
+        for i in range(len(rows)):
+            if summed >> node[rows[i]] & 1:
+                own, line = sums[node[rows[i]]], codes[rows[i]]
+                slope, curvature = steps[i, 0], steps[i, 1]
+                for j in range(len(columns)):
+                    place = np.uint64(
+                        2 * (j * _BINS + (line[columns[j]] + offsets[j] >> _BIN_BITS))
+                    )
+                    own[place] += slope
+                    own[place + np.uint64(1)] += curvature
+        for here in range(first, 2 * first + 1):
+            own, slope, curvature = sums[here], totals[here, 0], totals[here, 1]
+            if not summed >> here & 1:
+                parent, sibling = sums[(here - 1) // 2], sums[here + 2 * (here % 2) - 1]
+                for cell in range(len(own)):
+                    own[cell] = parent[cell] - sibling[cell]
+            # If no split helps, all rows go left.
+            best = slope * slope / (curvature + DAMPING) + 1e-9
+            chosen = 0, _BINS, slope, curvature
+            for j in range(len(columns)):
+                g, h = 0.0, 0.0
+                for cut in range(1, _BINS):
+                    cell = 2 * (j * _BINS + cut - 1)
+                    g, h = g + own[cell], h + own[cell + 1]
+                    below, above = h + DAMPING, curvature - h + DAMPING
+                    gain = g * g * above + (slope - g) * (slope - g) * below
+                    if gain > best * below * above:
+                        best, chosen = gain / (below * above) + 1e-12, (j, cut, g, h)
+            j, cut, g, h = chosen
+            splits[0, here], splits[1, here] = columns[j], (cut << _BIN_BITS) - offsets[j]
+            totals[2 * here + 1, 0], totals[2 * here + 1, 1] = g, h
+            totals[2 * here + 2, 0], totals[2 * here + 2, 1] = slope - g, curvature - h
+        for row in range(len(codes)):
+            at = node[row]
+            node[row] = 2 * at + 1 + (codes[row, np.uint64(splits[0, at])] >= splits[1, at])
+
+    for leaf in range(len(leaves)):
+        leaves[leaf] = RATE * totals[_INNER + leaf, 0] / (totals[_INNER + leaf, 1] + DAMPING)
+    for row in range(len(codes)):
+        f[row] += leaves[node[row] - _INNER]
 
 
 @kernel()
-def _best_split(sums: Floats) -> tuple[int, int]:
-    """The best column and how many of its bins go left; all of them if no split helps."""
-    slope, curvature = 0.0, 0.0
-    for cell in range(_BINS):
-        slope, curvature = slope + sums[0, cell, 0], curvature + sums[0, cell, 1]
-    best, split = slope**2 / (curvature + DAMPING) + 1e-9, (0, _BINS)
-    for j in range(len(sums)):
-        left_slope, left_curvature = 0.0, 0.0
-        for cell in range(_BINS - 1):
-            if sums[j, cell, 1] > 0:
-                left_slope += sums[j, cell, 0]
-                left_curvature += sums[j, cell, 1]
-                gain = left_slope**2 / (left_curvature + DAMPING)
-                gain += (slope - left_slope) ** 2 / (curvature - left_curvature + DAMPING)
-                if gain > best:
-                    best, split = gain, (j, cell + 1)
-    return split
+def _sum_leaves(
+    columns: Floats, features: Ints, cuts: Floats, leaves: Floats, total: Floats, values: Floats
+) -> None:
+    """Add the log-odds of :class:`Boosted` to ``total``. ``columns`` is the transposed matrix.
 
-
-@kernel()
-def _sum_leaves(X: Floats, features: Ints, cuts: Floats, leaves: Floats) -> Floats:
-    """The log-odds of :class:`Boosted` for each row of a dense matrix."""
-    total, inner = np.zeros(len(X)), features.shape[1]
-    for row in range(len(X)):
+    Every node is asked about every row, from the leaves up. That is more work than following each
+    row's path, but the processor does it for several rows at once.
+    """
+    inner = features.shape[1]
+    for start in range(0, len(total), _ROWS_AT_ONCE):
+        sums = total[start : start + _ROWS_AT_ONCE]
         for tree in range(len(leaves)):
-            node = 0
-            while node < inner:
-                node = 2 * node + 1 + (X[row, features[tree, node]] > cuts[tree, node])
-            total[row] += leaves[tree, node - inner]
-    return total
+            for node in range(inner - 1, -1, -1):
+                x, cut, own = columns[features[tree, node], start:], cuts[tree, node], values[node]
+                if 2 * node + 1 >= inner:
+                    low, high = (
+                        leaves[tree, 2 * node + 1 - inner],
+                        leaves[tree, 2 * node + 2 - inner],
+                    )
+                    for row in range(len(sums)):
+                        own[row] = high if x[row] > cut else low
+                else:
+                    left, right = values[2 * node + 1], values[2 * node + 2]
+                    for row in range(len(sums)):
+                        low, high = left[row], right[row]
+                        own[row] = high if x[row] > cut else low
+            for row in range(len(sums)):
+                sums[row] += values[0, row]

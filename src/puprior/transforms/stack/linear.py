@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize
 
 from puprior.base.arrays import Floats, Mask, Matrix
@@ -23,7 +24,8 @@ def dense_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Pr
 
 def sparse_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Predict]:
     train: Matrix = views.wide
-    penalties = PENALTIES * (train.data @ train.data / train.shape[0] or 1) / 30
+    values = train.data if sparse.issparse(train) else train.ravel()
+    penalties = PENALTIES * (values @ values / train.shape[0] or 1) / 30
     return [partial(_predict, "wide", theta) for theta in _path(train, labeled, penalties)]
 
 

@@ -11,7 +11,7 @@ from puprior.transforms.stack.views import Predict, Views
 
 HIDDEN = 64
 BATCH_LABELED, BATCH_UNLABELED = 64, 128
-RATE = 0.01
+RATE = 0.017
 DECAY = 1.5
 """Weight decay, times the number of labeled rows."""
 
@@ -19,7 +19,7 @@ DECAY = 1.5
 def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
     """A running average of the weights, after 1/8, 1/4, 1/2 and all of the steps."""
     train, positives, unlabeled = views.values, np.flatnonzero(labeled), np.flatnonzero(~labeled)
-    steps = int(np.clip(len(positives), 200, 800))
+    steps = int(np.clip(len(positives) // 2, 120, 400))
     batches = np.hstack(
         [
             rng.choice(positives, (steps, BATCH_LABELED)),

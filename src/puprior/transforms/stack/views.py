@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense
 from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
 from puprior.transforms.stack.bins import CODES, Bins, fit_bins
 
@@ -22,7 +22,7 @@ TELLING_COLUMNS = 100
 
 @dataclass(frozen=True, eq=False)
 class Views:
-    """Some rows: their columns at one byte a value, and as CSR if they had to be summarised.
+    """Some rows: their columns at one byte a value, and all of them if they had to be summarised.
 
     ``levels`` are those of :class:`.bins.Bins`.
     """
@@ -67,7 +67,7 @@ def fit_viewer(
 
     def summary(wide: Matrix) -> Floats:
         """Leading singular directions, beside the columns that clearly differ between the sides."""
-        return np.hstack([wide @ directions.T, wide[:, telling].toarray()])
+        return np.hstack([wide @ directions.T, dense(wide[:, telling])])
 
     bins = fit_bins(summary(known))
     return lambda rows: Views(bins.codes(summary(wide := scaled(rows))), bins.levels, wide)
@@ -82,13 +82,13 @@ def _is_narrow(X: Matrix) -> bool:
 
 def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
     """To the most often filled columns, each within [-1, 1]. Tf-idf passes as it is."""
+    if not sparse.issparse(X) and np.count_nonzero(X) > X.size / 4 and X.shape[1] <= MAX_COLUMNS:
+        sizes = np.fmax.reduce(np.abs(X), initial=1)
+        return lambda rows: np.nan_to_num((rows / sizes).clip(-1, 1).astype(np.float32), copy=False)
     X = sparse.csr_matrix(X)
-    filled = np.bincount(X.indices, minlength=X.shape[1])
+    filled, largest = np.bincount(X.indices, minlength=X.shape[1]), np.ones(X.shape[1], X.dtype)
     count = np.clip(np.count_nonzero(filled > 1), 1, MAX_COLUMNS)
-    kept, largest = (
-        np.sort(np.argsort(-filled, kind="stable")[:count]),
-        np.ones(X.shape[1], X.dtype),
-    )
+    kept = np.sort(np.argsort(-filled, kind="stable")[:count])
     np.fmax.at(largest, X.indices, np.abs(X.data))
 
     def scaled(rows: Matrix) -> Matrix:
@@ -102,10 +102,14 @@ def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
 def _telling_columns(X: Matrix, labeled: Mask) -> Ints:
     """This choice sees every label, so its bar is one that luck does not lift a column over."""
     groups = np.column_stack([labeled, ~labeled, np.ones_like(labeled)])
-    weights = groups / groups.sum(axis=0)
+    weights = (groups / groups.sum(axis=0)).astype(X.dtype)
     means = X.T @ weights
     # The variance over all rows guards against a small side that happens to vary little.
-    variances = (X.power(2).T @ weights - means**2).max(axis=1).clip(1e-12)
+    variances = (
+        ((X.power(2) if sparse.issparse(X) else X * X).T @ weights - means**2)
+        .max(axis=1)
+        .clip(1e-12)
+    )
     z = np.abs(means[:, 0] - means[:, 1]) / np.sqrt(variances * (weights[:, :2] ** 2).sum())
     best = np.argsort(-z, kind="stable")[:TELLING_COLUMNS]
     return best[z[best] > 6]

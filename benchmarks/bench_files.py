@@ -1,0 +1,73 @@
+"""The command on large files, beside the time that Arrow takes to read them.
+
+It needs 15 GB of disk. The release's ratios are those of commit 527cec3 on the same file.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from benchmarks.harness import Row, cpu_seconds, process_cost
+from benchmarks.mixed_file import write_mixed
+
+RELEASE = {"estimate": 53, "predict": 34}
+FASTER = {"estimate": 2, "predict": 3}
+MOST_GIGABYTES = {"estimate": 3, "predict": 1.2}
+ROWS, MANY_ROWS = 1_000_000, 10_000_000
+
+
+def run() -> Iterator[Row]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        data, model = folder / "data.csv", folder / "model.pu"
+        named = "--label", "known", "--id", "id"
+        lines = {
+            "estimate": ("estimate", data, *named, "--out", folder / "out"),
+            "predict": ("predict", model, data, "--out", folder / "scored.csv"),
+        }
+        write_mixed(data, 100_000)
+        command("fit", data, *named, "--model", model)
+        command(*lines["estimate"])  # compiles
+
+        write_mixed(data, ROWS)
+        arrow = cpu_seconds(lambda: csv.read_csv(data, csv.ReadOptions(use_threads=False)), 3)
+        seconds = {what: command(*line)[0] for what, line in lines.items()}
+        for what, own in seconds.items():
+            title, most = (
+                f"{what} on 1,000,000 mixed rows, over Arrow's read",
+                RELEASE[what] / FASTER[what],
+            )
+            detail = f"{own:.3g} s; Arrow {arrow:.3g} s; the release {RELEASE[what]} x"
+            yield Row(title, own / arrow, "<=", round(most, 1), "x", detail)
+
+        write_mixed(data, MANY_ROWS)
+        for what, line in lines.items():
+            own, peak = command(*line)
+            title = f"{what} on 10,000,000 rows"
+            yield Row(
+                f"{title}, over 1,000,000", own / seconds[what], "<=", 10, "x", f"{own:.3g} s"
+            )
+            yield Row(f"{title}, peak memory", peak, "<=", MOST_GIGABYTES[what], "GB", "")
+
+        write_wide(data)
+        own, peak = command("estimate", data, "--label", "known", "--out", folder / "out")
+        arrow = cpu_seconds(lambda: csv.read_csv(data, csv.ReadOptions(False, 1 << 26)))
+        detail = f"{peak:.2g} GB; Arrow's read {arrow:.3g} s"
+        yield Row("estimate on 2,000 rows of 20,000 columns", own, "<=", 60, "s", detail)
+
+
+def command(*arguments: object) -> tuple[float, float]:
+    return process_cost([sys.executable, "-m", "puprior", *map(str, arguments), "--jobs", "1"])
+
+
+def write_wide(path: Path) -> None:
+    rng = np.random.default_rng(0)
+    y, genes = rng.random(2000) < 0.3, rng.normal(size=(20_000, 2000))
+    genes[:200] += y
+    columns = {f"gene{at}": values.round(3) for at, values in enumerate(genes)}
+    csv.write_csv(pa.table({"known": 1 * (y & (rng.random(2000) < 0.4))} | columns), path)
