@@ -1,13 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 CORES ?= all
+# On Linux, torch comes with gigabytes of CUDA unless it is taken from this index. Empty: as pip does.
+CPU_TORCH ?= $(if $(filter Linux,$(shell uname)),https://download.pytorch.org/whl/cpu)
 BIN := $(VENV)/bin
 
 .PHONY: demo reference test test-cluster lint bench install
 
-demo: install
-	$(BIN)/snakemake --cores $(CORES) --quiet rules --config preset=demo
-	@echo "Done. Start with results/demo/tables/default/table2_mae.md and figures/demo/default/"
+demo: $(VENV)/.demo
+	$(BIN)/python -m puprior.study.outputs.progress --cores $(CORES) --config preset=demo
+	@cut -d'|' -f2,5,6 results/demo/tables/default/table1_all_methods.md
 
 # The run in docs/results.md, copied to results/reference/ and figures/reference/ at the end.
 # Needs the real data sets, and takes hours.
@@ -28,11 +30,20 @@ lint: install
 	$(BIN)/mypy
 
 bench: install
+	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks
 
 install: $(VENV)/.installed
 
+INSTALL := $(BIN)/pip install --quiet --constraint envs/constraints.txt
+
 $(VENV)/.installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
+	touch $@ $(VENV)/.demo
+
+$(VENV)/.demo: pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(if $(CPU_TORCH),-$(INSTALL) --retries 1 --index-url $(CPU_TORCH) --no-deps torch)
+	$(INSTALL) --editable '.[workflow]'
 	touch $@

@@ -18,10 +18,11 @@ include: "workflow/rules/estimates.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/forest.smk"
 include: "workflow/rules/bias.smk"
+include: "workflow/rules/own.smk"
 
 
 # The estimates are listed too: Snakemake rebuilds a deleted file only if a target needs it.
-rule all:
+rule study:
     input:
         rules.datasets.input,
         rules.estimates.input,
@@ -30,11 +31,17 @@ rule all:
         rules.sweep.input,
         rules.forest.input,
         rules.bias.input,
+
+
+rule all:
+    input:
+        rules.own.input if OWN else rules.study.input,
     default_target: True
 
 
 # Snakemake 9.27's rate limiter starts one more endless timer for every finished job, and a few
-# hundred of them take much of a core. Its default of 100 jobs a second is never reached here.
+# hundred of them take much of a core. No setting turns it off, and its default of 100 jobs a
+# second is never reached here.
 onstart:
     limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
@@ -42,6 +49,6 @@ onstart:
 
 
 onsuccess:
-    for kind, folder in [("Tables", TABLES), ("Figures", FIGURES)]:
+    for kind, folder in [("Tables", TABLES), ("Figures", FIGURES), ("Yours", "results/own")]:
         if os.path.isdir(folder):
             print(f"{kind}: {folder}/")

@@ -9,6 +9,11 @@ preset: paper  # paper (this file as it is), demo, smoke or release
 run_name: null
 seed: 0
 
+# --- Your own files, with known positives only ---------------------------------------------------
+# For example cases: {file: cases.csv, label: known}; see docs/own.md. With any entry here, the
+# default target does only these, and the target `study` reproduces the papers.
+own: {}
+
 # --- Data ---------------------------------------------------------------------------------------
 # Names from data/catalogue.yaml. "paper" stands for the 40 sets of the paper's Table 2.
 datasets: [paper]
@@ -32,7 +37,7 @@ transforms:
   trees: 1000
   folds: 10
   resamples: 1000  # of the paired bootstrap that selects a transform
-  device: auto
+  device: cpu  # or auto, cuda; these many small jobs would then queue for the GPU
 
 # Names from puprior.METHODS or from `variants`.
 methods:
@@ -43,6 +48,8 @@ methods:
   - distcurve_raw_cityblock
   - distcurve_raw_yang1
   - distcurve_raw_yang2
+  - distcurve_multi_space
+  - distcurve_raw_space
   - elkan_noto
   - alphamax
   - km1
@@ -61,7 +68,8 @@ options:
   pe_dr: {standardize: auto}
   pen_l1: {standardize: auto}
 
-# Further columns for the tables: a method with other options, or DistCurve with the small network.
+# Further columns for the tables: a method with other options, DistCurve with another network,
+# or a function of your own.
 variants:
   distcurve_raw_cityblock:
     {method: distcurve_raw, title: DistCurve raw cityblock, options: {metric: cityblock}}
@@ -69,6 +77,9 @@ variants:
   distcurve_raw_yang2: {method: distcurve_raw, title: DistCurve raw Yang 2, options: {metric: yang2}}
   distcurve_small: {method: distcurve, title: DistCurve small net, network: small}
   distcurve_raw_small: {method: distcurve_raw, title: DistCurve raw small net, network: small}
+  distcurve_multi_space: {method: distcurve_multi, title: DistCurve multi second net, network: space}
+  distcurve_raw_space: {method: distcurve_raw, title: DistCurve raw second net, network: space}
+  # mine: {function: "my_module:estimate", reads: score}  # see docs/own.md
 
 time_limit: 3600  # seconds for one method on one split; past it, the run is recorded as failed
 
@@ -90,9 +101,16 @@ simulation:
   n_unlabeled: [1000, 10000]
   shards: 32
 
+# The second network, for curves in several dimensions. These settings made the shipped weights.
+space:
+  shards: 8
+  curves_per_shard: 4000
+  schedule: {epochs: 60, batch_size: 128, learning_rate: 0.003, patience: 60, anneal: true}
+
 training:
   large: {hidden: [2048, 1024, 512], dropout: 0.5}
   small: {hidden: [32, 32, 32], dropout: 0}
+  space: {hidden: [96, 64, 32], dropout: 0}
   schedule:
     epochs: 100
     batch_size: 1024  # the paper's is 32, which is several times slower
@@ -100,7 +118,7 @@ training:
     patience: 10
     anneal: false  # true lowers the rate to 0 by the last epoch; better for few epochs
   validation_share: 0.2
-  device: auto  # a GPU when there is one; or cpu, cuda
+  device: auto  # a GPU when there is one that works; or cpu, cuda
   threads: 16
 
 # --- PU Extra Trees -----------------------------------------------------------------------------

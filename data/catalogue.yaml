@@ -174,7 +174,8 @@ epileptic:
   positive: [1]
   counts: {rows: 11500, columns: 178, positives: 2300}
   urls:
-    - https://raw.githubusercontent.com/jemdhb/Classifying-EEG-Seizure-Data/8b6408aa7130d5fd08d8ecfdb4990ca9cf86b53f/Epileptic%20Seizure%20Recognition.csv.zip
+    - url: https://raw.githubusercontent.com/jemdhb/Classifying-EEG-Seizure-Data/8b6408aa7130d5fd08d8ecfdb4990ca9cf86b53f/Epileptic%20Seizure%20Recognition.csv.zip
+      checksum: be694ceeae69166ae07aadd38ca0af593d6c513adbcf7633ff3241f958f661ab
   credit: Andrzejak et al. 2001; Wu and Fokoue
   terms: No licence known; withdrawn from UCI, so the address is a third party's copy
 
@@ -224,7 +225,8 @@ housing:
   positive: {above_mean: 0}
   counts: {rows: 506, columns: 13, positives: 209}
   urls:
-    - https://archive.ics.uci.edu/ml/machine-learning-databases/housing/housing.data
+    - url: https://archive.ics.uci.edu/ml/machine-learning-databases/housing/housing.data
+      checksum: baadf72995725d76efe787b664e1f083388c79ba21ef9a7990d87f774184735a
   credit: Harrison and Rubinfeld 1978
   terms: No licence known
 
@@ -631,7 +633,8 @@ ttc3600:
   counts: {rows: 3600, columns: 5692, positives: 1200}
   differs: The first five letters of each word stand in for the authors' Zemberek stems.
   urls:
-    - https://raw.githubusercontent.com/denopas/TTC-3600/4f1b38f5b9b2e27df1955a49bf1f90ba3677615f/TTC-3600_Orj.rar
+    - url: https://raw.githubusercontent.com/denopas/TTC-3600/4f1b38f5b9b2e27df1955a49bf1f90ba3677615f/TTC-3600_Orj.rar
+      checksum: 378dfe445aea9697fabcbeb0892f9eb49407fb27d6df38929d6bf1f00f458994
   credit: Kılınç et al. 2017
   terms: No licence known
 
@@ -704,6 +707,7 @@ unsw_nb15:
   other_forms:
     - files: [UNSW_NB15_training-set.csv]  # many copies swap the names of the two partitions
   urls:
-    - https://raw.githubusercontent.com/vincentlemaire-labs/CAID2025/62ff595cf17d9bd51b14895f03d3aca7250f66c9/UNSW_NB15_training-set.zip
+    - url: https://raw.githubusercontent.com/vincentlemaire-labs/CAID2025/62ff595cf17d9bd51b14895f03d3aca7250f66c9/UNSW_NB15_training-set.zip
+      checksum: f623e048a697d64a41a351bf43109795e6291bbdb654b46b55d0d5fe60a848b8
   credit: Moustafa and Slay 2015
   terms: Academic research; commercial use by agreement. The address is a third party's copy

@@ -1,17 +1,17 @@
+import pandas as pd
+
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 from puprior.study.outputs.save import save_table
-from puprior.study.summaries.collect import collect_transforms, read_estimates
+from puprior.study.summaries.collect import read_estimates
 from puprior.study.summaries.costs import COMPUTE, JOB, MEMORY, cost_table
 
 
 def main(job: Job) -> None:
     out = job.output
-    transforms = collect_transforms(job.input.selected, job.input.seconds, job.params.repeats)
-    save_table(transforms, [out.transforms])
     table = cost_table(
         read_estimates(job.input.estimates),
-        transforms,
+        pd.read_csv(job.input.transforms, dtype={"dataset": str}),
         job.params.benchmarks,
         job.params.methods,
         n_computed=sum(len(load_cases(block)) for block in job.input.seconds),

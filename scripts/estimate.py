@@ -1,5 +1,7 @@
 import json
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
 from puprior.data.rows import Data
-from puprior.estimators.registry import REGISTRY, Reads
+from puprior.estimators.registry import REGISTRY, Reads, own_method
 from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.estimates import estimate_row, warm_up
 from puprior.study.jobs.script import Job, run
@@ -15,9 +17,8 @@ from puprior.study.jobs.splits import load_cases
 from puprior.transforms.scorer import Scorer
 
 
-def inputs(job: Job, splits: list[dict[str, Any]]) -> Iterator[Data]:
+def inputs(job: Job, reads: Reads, splits: list[dict[str, Any]]) -> Iterator[Data]:
     """For each split, the stored scores that the method reads, or else the features."""
-    reads = REGISTRY[job.params.method].reads
     if reads in (Reads.SCORE, Reads.ALL_SCORES):
         for split, stored in zip(splits, load_cases(job.input.read).values(), strict=True):
             columns = [stored["score"]] if reads is Reads.SCORE else [*stored.values()]
@@ -28,15 +29,20 @@ def inputs(job: Job, splits: list[dict[str, Any]]) -> Iterator[Data]:
 
 
 def main(job: Job) -> None:
-    method, options = job.params.method, dict(job.params.options)
+    name, reads, options = job.params.method, job.params.reads, dict(job.params.options)
+    method = own_method(name, name, reads) if reads else REGISTRY[name]
+    sys.path.insert(0, str(Path.cwd()))  # where a user's module may be
     if job.input.weights:
         options["weights"] = job.input.weights[0]
     splits, results = load_cases(job.input.splits), []
-    for (case, split), data in zip(splits.items(), inputs(job, [*splits.values()]), strict=True):
+    for (case, split), data in zip(
+        splits.items(), inputs(job, method.reads, [*splits.values()]), strict=True
+    ):
         scorer = Scorer(data, derive_seed(job.params.seed, *case), job.threads)
         # The baselines keep the paper's protocol, which takes repeated rows to be independent.
-        scorer.finds_groups = REGISTRY[method].reads is Reads.BLEND
-        if case == next(iter(splits)):
+        scorer.finds_groups = method.reads is Reads.BLEND
+        # A user's function may hang, so it runs only where the time limit holds.
+        if case == next(iter(splits)) and not reads:
             warm_up(method, scorer, options)
         results.append(
             {"dataset": job.wildcards.dataset, "method": job.wildcards.method}

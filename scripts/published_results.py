@@ -1,6 +1,6 @@
 import pandas as pd
 
-from puprior.estimators.registry import REGISTRY
+from puprior.estimators.registry import Reads
 from puprior.study.figures.beside_paper import published_panels, selection_bars
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_results
@@ -21,7 +21,7 @@ def main(job: Job) -> None:
     estimates = read_estimates(job.input.estimates)
     transforms = pd.read_csv(job.input.transforms, dtype={"dataset": str})
     published = beside_paper.read_published(job.input.errors, job.input.summary)
-    reads = {name: REGISTRY[method].reads for name, method in job.params.runs.items()}
+    reads = {name: Reads[reads] for name, reads in job.params.reads.items()}
     timed = timed_as_in_paper(estimates, transforms, reads)
     titles = job.params.titles
     tables = {

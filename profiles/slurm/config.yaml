@@ -15,8 +15,7 @@ group-components: [estimates=8]
 #   slurm_account: myaccount
 #   slurm_partition: main
 
-# To train DistCurve's network on a GPU, which the rule uses when it sees one:
+# With `device: cuda` in the config, a rule asks for one GPU. Say where those are:
 # set-resources:
 #   train_network:
 #     slurm_partition: gpu
-#     gpu: 1

@@ -67,11 +67,19 @@ until sinfo --noheader --format %T | grep -q idle; do sleep 1; done
 
 cd "$root"
 run=(estimates --cores 2 --quiet rules --config preset=smoke)
-snakemake --directory "$work/cluster" --profile "$root/profiles/slurm" \
-    --slurm-no-account --slurm-status-command squeue \
-    --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2 "${run[@]}"
+slurm=(--profile "$root/profiles/slurm" --slurm-no-account --slurm-status-command squeue
+    --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2)
+snakemake --directory "$work/cluster" "${slurm[@]}" "${run[@]}"
 submitted=$(squeue --noheader --states COMPLETED | wc -l)
 ((submitted > 0)) || { echo "No job went through SLURM." >&2; exit 1; }
 snakemake --directory "$work/local" "${run[@]}"
 python tests/cluster/compare.py "$work/cluster" "$work/local"
-echo "SLURM ran $submitted jobs."
+
+# A user's own file with its later parts, and a method of theirs that never returns.
+python tests/cluster/own.py prepare "$work/cluster"
+snakemake own estimates --directory "$work/cluster" --configfile "$work/cluster/mine.yaml" \
+    "${slurm[@]}" --cores 2 --quiet rules
+python tests/cluster/own.py check "$work/cluster"
+squeue --noheader --states COMPLETED --format %k | grep -c own_score | grep -qx 3 ||
+    { echo "The three parts were not scored by three jobs." >&2; exit 1; }
+echo "SLURM ran $(squeue --noheader --states COMPLETED | wc -l) jobs."

@@ -12,37 +12,29 @@ from puprior.estimators.support.network import SHIPPED, Layer, Network, load_net
 from tests.samples import gaussians
 
 ALPHAS = [0.1, 0.4, 0.6, 0.75]
-RUNS_LOW = pytest.mark.xfail(
-    strict=True,
-    reason="The paper's network learns from 1-d curves, and reads the slow rise of a "
-    "multi-dimensional one at a high prior as overlap (docs/distcurve.md).",
-)
 
 
-def cases(names, low):
-    return [
-        pytest.param(name, alpha, marks=[RUNS_LOW] if name in low and alpha == 0.75 else [])
-        for name in names
-        for alpha in ALPHAS
-    ]
-
-
-@pytest.mark.parametrize(
-    ("method", "alpha"), cases(["distcurve", "distcurve_multi"], low=["distcurve_multi"])
-)
+@pytest.mark.parametrize("alpha", ALPHAS)
+@pytest.mark.parametrize("method", ["distcurve", "distcurve_multi"])
 def test_recovers_alpha_from_well_separated_scores(method, alpha):
     X, s, _ = gaussians(alpha, n_labeled=500, n_unlabeled=3000, d=6, shift=8)
     scores = X if method == "distcurve_multi" else X[:, 0]
     assert estimate_prior_from_scores(scores, s, method).alpha == pytest.approx(alpha, abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("metric", "alpha"), cases(["euclidean", "cityblock", "yang1", "yang2"], low=["yang1", "yang2"])
-)
+@pytest.mark.parametrize("alpha", ALPHAS)
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "yang1", "yang2"])
 def test_recovers_alpha_from_well_separated_features(metric, alpha):
     X, s, _ = gaussians(alpha, n_labeled=500, n_unlabeled=2000, shift=8)
     estimate = estimate_prior(X * [1, 1000], s, "distcurve_raw", options={"metric": metric})
     assert estimate.alpha == pytest.approx(alpha, abs=0.06)
+
+
+@pytest.mark.parametrize("alpha", ALPHAS)
+@pytest.mark.parametrize(("d", "n_labeled"), [(2, 60), (5, 1000), (20, 100), (20, 500), (50, 200)])
+def test_recovers_alpha_in_many_dimensions(d, n_labeled, alpha):
+    X, s, _ = gaussians(alpha, n_labeled, n_unlabeled=1500, d=d, shift=8 / np.sqrt(d))
+    assert estimate_prior(X, s, "distcurve_raw").alpha == pytest.approx(alpha, abs=0.15)
 
 
 def test_the_answer_ignores_the_scale_of_the_score_and_carries_the_curve():

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from puprior.study.datasets.store import Dataset, save_dataset, save_unavailable
+from puprior.study.datasets import Unavailable
+from puprior.study.datasets.availability import attempt
+from puprior.study.datasets.store import Dataset, save_dataset
 from puprior.study.figures import forest as figures
 from puprior.study.forest.experiments import run_block
 from puprior.study.forest.runs import MODELS, collect, summary_table
@@ -29,7 +31,8 @@ FIGURES.remove(figures.new_figure)
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("forest")
     save_dataset(folder / "toy.npz", DATASET)
-    save_unavailable(folder / "lost.npz", "the download failed")
+    with attempt("lost", folder / "lost.npz", strict=False):
+        raise Unavailable("the download failed")
     files, names = [], []
     for name in ("toy", "lost"):
         for job in ("forests", "networks", "robustness", "importance"):

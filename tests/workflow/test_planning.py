@@ -52,3 +52,25 @@ def test_the_full_run_plans_at_most_8000_jobs(checkout):
     jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", listing, re.M)}
     assert jobs["estimate"] > 38 * 16
     assert jobs["total"] <= 8000
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"), [((), "off"), (("--max-jobs-per-timespan", "50/1s"), "on")]
+)
+def test_the_rate_limiter_is_off_unless_the_user_sets_one(checkout, flags, expected):
+    (checkout / "Probe").write_text(
+        'include: "Snakefile"\nrule probe:\n  output: temp(touch("probe.txt"))\n'
+        'onsuccess: print("limiter", "on" if workflow.scheduler.job_rate_limiter else "off")\n'
+    )
+    assert f"limiter {expected}" in snakemake(checkout, "probe", "-s", "Probe", *flags)
+
+
+def test_a_job_has_time_for_every_split_to_overrun_and_a_gpu_only_if_it_uses_one(checkout):
+    config = ["time_limit=1800", "training={device: cuda}"]
+    listing = snakemake(checkout, "estimates", "--dry-run", config=config)
+    jobs = re.findall(r"(?ms)^(?:local)?rule (\w+):.*?resources: ([^\n]*)", listing)
+    minutes = {
+        int(re.search(r"runtime=(\d+)", asked)[1]) for rule, asked in jobs if rule == "estimate"
+    }
+    assert 2 * 30 < min(minutes) < 2 * 30 + 20
+    assert {rule for rule, asked in jobs if "gpu=1" in asked} == {"train_network"}

@@ -14,10 +14,8 @@ def natural_labels():
         files = [folder / name / NATURAL_FILES[name] for folder in (MIRROR, RAW) if folder]
         if present := [file for file in files if file.is_file()]:
             found[name] = present[0]
-        elif workflow.is_main_process:
-            announce(name, f"No copy was found. docs/datasets.md says what to put in {RAW}/{name}/.")
-            if config["strict"]:
-                sys.exit("Error: `strict` is set. Supply these data sets, or leave them out.")
+        else:
+            announce_missing(name, f"No copy was found. See docs/datasets.md for {RAW}/{name}/.")
     return found
 
 

@@ -3,14 +3,13 @@
 from dataclasses import asdict
 
 from puprior.study.datasets import Unavailable
+from puprior.study.datasets.availability import announce, forget_failures
 from puprior.study.datasets.catalogue import expand_names, read_catalogue
-from puprior.study.datasets.failures import announce, count_failures
 from puprior.study.datasets.sources import is_offline, locate, mirror_folder
 
 RAW = Path("data/raw")
 RECEIPT = f"{RAW}/{{dataset}}/download.json"
 DATASET = "data/processed/{dataset}.npz"
-FAILURE_LOG = "data/processed/{dataset}.failures"
 
 try:
     CATALOGUE = read_catalogue(ROOT / "data/catalogue.yaml")
@@ -28,9 +27,17 @@ for name, entry in CATALOGUE.items():
     except Unavailable as error:
         UNAVAILABLE[name] = str(error)
 
-# Counted once, before any job can add to them.
-FAILURES = {name: count_failures(Path(FAILURE_LOG.format(dataset=name))) for name in SOURCES}
+if workflow.is_main_process:
+    forget_failures(expand([RECEIPT, DATASET], dataset=SOURCES))
 REQUESTED = []
+
+
+def announce_missing(name, reason):
+    """For a set without any source. A run on the user's own files has no need of it."""
+    if workflow.is_main_process and not config["own"]:
+        announce(name, reason)
+        if config["strict"]:
+            sys.exit("Error: `strict` is set. Supply these data sets, or leave them out.")
 
 
 def requested(names):
@@ -41,12 +48,15 @@ def requested(names):
         sys.exit(f"Error: {error}")
     new = [name for name in names if name not in REQUESTED]
     REQUESTED.extend(new)
-    missing = [name for name in new if name in UNAVAILABLE]
-    if missing and workflow.is_main_process:
-        for name in missing:
-            announce(name, UNAVAILABLE[name])
-        if config["strict"]:
-            sys.exit("Error: `strict` is set. Supply these data sets, or leave them out.")
+    for name in new:
+        if name in UNAVAILABLE:
+            announce_missing(name, UNAVAILABLE[name])
+        elif workflow.is_main_process and CATALOGUE[name].rule_by == "":
+            print(
+                f"Data set {name} is taken as fully labeled. If only its positives are known, "
+                "its errors mean nothing: see docs/own.md.",
+                file=sys.stderr,
+            )
     return names
 
 

@@ -3,6 +3,8 @@
 from functools import cache
 
 from puprior.estimators.registry import Reads
+from puprior.study.planning.blocks import block_repeats
+from puprior.study.planning.fingerprints import function_fingerprint
 from puprior.study.planning.variants import read_variants
 
 ESTIMATE = f"{RESULTS}/{{design}}/estimates/{{dataset}}/{{method}}/{{block}}.json"
@@ -10,8 +12,18 @@ SHIPPED = ROOT / "src/puprior/estimators/weights"
 
 try:
     VARIANTS = read_variants(config)
+    FUNCTIONS = {name: function_fingerprint(v.method) for name, v in VARIANTS.items() if v.reads}
 except InputError as error:
     sys.exit(f"Error: {error}")
+
+# Declaring a function is enough to have it compared.
+config["methods"] += [name for name in FUNCTIONS if name not in config["methods"]]
+
+
+def estimate_minutes(wildcards, attempt):
+    """Room for every split to reach the time limit, so that a hung method is recorded as failed."""
+    splits = len(block_repeats(wildcards.block)) * len(DESIGNS[wildcards.design]["alphas"])
+    return int(splits * config["time_limit"] / 60) + 10 * attempt
 
 
 def method_input(wildcards):
@@ -22,7 +34,7 @@ def method_input(wildcards):
 def network_file(size):
     if config["network"] == "trained":
         return NETWORK.format(size=size)
-    return str(SHIPPED / {"large": "distcurve.npz", "small": "distcurve_small.npz"}[size])
+    return str(SHIPPED / ("distcurve.npz" if size == "large" else f"distcurve_{size}.npz"))
 
 
 def method_weights(wildcards):
@@ -40,4 +52,4 @@ def method_code(name):
     unused = ["paper", "selection", *(["stack"] if entry.reads is not Reads.BLEND else [])]
     without = [f"puprior.transforms.{module}" for module in unused]
     script = ROOT / "scripts/estimate.py"
-    return entry.function, fingerprint(script, *source, *shipped, without=without)
+    return FUNCTIONS.get(name, entry.function), fingerprint(script, *source, *shipped, without=without)

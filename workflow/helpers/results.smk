@@ -17,6 +17,7 @@ def method_titles(names):
 METHOD_TITLES = method_titles(config["methods"])
 PAPER_TITLES = method_titles(name for name in METHOD_TITLES if name in PAPER_METHODS)
 DISTCURVE_TITLES = method_titles(n for n in METHOD_TITLES if VARIANTS[n].network == "large")
+SPACE_TITLES = method_titles(n for n in METHOD_TITLES if VARIANTS[n].network == "space")
 # DistCurve on the features cannot read text, and would take the text sets out of every rank.
 RANKED_TITLES = method_titles(n for n in METHOD_TITLES if VARIANTS[n].method != "distcurve_raw")
 BESIDE_PAPER = "Beside the paper"

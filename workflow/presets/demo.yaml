@@ -14,13 +14,14 @@ simulation: {pairs_per_bin: 40, shards: 2}
 training:
   large: {hidden: [256, 128, 64], dropout: 0.1}
   schedule: {epochs: 30, batch_size: 256, learning_rate: 0.003, anneal: true}
+  device: cpu
   threads: 1
 forest:
   datasets: [digits]
   repeats: 3
   blocks: [3]
   labeled: 200
-  network: {hidden: [100], epochs: 60, batch_size: 256}
+  network: {hidden: [100], epochs: 60, batch_size: 256, device: cpu}
   robustness: {datasets: [digits], features: [1, 3, 8, 24, 64]}
   importance: {maps: [digits], ranking: [digits], top: [1, 2, 4, 8, 16, 32, 64]}
   threads: 1

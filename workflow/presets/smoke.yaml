@@ -13,6 +13,7 @@ sweep:
   methods: [elkan_noto]
 auto: {shards: 2, sets_per_shard: 2000, hidden: [32], epochs: 30}
 simulation: {pairs_per_bin: 2, priors_per_pair: 5, n_labeled: [50, 200], n_unlabeled: [200, 500], shards: 1}
+space: {shards: 1, curves_per_shard: 20, schedule: {epochs: 2}}
 training:
   large: {hidden: [32, 16], dropout: 0.1}
   schedule: {epochs: 5, batch_size: 64}

@@ -1,5 +1,6 @@
 """Paths and helpers that the rule files share."""
 
+from puprior.base.devices import has_gpu_driver
 from puprior.base.seeds import derive_seed
 from puprior.study.planning.fingerprints import fingerprint, module_files
 
@@ -12,6 +13,11 @@ FIGURES = f"figures/{config['preset']}/{RUN}"
 ENVIRONMENT = str(ROOT / "envs/puprior.yaml")
 
 
+# The default profile allows one GPU job at a time. On a cluster, that holds for each node's job.
+resource_scopes:
+    gpu="local",
+
+
 def code(script):
     """A parameter that changes when the script does, or any library code that it imports."""
     return fingerprint(ROOT / "scripts" / script)
@@ -20,6 +26,11 @@ def code(script):
 def growing(amount):
     """A resource that doubles with each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def gpus(device):
+    """1 if a job on this device will use a card. "auto" goes by the machine that plans the run."""
+    return int(device.startswith("cuda") or (device == "auto" and has_gpu_driver()))
 
 
 def figure(name, caption, category):

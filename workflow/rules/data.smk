@@ -26,8 +26,6 @@ rule download:
     params:
         urls=source_urls,
         forms=source_forms,
-        failure_log=FAILURE_LOG,
-        failures=lambda wildcards: FAILURES[wildcards.dataset],
     script:
         "../../scripts/download.py"
 
@@ -51,8 +49,6 @@ rule binarize:
         kind=lambda wildcards: SOURCES[wildcards.dataset].kind,
         urls=source_urls,
         forms=source_forms,
-        failure_log=FAILURE_LOG,
-        failures=lambda wildcards: FAILURES[wildcards.dataset],
         code=code("binarize.py"),
     script:
         "../../scripts/binarize.py"

@@ -24,9 +24,10 @@ rule estimate:
     threads: 1
     resources:
         mem_mb=growing(2000),
-        runtime=growing(30),
+        runtime=estimate_minutes,
     params:
         method=lambda wildcards: VARIANTS[wildcards.method].method,
+        reads=lambda wildcards: VARIANTS[wildcards.method].reads,
         options=lambda wildcards: VARIANTS[wildcards.method].options,
         time_limit=config["time_limit"],
         seed=seed_of("estimate"),
@@ -37,4 +38,5 @@ rule estimate:
 
 rule estimates:
     input:
+        expand(DATASET, dataset=DATASETS),
         all_of(ESTIMATE),

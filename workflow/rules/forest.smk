@@ -22,6 +22,7 @@ rule forest_experiment:
     resources:
         mem_mb=growing(6000),
         runtime=growing(240),
+        gpu=lambda wildcards: gpus(FOREST["network"]["device"]) * (wildcards.part == "networks"),
     params:
         settings=forest_settings,
         seed=config["seed"],

@@ -1,6 +1,7 @@
 """DistCurve's network: density pairs, simulated curves in shards, training."""
 
 SHARDS = expand(f"{RESULTS}/curves/{{shard}}.npz", shard=range(config["simulation"]["shards"]))
+SPACE_SHARDS = expand(f"{RESULTS}/curves/space/{{shard}}.npz", shard=range(config["space"]["shards"]))
 NETWORK = f"{RESULTS}/network/{{size}}.npz"
 
 
@@ -50,9 +51,32 @@ rule simulate_shard:
         "../../scripts/simulate_shard.py"
 
 
+rule simulate_space_shard:
+    output:
+        f"{RESULTS}/curves/space/{{shard}}.npz",
+    log:
+        f"{LOGS}/simulate_space_shard/{{shard}}.log",
+    benchmark:
+        f"{BENCHMARKS}/simulate_space_shard/{{shard}}.tsv"
+    wildcard_constraints:
+        shard=r"\d+",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        curves=config["space"]["curves_per_shard"],
+        seed=derive_seed(config["seed"], "simulate_space"),
+        code=code("simulate_space_shard.py"),
+    script:
+        "../../scripts/simulate_space_shard.py"
+
+
 rule train_network:
     input:
-        SHARDS,
+        lambda wildcards: SPACE_SHARDS if wildcards.size == "space" else SHARDS,
     output:
         weights=NETWORK,
         record=f"{RESULTS}/network/{{size}}.json",
@@ -61,7 +85,7 @@ rule train_network:
     benchmark:
         f"{BENCHMARKS}/train_network/{{size}}.tsv"
     wildcard_constraints:
-        size="large|small",
+        size="large|small|space",
     priority: 1
     conda:
         ENVIRONMENT
@@ -69,9 +93,12 @@ rule train_network:
     resources:
         mem_mb=growing(4000),
         runtime=growing(720),
+        gpu=gpus(config["training"]["device"]),
     params:
         network=lambda wildcards: config["training"][wildcards.size],
-        schedule=config["training"]["schedule"],
+        schedule=lambda wildcards: (
+            config["space"] if wildcards.size == "space" else config["training"]
+        )["schedule"],
         validation_share=config["training"]["validation_share"],
         device=config["training"]["device"],
         seed=config["seed"],
@@ -83,8 +110,9 @@ rule train_network:
 rule simulate:
     input:
         SHARDS,
+        SPACE_SHARDS,
 
 
 rule train:
     input:
-        expand(NETWORK, size=["large", "small"]),
+        expand(NETWORK, size=["large", "small", "space"]),

@@ -72,7 +72,7 @@ rule error_figure:
         groups=GROUPS,
         paper=PAPER_TITLES,
         ranked=RANKED_TITLES,
-        inputs=DISTCURVE_TITLES,
+        inputs=DISTCURVE_TITLES | SPACE_TITLES,
         code=code("error_figure.py"),
     script:
         "../../scripts/error_figure.py"
@@ -132,14 +132,37 @@ rule sweep_results:
         "../../scripts/sweep_results.py"
 
 
-rule cost_table:
+rule collect_transforms:
     input:
-        estimates=MAIN_ESTIMATES,
         selected=all_of(SELECTED),
         seconds=all_of(SECONDS),
     output:
+        f"{TABLES}/transforms.csv",
+    log:
+        f"{LOGS}/collect_transforms/{RUN}.log",
+    benchmark:
+        f"{BENCHMARKS}/collect_transforms/{RUN}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        repeats=config["repeats"],
+        code=code("collect_transforms.py"),
+    script:
+        "../../scripts/collect_transforms.py"
+
+
+rule cost_table:
+    input:
+        estimates=MAIN_ESTIMATES,
+        transforms=rules.collect_transforms.output[0],
+        seconds=all_of(SECONDS),
+    output:
         **table("costs", "costs", "Estimators"),
-        transforms=f"{TABLES}/transforms.csv",
     log:
         f"{LOGS}/cost_table/{RUN}.log",
     benchmark:
@@ -154,7 +177,6 @@ rule cost_table:
     params:
         benchmarks=benchmark_files,
         methods=METHOD_TITLES,
-        repeats=config["repeats"],
         code=code("cost_table.py"),
     script:
         "../../scripts/cost_table.py"
@@ -163,9 +185,9 @@ rule cost_table:
 rule published_results:
     input:
         estimates=MAIN_ESTIMATES,
-        transforms=rules.cost_table.output.transforms,
-        errors="data/published/errors.csv",
-        summary="data/published/summary.csv",
+        transforms=rules.collect_transforms.output[0],
+        errors=ROOT / "data/published/errors.csv",
+        summary=ROOT / "data/published/summary.csv",
     output:
         tables_named("Estimators", "table1_ranks", "table1_all_methods"),
         tables_named(BESIDE_PAPER, "published_methods", "published_datasets", "selection"),
@@ -187,7 +209,7 @@ rule published_results:
         methods=METHOD_TITLES,
         paper=PAPER_TITLES,
         ranked=RANKED_TITLES,
-        runs={name: VARIANTS[name].method for name in METHOD_TITLES},
+        reads={name: VARIANTS[name].entry.reads.name for name in METHOD_TITLES},
         code=code("published_results.py"),
     script:
         "../../scripts/published_results.py"
@@ -251,6 +273,7 @@ NETWORK_RESULTS = rules.network_results.output if DISTCURVE_TITLES else []
 rule tables:
     input:
         rules.mae_table.output,
+        rules.collect_transforms.output,
         rules.cost_table.output,
         rules.published_results.output,
         NETWORK_RESULTS,

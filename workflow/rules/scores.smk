@@ -54,6 +54,7 @@ rule transform:
     resources:
         mem_mb=growing(2000),
         runtime=growing(60),
+        gpu=gpus(config["transforms"]["device"]),
     params:
         sizes={key: value for key, value in config["transforms"].items() if key != "resamples"},
         seed=seed_of("transform"),

@@ -45,12 +45,13 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [method]
       properties:
         method: {type: string}
+        function: {type: string, pattern: '^[\w.]+:\w+$'}
+        reads: {enum: [score, scores, features]}
         title: {type: string}
         options: {type: object}
-        network: {enum: [small]}
+        network: {enum: [small, space]}
   time_limit: {type: number, exclusiveMinimum: 0}
   sweep:
     type: object
@@ -77,7 +78,8 @@ properties:
     properties:
       large: *network
       small: *network
-      schedule:
+      space: *network
+      schedule: &schedule
         type: object
         additionalProperties: false
         properties:
@@ -89,3 +91,11 @@ properties:
       validation_share: *share
       device: *device
       threads: *count
+  space:
+    type: object
+    additionalProperties: false
+    properties: {shards: *count, curves_per_shard: *count, schedule: *schedule}
+  own:
+    type: object
+    propertyNames: {pattern: '^\w[\w-]*$'}
+    additionalProperties: {type: object}

@@ -1,18 +1,19 @@
 """The public functions: read the input, fit a scorer, and run a method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, fill_missing
 from puprior.base.checks import check_count, check_fraction, check_seed
+from puprior.base.devices import check_device
 from puprior.base.errors import InputError
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import group_counts
 from puprior.curve.distances import Metric
 from puprior.curve.space import space_curve
 from puprior.data.rows import read_data, read_for_model, read_scores
-from puprior.estimators.registry import Reads, check_options, find_method
+from puprior.estimators.registry import Method, Reads, choose_method, find_method
 from puprior.estimators.run import run_method, warn_of
 from puprior.transforms.scorer import Scorer, fit_scorer
 
@@ -20,7 +21,7 @@ from puprior.transforms.scorer import Scorer, fit_scorer
 def estimate_prior(
     X: Any,
     s: Any,
-    method: str = "auto",
+    method: str | Callable[..., float] = "auto",
     level: float = 0.9,
     noisy: bool = False,
     options: Mapping[str, Any] | None = None,
@@ -31,6 +32,7 @@ def estimate_prior(
     groups: Any = None,
     bias: Any = None,
     checked: Any = None,
+    device: str = "auto",
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows.
 
@@ -42,8 +44,9 @@ def estimate_prior(
     s : array of shape (n_rows,)
         1 or True for labeled positives; 0, -1 or False for unlabeled rows. A Series is matched to
         the rows of a pandas ``X`` by their index.
-    method : str
-        One of ``puprior.METHODS``.
+    method : str or function
+        One of ``puprior.METHODS``; or your own ``estimate(values, labeled, seed)``, which returns
+        alpha. It gets one score a row, or with ``options={"reads": "features"}`` the features.
     level : float
         Coverage of the interval and of the upper bound, for methods that give them.
     noisy : bool
@@ -66,6 +69,8 @@ def estimate_prior(
     checked : column name or array of shape (n_rows,)
         For unlabeled rows that someone has looked at: 1 or 0, and NaN for all others. They count
         exactly and correct the rest. Leave their ``s`` at 0: they are not typical positives.
+    device : "auto", "cpu" or "cuda"
+        Where the networks of the DistCurve paper's transforms run. The default method uses none.
 
     Returns
     -------
@@ -79,22 +84,23 @@ def estimate_prior(
     0.3
     >>> to_check = est.ranking().query("not labeled").head(20)
     """
-    options, level = check_options(method, options), check_fraction(level, "level")
-    distances = find_method(method).reading(options) is Reads.DISTANCES
+    chosen, options = choose_method(method, options)
+    level = check_fraction(level, "level")
+    distances = find_method(chosen).reading(options) is Reads.DISTANCES
     data = (
         read_data(X, s, groups, checked, distances=distances)
         if scorer is None
         else read_for_model(X, s, groups, checked)
     )
     fitted = fit_scorer(data.with_bias(bias, X), random_state, n_jobs, scorer, X)
-    fitted.finds_groups = not distances
-    return estimate_with(fitted, method, level, noisy, options)
+    fitted.finds_groups, fitted.device = not distances, check_device(device)
+    return estimate_with(fitted, chosen, level, noisy, options)
 
 
 def estimate_prior_from_scores(
     scores: Any,
     s: Any,
-    method: str = "auto",
+    method: str | Callable[..., float] = "auto",
     level: float = 0.9,
     noisy: bool = False,
     options: Mapping[str, Any] | None = None,
@@ -131,12 +137,13 @@ def estimate_prior_from_scores(
     >>> round(puprior.estimate_prior_from_scores(X.sum(axis=1), s).alpha, 1)
     0.3
     """
-    options, level = check_options(method, options), check_fraction(level, "level")
+    chosen, options = choose_method(method, options)
+    level = check_fraction(level, "level")
     data = read_scores(
-        scores, s, groups, checked, several=find_method(method).reads is Reads.ALL_SCORES
+        scores, s, groups, checked, several=find_method(chosen).reads is Reads.ALL_SCORES
     )
     scorer = fit_scorer(data.with_bias(bias), random_state, n_jobs)
-    return estimate_with(scorer, method, level, noisy, options)
+    return estimate_with(scorer, chosen, level, noisy, options)
 
 
 def distance_curve(
@@ -182,14 +189,14 @@ def distance_curve(
 
 
 def estimate_with(
-    scorer: Scorer, method: str, level: float, noisy: bool, options: Mapping[str, Any]
+    scorer: Scorer, method: str | Method, level: float, noisy: bool, options: Mapping[str, Any]
 ) -> Estimate:
     """One method's estimate. Several calls may share a scorer, whose models are fitted once."""
     finding, labeled = run_method(method, scorer, options, level, noisy), scorer.data.labeled
     warn_of(finding, stacklevel=3)
     estimate = Estimate(
         **vars(finding),
-        method=method,
+        method=method if isinstance(method, str) else method.title,
         labeled=labeled,
         n_labeled=int(labeled.sum()),
         n_unlabeled=int((~labeled).sum()),

@@ -30,6 +30,12 @@ def atomic(path: str | PathLike[str]) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def parts_of(folder: Path) -> list[Path]:
+    """The files below a folder, relative to it and sorted. "." and "_" start no part's name."""
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return [part for part in found if not any(name[0] in "._" for name in part.parts)]
+
+
 def write_text(path: str | PathLike[str], text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")

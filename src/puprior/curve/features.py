@@ -15,3 +15,17 @@ def curve_features(curve: Floats) -> Floats:
     position = np.arange(N_FEATURES) * ((len(curve) - 1) / N_FEATURES)
     percentiles = np.interp(position, np.arange(len(curve)), np.sort(curve))
     return percentiles / (percentiles.sum() or 1.0)
+
+
+SPACE_RECIPE = "percentiles 0-99 scaled from 0 to 1; the lowest over the highest; log sample sizes"
+"""For curves in several dimensions, which start far above 0 and depend much on the sample sizes."""
+SPACE_SIZES = (30, 1200), (200, 8000)
+"""The labeled and unlabeled rows of the simulations. Larger samples count as this large."""
+
+
+def space_features(curve: Floats, n_labeled: int) -> Floats:
+    """Follow :data:`SPACE_RECIPE`."""
+    percentiles = curve_features(curve)
+    low, high = percentiles[0], percentiles[-1] or 1.0
+    sizes = np.log(np.clip([n_labeled, len(curve)], *np.transpose(SPACE_SIZES)) / 500) / 3
+    return np.r_[(percentiles - low) / (high - low or 1.0), low / high, sizes]

@@ -34,6 +34,7 @@ class Method:
     module: str
     function: str = "estimate"
     takes_bias: bool = False
+    own: Callable[..., Any] | str | None = None
 
     @property
     def honours_groups(self) -> bool:
@@ -45,7 +46,8 @@ class Method:
         return Reads.DISTANCES if options.get("metric") == "precomputed" else self.reads
 
     def load(self) -> Callable[..., "Finding"]:
-        return getattr(import_module(f"puprior.estimators.methods.{self.module}"), self.function)
+        found = getattr(import_module(f"puprior.estimators.methods.{self.module}"), self.function)
+        return found if self.own is None else found(self.own)
 
 
 REGISTRY = {
@@ -70,7 +72,27 @@ REGISTRY = {
 METHODS = tuple(REGISTRY)
 
 
-def find_method(name: str) -> Method:
+OWN_READS = {"score": Reads.SCORE, "scores": Reads.ALL_SCORES, "features": Reads.FEATURES}
+
+
+def own_method(title: str, function: Callable[..., Any] | str, reads: str = "score") -> Method:
+    """The entry for a caller's function; see :mod:`.methods.own`."""
+    if reads not in OWN_READS:
+        raise unknown("value of reads", reads, OWN_READS)
+    return Method(title, OWN_READS[reads], "own", "as_method", own=function)
+
+
+def choose_method(method: Any, options: Any) -> tuple[str | Method, dict[str, Any]]:
+    """The public arguments, checked: a name or the entry of a function, and its options."""
+    if not callable(method):
+        return method, check_options(method, options)
+    options, title = dict(options or {}), getattr(method, "__name__", "own")
+    return own_method(title, method, options.pop("reads", "score")), options
+
+
+def find_method(name: str | Method) -> Method:
+    if isinstance(name, Method):
+        return name
     if name not in METHODS:
         raise unknown("method", name, METHODS)
     return REGISTRY[name]

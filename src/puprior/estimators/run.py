@@ -16,7 +16,7 @@ from puprior.estimators.bias.check import with_check
 from puprior.estimators.bias.correction import correct_for
 from puprior.estimators.doubts import feature_doubts, group_doubts
 from puprior.estimators.noisy import correct_noisy, turned_over
-from puprior.estimators.registry import Reads, find_method
+from puprior.estimators.registry import Method, Reads, find_method
 from puprior.estimators.types import Finding, Sample
 from puprior.transforms.scorer import Scorer
 
@@ -28,7 +28,7 @@ _ALIKE = (
 
 
 def run_method(
-    name: str,
+    name: str | Method,
     scorer: Scorer,
     options: Mapping[str, Any] | None = None,
     level: float = 0.9,

@@ -16,7 +16,7 @@ from puprior.api.estimate import Estimate
 from puprior.base.priors import central_range
 from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
-from puprior.estimators.registry import find_method
+from puprior.estimators.registry import REGISTRY
 from puprior.metrics.correction import Correction
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
@@ -132,6 +132,6 @@ def _environment() -> Environment:
         percent=wording.percent,
         count=wording.count,
         before_audit=wording.before_audit,
-        method_title=lambda name: find_method(name).title,
+        method_title=lambda name: REGISTRY[name].title if name in REGISTRY else name,
     )
     return environment

@@ -17,6 +17,7 @@ import pyarrow as pa
 from xopen import xopen
 
 from puprior.base.errors import EstimateWarning, InputError
+from puprior.base.files import parts_of
 from puprior.base.parallel import progress
 from puprior.tables import matrices
 from puprior.tables.cells import matcher, quote_all
@@ -143,10 +144,7 @@ def _parse_zip(file: IO[bytes], expected: Collection[str], forms: Forms) -> Tabl
 
 
 def _read_folder(folder: Path, expected: Collection[str], forms: Forms) -> Table:
-    """The parts in the order of their names. Those that start with "." or "_" are no parts."""
-    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    parts = [part for part in found if not any(name[0] in "._" for name in part.parts)]
-    if not parts:
+    if not (parts := parts_of(folder)):
         raise InputError(f"The folder {folder} holds no file. Check that the export finished.")
 
     def frames() -> Iterator[pd.DataFrame]:

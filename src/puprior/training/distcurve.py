@@ -10,7 +10,7 @@ import torch
 from puprior.base.arrays import Ints, Mask
 from puprior.base.devices import torch_device
 from puprior.base.seeds import derive_seed
-from puprior.curve.features import N_FEATURES, RECIPE
+from puprior.curve.features import N_FEATURES, RECIPE, SPACE_RECIPE
 from puprior.estimators.support.network import Network
 from puprior.training.fit import Schedule, fit
 from puprior.training.layers import build_model, export_layers
@@ -37,7 +37,7 @@ def train_network(
         (curves.features[rows], curves.alpha[rows, None]) for rows in (~held_out, held_out)
     )
     torch.manual_seed(derive_seed(seed, "weights"))
-    model = build_model(N_FEATURES, hidden, dropout)
+    model = build_model(curves.features.shape[1], hidden, dropout)
     loss = torch.nn.functional.l1_loss
     history = fit(
         model, loss, training, validation, schedule, seed=seed, device=device, checkpoint=checkpoint
@@ -55,7 +55,8 @@ def train_network(
         "threads": torch.get_num_threads(),
         "history": history,
     }
-    return Network(export_layers(model), RECIPE, record)
+    recipe = RECIPE if curves.features.shape[1] == N_FEATURES else SPACE_RECIPE
+    return Network(export_layers(model), recipe, record)
 
 
 def validation_mask(pair: Ints, share: float, seed: int) -> Mask:

@@ -13,7 +13,7 @@ from puprior.curve.line import line_curve
 
 
 class Curves(NamedTuple):
-    """One row per curve; ``pair`` is the index of the density pair that it came from."""
+    """One row per curve; ``pair`` is the index of the pair of densities that it came from."""
 
     features: Floats
     alpha: Floats

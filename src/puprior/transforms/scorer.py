@@ -38,6 +38,7 @@ class Scorer:
     copies: Sequence[Any] = ()
     encoder: Encoder | None = None
     finds_groups: bool = True
+    device: str = "auto"
 
     @cached_property
     def group_columns(self) -> list[int]:
@@ -79,11 +80,18 @@ class Scorer:
         """The score of the paper's selected transform, and a column for each of its transforms."""
         if self.data.scores is not None:
             return self.scores, self.data.scores
-        from puprior.transforms.paper import score_all
+        from puprior.transforms.paper import Sizes, score_all
         from puprior.transforms.selection import select
 
         X, labeled = fill_missing(in_memory(self.data.X, "This method")), self.data.labeled
-        scores = score_all(X, labeled, seed=self.seed, n_jobs=self.n_jobs, groups=self.groups)
+        scores = score_all(
+            X,
+            labeled,
+            sizes=Sizes(device=self.device),
+            seed=self.seed,
+            n_jobs=self.n_jobs,
+            groups=self.groups,
+        )
         best = select(scores, labeled, seed=self.seed, groups=self.groups)
         return scores[best], np.column_stack(list(scores.values()))
 

@@ -79,6 +79,16 @@ def test_passing_faults_are_retried(server, tmp_path):
     assert (tmp_path / "toy/toy.zip").read_bytes() == ARCHIVE
 
 
+def test_an_alternative_address_is_tried_and_a_failure_says_where_the_file_goes(server, tmp_path):
+    address = {"url": f"{server.url}/toy.zip", "alternatives": [f"{server.url}/copy"]}
+    entry = make_entry("toy", {"files": ["toy.csv"], "positive": [1], "urls": [address]})
+    server.replies["/copy"] = [403, ARCHIVE]
+    with pytest.raises(Unavailable, match=r"404.*copy answered 403.*put it at .*/toy/toy\.zip"):
+        module.download(entry.urls, entry.forms, tmp_path / "toy", offline=False)
+    module.download(entry.urls, entry.forms, tmp_path / "toy", offline=False)
+    assert (tmp_path / "toy/toy.zip").read_bytes() == ARCHIVE
+
+
 def test_a_set_of_several_files_arrives_whole_or_not_at_all(server, tmp_path):
     server.replies["/toy.zip"] = [ARCHIVE]
     with pytest.raises(Unavailable, match=r"second\.zip answered 404"):

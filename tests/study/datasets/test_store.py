@@ -6,12 +6,12 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from puprior.study.datasets import Unavailable
+from puprior.study.datasets.availability import attempt
 from puprior.study.datasets.store import (
     Dataset,
     load_dataset,
     load_record,
     save_dataset,
-    save_unavailable,
 )
 
 VALUES = [st.integers(0, 256), st.integers(-40000, 9), st.floats(-1e300, 1e300)]
@@ -44,6 +44,7 @@ def test_a_sparse_matrix_stays_sparse(tmp_path):
 
 
 def test_the_reason_stands_in_for_a_set_that_could_not_be_had(tmp_path):
-    save_unavailable(tmp_path / "a.npz", "It answered 404.")
+    with attempt("a", tmp_path / "a.npz", strict=False):
+        raise Unavailable("It answered 404.")
     with pytest.raises(Unavailable, match="It answered 404"):
         load_dataset(tmp_path / "a.npz")

@@ -1,7 +1,8 @@
 """DistCurve (Zeiberg, Jain and Radivojac, AAAI 2020): a network reads alpha off the distance curve.
 
 While unlabeled positives remain, a drawn positive finds a close neighbour; once they are used up
-the distances rise. The variants differ only in the space where distance is measured.
+the distances rise. The variants differ only in the space where distance is measured. The paper's
+network has seen curves of one dimension only, so those of several go to a second one.
 """
 
 from os import PathLike
@@ -13,7 +14,7 @@ from puprior.base.checks import check_count
 from puprior.base.errors import NotApplicable, advice, use_method
 from puprior.base.priors import clip_share
 from puprior.curve.distances import Metric
-from puprior.curve.features import RECIPE, curve_features
+from puprior.curve.features import RECIPE, SPACE_RECIPE, curve_features, space_features
 from puprior.curve.space import space_curve
 from puprior.estimators.support.network import SHIPPED, Network, load_network
 from puprior.estimators.types import Finding, Sample
@@ -60,12 +61,15 @@ def estimate_raw(
 
 
 def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: Weights) -> Finding:
-    network = load_network(weights or SHIPPED / "distcurve.npz", RECIPE)
+    default = "distcurve.npz" if X.shape[1] == 1 else "distcurve_space.npz"
+    network = load_network(weights or SHIPPED / default, RECIPE, SPACE_RECIPE)
     repeats = check_count(repeats, "repeats")
     curve = space_curve(X, sample.labeled, metric, repeats, sample.seed, sample.n_jobs)
-    features = curve_features(curve)
-    warnings = () if features.any() else (_FLAT,)
-    return Finding(read_alpha(network, features), curve=curve, warnings=warnings)
+    if not (features := curve_features(curve)).any():
+        return Finding(1.0, curve=curve, warnings=(_FLAT,))
+    if network.recipe == SPACE_RECIPE:
+        features = space_features(curve, sample.n_labeled)
+    return Finding(read_alpha(network, features), curve=curve)
 
 
 def read_alpha(network: Network, features: Floats) -> float:

@@ -57,8 +57,8 @@ class Network:
             np.savez_compressed(file, **arrays)
 
 
-def load_network(path: str | PathLike[str], recipe: str) -> Network:
-    """Read weights, which must have been trained on features made by ``recipe``."""
+def load_network(path: str | PathLike[str], *recipes: str) -> Network:
+    """Read weights, which must have been trained on features made by one of the ``recipes``."""
     try:
         version, network = _read(Path(path).resolve(), Path(path).stat().st_mtime_ns)
     except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
@@ -68,10 +68,10 @@ def load_network(path: str | PathLike[str], recipe: str) -> Network:
         ) from error
     if version > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer puprior. Upgrade puprior to read it.")
-    if network.recipe != recipe:
+    if network.recipe not in recipes:
         raise InputError(
             f"The weights in {path} expect the features {network.recipe!r}, but this method "
-            f"computes {recipe!r}. Train them again, or use the shipped weights."
+            f"computes {recipes[0]!r}. Train them again, or use the shipped weights."
         )
     return network
 

@@ -36,11 +36,15 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Address:
-    """A file to download, the name to keep it under, and its SHA-256 or ``md5:`` checksum."""
+    """A file to download, the name to keep it under, and its SHA-256 or ``md5:`` checksum.
+
+    ``alternatives`` are other addresses of the same file, which are tried in turn.
+    """
 
     url: str
     name: str
     checksum: str | None = None
+    alternatives: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,10 @@ def _explain(error: Any) -> InputError:
 
 def _address(item: str | dict[str, str]) -> Address:
     given = {"url": item} if isinstance(item, str) else item
-    address = Address(**{"name": PurePosixPath(unquote(urlsplit(given["url"]).path)).name} | given)
+    fields: dict[str, Any] = {
+        "name": PurePosixPath(unquote(urlsplit(given["url"]).path)).name
+    } | given
+    address = Address(**fields)
     if not re.fullmatch(r"[^./\\][^/\\]*", address.name):
         raise InputError(f"Give {address.url} a plain file name: {{url: ..., name: ...}}.")
     return address

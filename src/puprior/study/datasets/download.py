@@ -1,5 +1,6 @@
 """Downloads that reach the cache only when they are whole and hold the expected data."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,13 +35,23 @@ def download(
     with TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
         paths = tuple(Path(scratch, address.name) for address in urls)
         for address, path in zip(urls, paths, strict=True):
-            _fetch(address, path)
+            _fetch_any(address, path, folder)
         # Most addresses have no known checksum. A wrong file that stayed in the cache would never
         # be fetched again, so read it in full first.
         binarize(DatasetCopy("upstream", paths, forms))
         folder.mkdir(exist_ok=True)
         for path in paths:
             path.replace(folder / path.name)
+
+
+def _fetch_any(address: Address, path: Path, folder: Path) -> None:
+    faults = []
+    for url in (address.url, *address.alternatives):
+        try:
+            return _fetch(replace(address, url=url), path)
+        except Unavailable as error:
+            faults.append(str(error))
+    raise Unavailable(f"{' '.join(faults)} If you can get it, put it at {folder / address.name}.")
 
 
 def _fetch(address: Address, path: Path) -> None:

@@ -67,6 +67,7 @@ $defs:
     properties:
       url: *url
       name: *text
+      alternatives: {<<: *list, items: *url}
       checksum:
         type: string
         pattern: (?i)^([\da-f]{64}|md5:[\da-f]{32})?\Z

@@ -1,5 +1,6 @@
 """The label rule: which rows are kept, and which of them are positive."""
 
+import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
@@ -11,6 +12,10 @@ from puprior.base.arrays import Mask
 from puprior.base.errors import InputError
 from puprior.study.datasets.catalogue import Recipe
 
+_ONLY_POSITIVES = "If only positives are known, put the file under `own` in the config instead."
+_SAYS_UNLABELED = {"", "?", "u", "unknown", "unlabeled", "unlabelled", "unchecked"}
+_MARKS_KNOWN = r"(?i)(is[ _]?)?(known|label+ed|confirmed|reported|observed)([ _].*)?|s|pu[ _].*"
+
 
 def apply_rule(raw: Any, recipe: Recipe) -> tuple[Mask, Mask]:
     """Masks of the rows to keep and of the positive rows, both over all rows."""
@@ -18,7 +23,7 @@ def apply_rule(raw: Any, recipe: Recipe) -> tuple[Mask, Mask]:
     if (missing := labels.isna().to_numpy()).any():
         raise InputError(
             f"{missing.sum():,} rows have no label, the first being row {missing.argmax() + 1}. "
-            "Remove them, or check `label`."
+            f"Remove them, or check `label`. {_ONLY_POSITIVES}"
         )
     if isinstance(recipe.positive, dict):
         positive = _beyond_mean(labels, recipe.positive)
@@ -26,6 +31,7 @@ def apply_rule(raw: Any, recipe: Recipe) -> tuple[Mask, Mask]:
         positive = _among(labels, recipe.positive)
         if recipe.negative is None:
             _check_spellings(labels[positive].unique(), labels[~positive].unique())
+            _check_complete(labels.name or recipe.label, labels[~positive].unique())
     negative = ~positive if recipe.negative is None else _among(labels, recipe.negative) & ~positive
     if not (positive.any() and negative.any()):
         seen = ", ".join(repr(_spelling(label)) for label in labels.unique()[:10])
@@ -53,6 +59,17 @@ def _among(labels: pd.Series, wanted: list[Any]) -> Mask:
         for level in map(_spelling, levels)
     ]
     return np.array(hits, dtype=bool)[codes]
+
+
+def _check_complete(column: str | int, others: Any) -> None:
+    """Errors against a "truth" that marks only the known positives would mean nothing."""
+    unlabeled = _SAYS_UNLABELED.intersection(_spelling(label).casefold() for label in others)
+    if unlabeled or re.fullmatch(_MARKS_KNOWN, str(column)):
+        sign = f"value {unlabeled.pop()!r}" if unlabeled else f"column {column!r}"
+        raise InputError(
+            f"The label's {sign} suggests unlabeled rows, but every row needs its true class. "
+            f"{_ONLY_POSITIVES} If the others are true negatives, list them under `negative`."
+        )
 
 
 def _check_spellings(positives: Any, negatives: Any) -> None:

@@ -10,6 +10,7 @@ from scipy import sparse
 from puprior.base.arrays import Mask, Matrix
 from puprior.base.files import atomic
 from puprior.study.datasets import Unavailable
+from puprior.study.datasets.availability import noted_reason
 
 File = str | PathLike[str]
 
@@ -43,16 +44,14 @@ def save_dataset(path: File, dataset: Dataset, record: dict[str, Any] | None = N
         arrays |= {"data": X.data, "indices": X.indices, "indptr": X.indptr, "shape": X.shape}
     else:
         arrays["X"] = _narrowest(X)
-    _write(path, record or {}, arrays)
-
-
-def save_unavailable(path: File, reason: str) -> None:
-    """Write a file for which `load_dataset` raises ``Unavailable(reason)``."""
-    _write(path, {"unavailable": reason}, {})
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        np.savez(stream, record=json.dumps(record or {}), **arrays)
 
 
 def load_record(path: File) -> dict[str, Any]:
     """Source, input checksums and counts of a stored set, or ``{"unavailable": reason}``."""
+    if reason := noted_reason(path):
+        return {"unavailable": reason}
     with np.load(path) as stored:
         return json.loads(stored["record"].item())
 
@@ -81,8 +80,3 @@ def _narrowest(X: Matrix) -> Matrix:
         if np.array_equal(narrow, X):
             return narrow
     return np.ascontiguousarray(X, dtype=np.float64)
-
-
-def _write(path: File, record: dict[str, Any], arrays: dict[str, Any]) -> None:
-    with atomic(path) as scratch, scratch.open("wb") as stream:
-        np.savez(stream, record=json.dumps(record), **arrays)

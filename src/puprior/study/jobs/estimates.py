@@ -12,6 +12,7 @@ import numpy as np
 
 from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
+from puprior.estimators.registry import Method, find_method
 from puprior.estimators.run import run_method
 from puprior.study.jobs.splits import warm_up_rows
 from puprior.transforms.scorer import Scorer
@@ -20,7 +21,7 @@ _CURVE_POINTS = 200
 
 
 def estimate_row(
-    method: str, scorer: Scorer, options: Mapping[str, Any], time_limit: float
+    method: str | Method, scorer: Scorer, options: Mapping[str, Any], time_limit: float
 ) -> dict[str, Any]:
     """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
     return isolated(lambda: _measure(method, scorer, options), time_limit)
@@ -60,14 +61,15 @@ def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str,
         receiver.close()
 
 
-def warm_up(method: str, scorer: Scorer, options: Mapping[str, Any]) -> None:
+def warm_up(method: str | Method, scorer: Scorer, options: Mapping[str, Any]) -> None:
     """Import and compile on a few rows, so that no split pays for it. Errors will come up again."""
     few = replace(scorer, data=scorer.data.take(warm_up_rows(scorer.data.labeled)))
     with suppress(Exception):
         run_method(method, few, options)
 
 
-def _measure(method: str, scorer: Scorer, options: Mapping[str, Any]) -> dict[str, Any]:
+def _measure(method: str | Method, scorer: Scorer, options: Mapping[str, Any]) -> dict[str, Any]:
+    find_method(method).load()  # importing a user's module is not part of its time
     start = time.process_time()
     finding = run_method(method, scorer, options)
     seconds = time.process_time() - start

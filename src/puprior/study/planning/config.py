@@ -15,7 +15,7 @@ from puprior.base.errors import InputError, unknown
 Config = dict[str, Any]
 
 # These keys only say where files are read and written, so they do not rename the run.
-_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict"}
+_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict", "own"}
 
 
 def preset_file(name: object, folder: Path) -> Path:
@@ -38,6 +38,8 @@ def check_config(config: Config, schemas: Path) -> Config:
     if error := best_match(Draft202012Validator(schema).iter_errors(config)):
         key = ".".join(map(str, error.absolute_path))
         raise InputError(f"Config key {key!r}: {error.message}. See config.yaml for what it takes.")
+    if config["preset"].lower() == "own":
+        raise InputError("The preset 'own' would write into results/own/. Give it another name.")
     if config["preset"].lower() == "reference":
         raise InputError(
             f"The preset {config['preset']!r} would write into results/reference/ and "

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from puprior.base.errors import InputError
-from puprior.estimators.registry import METHODS, REGISTRY, Method, check_options
+from puprior.estimators.registry import METHODS, REGISTRY, Method, check_options, own_method
 from puprior.study.planning.config import Config, check_names
 
 PAPER_METHODS = ("distcurve", "alphamax", "km2", "elkan_noto", "tice", "pe_dr")
@@ -15,16 +15,22 @@ _WITH_NETWORK = "distcurve"
 
 @dataclass(frozen=True)
 class Variant:
-    """A method with its options. ``network`` is DistCurve's "large" or "small" one, or None."""
+    """A method with its options. ``network`` is one of DistCurve's, by its size, or None.
+
+    ``method`` is a name of the registry, or else the user's "module:function", which ``reads``.
+    """
 
     method: str
     title: str
     options: dict[str, Any] = field(default_factory=dict)
     network: str | None = None
+    reads: str | None = None
 
     @property
     def entry(self) -> Method:
-        return REGISTRY[self.method]
+        return (
+            own_method(self.title, self.method, self.reads) if self.reads else REGISTRY[self.method]
+        )
 
 
 def read_variants(config: Config) -> dict[str, Variant]:
@@ -35,14 +41,23 @@ def read_variants(config: Config) -> dict[str, Variant]:
         )
     declared = {name: {"method": name, "title": REGISTRY[name].title} for name in METHODS}
     declared |= config["variants"]
-    check_names("method", (variant["method"] for variant in declared.values()), METHODS)
+    for name, given in declared.items():
+        if ("method" in given) == ("function" in given):
+            raise InputError(f"The variant {name!r} needs either a `method` or a `function`.")
+    check_names(
+        "method", (each["method"] for each in declared.values() if "method" in each), METHODS
+    )
     used = [*config["methods"], *config["sweep"]["methods"]]
     check_names("method", [*used, *config["options"]], declared)
 
     variants = {}
     for name, given in declared.items():
-        method = given["method"]
         options = given.get("options", {}) | config["options"].get(name, {})
+        if "function" in given:
+            title, reads = given.get("title", name), given.get("reads", "score")
+            variants[name] = Variant(given["function"], title, options, reads=reads)
+            continue
+        method = given["method"]
         if options and name in used:
             check_options(method, options)
         needs_weights = REGISTRY[method].module == _WITH_NETWORK and "weights" not in options

@@ -1,0 +1,20 @@
+import json
+from pathlib import Path
+
+from puprior.cli.commands import main as command
+from puprior.study.jobs.script import Job, run
+
+
+def main(job: Job) -> None:
+    line = [*job.params.line, f"--jobs={job.threads}"]
+    for summary in job.input.get("prior", []):
+        alpha = json.loads(Path(summary).read_bytes())["alpha"]
+        line.append(f"--prior={min(max(alpha, 1e-9), 1 - 1e-9)}")
+    try:
+        command(line, "puprior")
+    except SystemExit as end:
+        if end.code:
+            raise
+
+
+run(main)
