@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import hypergeom
 
-from puprior.estimators.methods.auto.bound import DEPTHS, upper_bound
+from puprior.estimators.methods.auto.bound import DEPTHS, at_least, upper_bound
 from puprior.estimators.methods.auto.profile import network_inputs, rank_profile, unlabeled_above
 
 
@@ -62,3 +63,12 @@ def test_bound_holds_at_its_level_where_it_is_tightest():
     )
     assert (bounds >= 0.3).mean() >= 0.8
     assert bounds.mean() < 0.33
+
+
+@given(st.integers(1, 10**5), st.integers(0, 10**6), st.floats(0, 1), st.floats(-3, 3))
+def test_the_hypergeometric_tail_is_scipys(marked, others, share, away):
+    drawn = round(share * (marked + others))
+    law = hypergeom(marked + others, marked, drawn)
+    k = round(drawn * marked / (marked + others) + away * np.sqrt(min(marked, others)) / 4)
+    found = at_least(np.array([k]), marked, others, np.array([drawn]))
+    assert found == pytest.approx([law.sf(k - 1)], abs=1e-7)

@@ -176,3 +176,14 @@ def test_weights_recover_the_positives_that_are_seldom_labeled():
 def test_unusable_weights_are_refused(weights, message):
     with pytest.raises(InputError, match=message):
         PUExtraTrees(0.3).fit(np.eye(4), [1, 1, 0, 0], sample_weight=weights)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_wide_sparse_tree_splits_the_rows_as_it_says(weighted):
+    rng = np.random.default_rng(0)
+    X = sparse.random(600, 3000, 0.02, "csr", random_state=0, data_rvs=lambda n: rng.normal(size=n))
+    X.data[::50], y = np.nan, rng.random(600) < 0.4
+    weights = rng.uniform(0.5, 2, 600) if weighted else None
+    # Full-grown supervised trees fit every row, but only if each node read its own rows' values.
+    forest = PUExtraTrees(risk="pn", n_estimators=3).fit(X, y, sample_weight=weights)
+    np.testing.assert_array_equal(forest.predict_proba(X)[:, 1], y)

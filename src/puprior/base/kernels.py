@@ -22,11 +22,16 @@ class _Cache(FunctionCache):
             super().save_overload(*entry)
 
 
-def kernel(**options: Any) -> Callable[[Any], Any]:
-    """Compile on first use, without the GIL, and keep the result if there is a place for it."""
+def kernel(*, allocates: bool = True, **options: Any) -> Callable[[Any], Any]:
+    """Compile on first use, without the GIL, and keep the result if there is a place for it.
+
+    A kernel that ``allocates`` no array need not count references, which makes both its calls and
+    its compilation faster. It also divides as NumPy does, without checking for zero.
+    """
+    options |= {} if allocates else {"_nrt": False, "error_model": "numpy"}
 
     def compiled(function: Any) -> Any:
-        dispatcher = njit(nogil=True, **options)(function)
+        dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
         with suppress(RuntimeError):  # no folder can be written to
             dispatcher._cache = _Cache(function)
         return dispatcher

@@ -17,6 +17,7 @@ import click
 from puprior import __version__
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
 from puprior.base.files import clean_up_when_terminated
+from puprior.base.startup import collect_garbage_seldom
 from puprior.report.wording import indented_table
 
 FORMAT_VERSION = 1
@@ -37,6 +38,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.obj = []
+        collect_garbage_seldom()
         if threading.current_thread() is threading.main_thread():
             ctx.with_resource(clean_up_when_terminated())
         if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):

@@ -1,7 +1,7 @@
 """From any table or matrix to features, in a way that can be stored and repeated."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, fields
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense
 from puprior.base.checks import check_matrix
@@ -46,11 +45,14 @@ class Encoded(NamedTuple):
     levels: Ints | None
 
 
-class Encoder(TransformerMixin, BaseEstimator):
+@dataclass(eq=False)
+class Encoder:
     """Turns a table's numbers, dates, categories and text into features. It never sees labels.
 
     A matrix passes as it is. A later table may have its columns in any order and beside others;
     where it or the fitted one has no names, columns are matched by position.
+
+    It is a scikit-learn transformer, but inherits nothing: importing that takes most of a second.
 
     Parameters
     ----------
@@ -69,17 +71,25 @@ class Encoder(TransformerMixin, BaseEstimator):
         Whether an array of numbers can stand for the fitted table.
     """
 
-    def __init__(
-        self,
-        text: Collection[str] = (),
-        drop: Collection[str] = (),
-        assume: Collection[str] = (),
-        category: Collection[str] = (),
-    ) -> None:
-        self.text = text
-        self.drop = drop
-        self.assume = assume
-        self.category = category
+    text: Collection[str] = ()
+    drop: Collection[str] = ()
+    assume: Collection[str] = ()
+    category: Collection[str] = ()
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags, TransformerTags
+
+        return Tags(None, TargetTags(required=False), TransformerTags())
+
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        return self.fit(X).transform(X)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         parts = list(X.values()) if isinstance(X, Files) else [X]
@@ -218,8 +228,8 @@ class Encoder(TransformerMixin, BaseEstimator):
     def from_dict(cls, stored: dict[str, Any], n_features: int) -> Self:
         """The encoder of ``to_dict``, which must give ``n_features`` features."""
         columns = tuple(
-            KINDS[fields["kind"]](**{k: v for k, v in fields.items() if k != "kind"})
-            for fields in stored.get("columns", ())
+            KINDS[each["kind"]](**{k: v for k, v in each.items() if k != "kind"})
+            for each in stored.get("columns", ())
         )
         encoder = cls()._keep(columns, len(columns) or n_features, stored.get("numeric", False))
         encoder.is_sparse_ = stored.get("is_sparse", False)

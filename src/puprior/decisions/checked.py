@@ -9,7 +9,7 @@ the outcomes are weighed against. But no way of picking finds more rows of a cla
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import pandas as pd
 from scipy.special import expit, kl_div, logit, logsumexp, softmax
 
 from puprior.base.arrays import Floats, Ints, Mask
@@ -103,7 +103,8 @@ def _in_checked_stretch(basis: Basis, outcomes: Floats) -> Mask:
     checked, fair = ~np.isnan(outcomes[rows]), np.zeros(len(outcomes), bool)
     # Where only one outcome is recorded, the gaps between the rows may well be the other one.
     needed = NEARLY_WHOLE if len(np.unique(outcomes[rows[checked]])) > 1 else 0.99
-    fair[rows] = checked & (uniform_filter1d(checked * 1.0, STRETCH) > needed)
+    around = pd.Series(checked).rolling(STRETCH, min_periods=1, center=True).mean()
+    fair[rows] = checked & (around.to_numpy() > needed)
     return fair
 
 

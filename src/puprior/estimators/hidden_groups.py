@@ -6,8 +6,6 @@ other neighbours are. If whole groups of near-copies are labeled, it is labeled 
 
 import numpy as np
 from scipy import sparse
-from sklearn.metrics.pairwise import euclidean_distances
-from sklearn.preprocessing import maxabs_scale
 
 from puprior.base.arrays import (
     MAX_DENSE_COLUMNS,
@@ -41,7 +39,8 @@ def has_near_copies(X: Matrix, labeled: Mask, groups: Ints | None, seed: int) ->
     if labeled.sum() < 2 * NEARBY.stop:
         return False
     X, asked = _comparable(X[rows]), subsample(np.flatnonzero(labeled), QUERIES, rng)
-    distances = euclidean_distances(X[asked], X)
+    squares = np.asarray((X.power(2) if sparse.issparse(X) else X * X).sum(axis=1)).ravel()
+    distances = np.sqrt((squares[asked, None] - 2 * dense(X[asked] @ X.T) + squares).clip(0))
     distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
     # Shuffled, so that the order of the rows does not decide between equal distances.
     shuffled = rng.permutation(len(rows))
@@ -65,7 +64,8 @@ def _comparable(X: Matrix) -> Matrix:
     """The columns on one scale, so that no unit or wild value decides what is near."""
     X = fill_missing(X)
     if sparse.issparse(X) and X.shape[1] > MAX_DENSE_COLUMNS:
-        return maxabs_scale(X) if abs(X).max() > 1 else X
+        sizes = dense(abs(X).max(axis=0)).ravel()
+        return X @ sparse.diags(1 / np.where(sizes > 0, sizes, 1)) if sizes.max() > 1 else X
     return zscore(dense(X).clip(-LARGEST, LARGEST)).clip(-3, 3)
 
 

@@ -1,6 +1,6 @@
 """Which of the user's columns tell the known positives from the other rows.
 
-It is a forest's permutation importance on held-out rows, so a column of noise earns nothing
+It is boosted trees' permutation importance on held-out rows, so a column of noise earns nothing
 however many values it has. All features that come from one column are shuffled together.
 """
 
@@ -9,18 +9,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
-from sklearn.ensemble import ExtraTreesClassifier
+from scipy.special import expit, ndtri
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.groups import numbered
+from puprior.transforms.stack.boosting import fit_boosted
+from puprior.transforms.stack.link import log_odds
 
-FOLDS = 3
+FOLDS, TREES = 3, 40
 MAX_LABELED, MAX_UNLABELED = 1500, 4500
-MAX_FEATURES = 200  # that the forest sees
+MAX_FEATURES = 200  # that the trees see
 MAX_SHUFFLED = 20
 MAX_SHOWN = 10
 FALSE_ALARMS = 0.02  # roughly, the chance that any column of noise is reported
@@ -80,14 +81,16 @@ def _score_falls(
     """For each promising column, how far each test row's score falls when it is shuffled."""
     kept = promising_columns(train, labeled, MAX_FEATURES)
     train, test, owner = _bounded(train[:, kept]), _bounded(test[:, kept]), owner[kept]
-    forest = ExtraTreesClassifier(
-        30, min_samples_leaf=5, max_features=0.4, class_weight="balanced", random_state=0
-    ).fit(train, labeled)
-    scores = forest.predict_proba(test)[:, 1]
-    promise = np.bincount(owner, forest.feature_importances_)
+    trees = fit_boosted(train, labeled * 1.0, np.full(len(train), log_odds(labeled)), TREES, rng)
+    # Without the start, these are the probabilities if both sides were equally large.
+    scores = expit(trees.log_odds(test))
+    # A split counts for half as much on each level further down.
+    levels = np.log2(np.arange(trees.cuts.shape[1]) + 1) // 1
+    counts = trees.cuts < np.inf
+    promise = np.bincount(owner[trees.features].ravel(), (counts / 2**levels).ravel())
     for column in np.argsort(-promise, kind="stable")[:MAX_SHUFFLED]:
         shuffled = np.where(owner == column, test[rng.permutation(len(test))], test)
-        yield int(column), scores - forest.predict_proba(shuffled)[:, 1]
+        yield int(column), scores - expit(trees.log_odds(shuffled))
 
 
 def _remark(values: Floats, labeled: Mask) -> str:
@@ -111,5 +114,5 @@ def _shares(state: str, rows: Mask, labeled: Mask) -> str:
 
 
 def _bounded(X: Matrix) -> Floats:
-    """Cut off where scikit-learn's trees, which work in float32, would refuse the values."""
+    """Dense, and cut off where squares would overflow."""
     return np.clip(dense(X), -LARGEST, LARGEST)

@@ -114,8 +114,9 @@ def _ranking_images(correction: Correction) -> dict[str, str]:
 def _image(draw: Callable[..., None], *data: Any) -> str:
     """A chart as an SVG data address, the same whatever the user's Matplotlib settings."""
     with style.context(["default", {"svg.hashsalt": "puprior"}]):
-        figure, svg = Figure(figsize=(4.5, 3.3), layout="constrained"), BytesIO()
-        draw(figure.add_subplot(), *data)
+        figure, svg = Figure(figsize=(4.5, 3.3)), BytesIO()
+        # Fixed margins, because a layout engine draws the chart twice.
+        draw(figure.add_axes((0.17, 0.14, 0.76, 0.74)), *data)
         figure.savefig(svg, format="svg", metadata={"Date": None})
     return f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
 

@@ -15,7 +15,6 @@ from puprior.data.encoder import Encoder
 from puprior.data.frames import without
 from puprior.data.groups import joined, labeled_together, numbered, row_kinds, with_copies
 from puprior.data.rows import Data
-from puprior.transforms.own_model import cross_fit
 
 
 @dataclass(eq=False)
@@ -107,6 +106,8 @@ def fit_scorer(
     scorer = Scorer(data, check_seed(random_state), thread_count(n_jobs))
     if estimator is None:
         return scorer
+    from puprior.transforms.own_model import cross_fit
+
     fit = partial(
         cross_fit, estimator, labeled=data.labeled, groups=scorer.groups, seed=scorer.seed
     )

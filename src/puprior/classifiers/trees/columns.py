@@ -28,7 +28,7 @@ class Columns(NamedTuple):
 
     A dense column with slot ``k`` is ``levels[k][codes[k]]`` if ``coded[k]``, and otherwise
     ``plain[k]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC;
-    ``row_indptr`` and ``row_indices`` are its pattern as CSR. ``weights`` is empty if every row
+    the three ``row_`` arrays hold it as CSR. ``weights`` is empty if every row
     weighs 1.
     """
 
@@ -47,6 +47,7 @@ class Columns(NamedTuple):
     data: NDArray[np.int32] = np.empty(0, np.int32)
     row_indptr: NDArray[np.int64] = np.empty(0, np.int64)
     row_indices: NDArray[np.uint32] = np.empty(0, np.uint32)
+    row_data: NDArray[np.int32] = np.empty(0, np.int32)
     weights: NDArray[np.float64] = np.empty(0, np.float64)
 
 
@@ -78,6 +79,7 @@ def _arrange_sparse(X: Matrix, order: Ints, n_labeled: int) -> Columns:
         data=data,
         row_indptr=by_row.indptr.astype(np.int64),
         row_indices=by_row.indices.astype(np.uint32),
+        row_data=_keys(by_row.data),
     )
 
 

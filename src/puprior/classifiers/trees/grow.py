@@ -1,8 +1,8 @@
 """Growing one tree by recursive greedy risk minimisation (Wilton et al., NeurIPS 2022).
 
-A node is a range of one array of row numbers. That range stays sorted, so its labeled rows come
-first and a column is always read forwards. The kernels share this file because Numba's cache does
-not notice an edit to a function in another one.
+A node is a range of one array of row numbers. For a dense matrix that range stays sorted, so its
+labeled rows come first and a column is always read forwards. The kernels share this file because
+Numba's cache does not notice an edit to a function in another one.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -14,9 +14,12 @@ from puprior.base.kernels import kernel
 from puprior.classifiers.trees.columns import MISSING, Columns
 
 Int32: TypeAlias = Any  # keys and counts stay this narrow, to fit more of them in a vector
+Entries: TypeAlias = tuple[Ints, Ints, Ints, Ints]
+"""Sparse columns: where each starts and ends, and each entry's row and key; labeled rows first."""
 
 _MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
-_SMALL = 16  # a small node holds under one row in so many
+_FEW_COLUMNS = 500  # so many are quickly drawn, and give the trees of a dense matrix
+_SHRUNK, _LEVELS = 3, 8
 _LOWEST, _LARGEST = np.int32(-MISSING), np.int32(MISSING - 1)
 
 _NODE = np.dtype(
@@ -48,7 +51,7 @@ class Rules(NamedTuple):
     min_samples_leaf: int
 
 
-@kernel()
+@kernel(allocates=False)
 def node_risk(positive: float, total: float, logistic: bool, non_negative: bool) -> float:
     """Least risk of a constant output in a node, given its positive and its total weight."""
     negative = total - positive
@@ -61,28 +64,28 @@ def node_risk(positive: float, total: float, logistic: bool, non_negative: bool)
     return 4 * positive * negative / total
 
 
-@kernel()
+@kernel(allocates=False)
 def _weight(rules: Rules, m_p: float, m_u: float) -> float:
     return m_u * rules.w_u + (m_p * rules.w_p if rules.supervised else 0.0)
 
 
-@kernel()
+@kernel(allocates=False)
 def _risk(rules: Rules, m_p: float, m_u: float) -> float:
     return node_risk(m_p * rules.w_p, _weight(rules, m_p, m_u), rules.logistic, rules.non_negative)
 
 
-@kernel()
+@kernel(allocates=False)
 def _number(key: Int32) -> float:
     return np.copysign(np.float64(np.int32(abs(key)).view(np.float32)), key)
 
 
-@kernel()
+@kernel(allocates=False)
 def _key(number: float) -> Int32:
     magnitude = np.float32(abs(number)).view(np.int32)
     return np.int32(-magnitude if number < 0 else magnitude)
 
 
-@kernel()
+@kernel(allocates=False)
 def _extremes(keys: Ints, n: int, above: Int32, below: Int32) -> tuple[Int32, Int32]:
     """The least of ``keys[:n]`` over ``above``, and the greatest under ``below``."""
     least, greatest = MISSING, _LOWEST
@@ -92,7 +95,7 @@ def _extremes(keys: Ints, n: int, above: Int32, below: Int32) -> tuple[Int32, In
     return least, greatest
 
 
-@kernel()
+@kernel(allocates=False)
 def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32]:
     """How many of ``keys[:k_p]``, and of ``keys[k_p:k]``, are at most ``threshold``."""
     labeled = everything = np.int32(0)
@@ -103,7 +106,7 @@ def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32
     return labeled, everything - labeled
 
 
-@kernel()
+@kernel(allocates=False)
 def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tuple[float, float]:
     """As ``_count``, with each row counted by its weight in ``loads``."""
     labeled = unlabeled = 0.0
@@ -114,7 +117,7 @@ def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tup
     return labeled, unlabeled
 
 
-@kernel()
+@kernel(allocates=False)
 def _weigh_left(
     keys: Ints,
     loads: Floats,
@@ -136,15 +139,57 @@ def _weigh_left(
     return p, u
 
 
-@kernel()
+@kernel(allocates=False)
 def _totals(columns: Columns, rows: Ints, m_p: int) -> tuple[float, float]:
     """What the labeled and the unlabeled ones among ``rows`` weigh, in rows."""
     if len(columns.weights) == 0:
         return float(m_p), float(len(rows) - m_p)
-    return columns.weights[rows[:m_p]].sum(), columns.weights[rows[m_p:]].sum()
+    labeled = unlabeled = 0.0
+    for row in rows:
+        labeled += columns.weights[row] * (row < columns.n_labeled)
+        unlabeled += columns.weights[row] * (row >= columns.n_labeled)
+    return labeled, unlabeled
 
 
-@kernel()
+@kernel(allocates=False)
+def _swap(items: Ints, places: Ints, first: int, second: int) -> None:
+    """``places`` has each item's position."""
+    items[first], items[second] = items[second], items[first]
+    places[items[first]], places[items[second]] = first, second
+
+
+@kernel(allocates=False)
+def _narrow(
+    columns: Columns, rows: Ints, features: Ints, places: Ints, n_constant: int, own: Entries
+) -> int:
+    """Fill ``own`` with the sparse entries of ``rows``, and return the new ``n_constant``.
+
+    The columns that have no entry there join the constant ones.
+    """
+    (starts, ends, owners, values), border = own, len(features)
+    for row in rows:
+        for entry in range(columns.row_indptr[row], columns.row_indptr[row + 1]):
+            feature = columns.row_indices[entry]
+            if n_constant <= places[feature] < border:
+                border -= 1
+                _swap(features, places, places[feature], border)
+                ends[feature] = 0
+            ends[feature] += 1
+    filled = 0
+    for feature in features[border:]:
+        starts[feature], ends[feature], filled = filled, filled, filled + ends[feature]
+    for labeled in (True, False):
+        for row in rows:
+            if (row < columns.n_labeled) == labeled:
+                for entry in range(columns.row_indptr[row], columns.row_indptr[row + 1]):
+                    feature = columns.row_indices[entry]
+                    if places[feature] >= border:
+                        owners[ends[feature]], values[ends[feature]] = row, columns.row_data[entry]
+                        ends[feature] += 1
+    return border
+
+
+@kernel(allocates=False)
 def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
     slot = columns.slot[feature]
     if columns.coded[slot]:
@@ -155,15 +200,17 @@ def _read_dense(columns: Columns, feature: int, rows: Ints, keys: Ints) -> None:
             keys[i] = columns.plain[slot, rows[i]]
 
 
-@kernel()
+@kernel(allocates=False)
 def _best_split(
     columns: Columns,
+    entries: Entries,
     rules: Rules,
     rng: np.random.Generator,
     rows: Ints,
     m_p: int,
     place: Ints,
     features: Ints,
+    feature_place: Ints,
     n_constant: int,
     keys: Ints,
     loads: Floats,
@@ -171,12 +218,12 @@ def _best_split(
     """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
 
     ``features[:n_constant]`` are known to be constant here, and those found so join them.
-    ``place`` gives each row's position in the tree's row array; ``keys`` and ``loads`` are
-    scratch space.
+    ``place`` gives each row's position in the tree's row array, and ``feature_place`` each
+    feature's in ``features``; ``keys`` and ``loads`` are scratch space.
     Returns the feature (-1 for none), the threshold's key, whether missing values go left,
     the labeled and unlabeled rows that go left, and the new ``n_constant``.
     """
-    m, start = len(rows), place[rows[0]]
+    m, start, (starts, ends, owners, values) = len(rows), place[rows[0]], entries
     m_u = m - m_p
     best, least_risk = (np.int32(-1), np.int32(0), False, 0, 0), np.inf
     weighted, (t_p, t_u) = len(columns.weights) > 0, _totals(columns, rows, m_p)
@@ -184,31 +231,19 @@ def _best_split(
         for i in range(m):
             loads[i] = columns.weights[rows[i]]
 
-    # Nearly every sparse column is empty in a small node, and the rows show which ones faster.
-    screened = columns.is_sparse and m * _SMALL < columns.n_rows
-    occurs = np.zeros(len(features) if screened else 0, np.bool_)
-    if screened:
-        for row in rows:
-            for entry in range(columns.row_indptr[row], columns.row_indptr[row + 1]):
-                occurs[columns.row_indices[entry]] = True
-
     undrawn = len(features)
     while undrawn > n_constant and len(features) - undrawn < rules.max_features:
         drawn = n_constant + int(rng.random() * (undrawn - n_constant))
         feature = features[drawn]
-        if screened and not occurs[feature]:
-            features[drawn], features[n_constant] = features[n_constant], feature
-            n_constant += 1
-            continue
 
         # keys[:k] are the node's stored values, k_p of them labeled; the other rows hold zero.
         k_p, k = m_p, m
         if columns.is_sparse:
             k_p = k = 0
-            for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
-                row = columns.indices[entry]
+            for entry in range(starts[feature], ends[feature]):
+                row = owners[entry]
                 inside = (start <= place[row]) & (place[row] < start + m)
-                keys[k] = columns.data[entry]
+                keys[k] = values[entry]
                 if weighted:
                     loads[k] = columns.weights[row]
                 k += inside
@@ -225,11 +260,11 @@ def _best_split(
         missing = missing_p + missing_u
 
         if missing == m or (low == high and missing == 0):
-            features[drawn], features[n_constant] = features[n_constant], feature
+            _swap(features, feature_place, drawn, n_constant)
             n_constant += 1
             continue
         undrawn -= 1
-        features[drawn], features[undrawn] = features[undrawn], feature
+        _swap(features, feature_place, drawn, undrawn)
 
         first, last = _number(low), _number(high)
         if low < high:
@@ -267,16 +302,27 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
     n = columns.n_rows
     rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
     features, keys = np.empty(columns.n_features, np.int32), np.empty(n + 1, np.int32)
-    loads = np.empty(len(columns.weights) + 1)
+    feature_place, loads = (
+        np.empty(columns.n_features, np.int32),
+        np.empty(len(columns.weights) + 1),
+    )
     for i in range(n):
         rows[i] = place[i] = i
     for i in range(len(features)):
-        features[i] = i
+        features[i] = feature_place[i] = i
+
+    levels = _LEVELS * columns.is_sparse
+    starts, ends = (
+        np.empty((levels, len(features)), np.int64),
+        np.empty((levels, len(features)), np.int64),
+    )
+    shape = levels, len(columns.data)
+    owners, values = np.empty(shape, np.uint32), np.empty(shape, np.int32)
 
     nodes, size = np.empty(2 * n, _NODE), 1  # pages that are never written take no memory
-    pending = [(0, 0, columns.n_labeled, n - columns.n_labeled, 0, 0)]
+    pending = [(0, 0, columns.n_labeled, n - columns.n_labeled, 0, 0, n, -1)]
     while pending:
-        index, start, m_p, m_u, depth, n_constant = pending.pop()
+        index, start, m_p, m_u, depth, n_constant, narrowed, level = pending.pop()
         node, m = nodes[index], m_p + m_u
         node.feature, node.threshold, node.left, node.missing_left, node.gain = -1, 0, -1, False, 0
         held = rows[start : start + m]
@@ -287,8 +333,32 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         pure = risk <= 0 if rules.non_negative else m_p == 0 or risk == -np.inf
         if pure or depth >= rules.max_depth or m < rules.min_samples_split:
             continue
+        # A small node holds few of a sparse matrix's entries. So whenever the nodes have shrunk
+        # enough, theirs are copied to the next level, which serves all nodes below.
+        narrows = columns.is_sparse and len(features) - n_constant > _FEW_COLUMNS
+        narrows &= _SHRUNK * m < narrowed and level + 1 < len(starts)
+        level += narrows
+        entries = columns.indptr[:-1], columns.indptr[1:], columns.indices, columns.data
+        if level >= 0:
+            entries = starts[level], ends[level], owners[level], values[level]
+        if narrows:
+            n_constant, narrowed = (
+                _narrow(columns, held, features, feature_place, n_constant, entries),
+                m,
+            )
         feature, threshold, missing_left, p, u, n_constant = _best_split(
-            columns, rules, rng, held, m_p, place, features, n_constant, keys, loads
+            columns,
+            entries,
+            rules,
+            rng,
+            held,
+            m_p,
+            place,
+            features,
+            feature_place,
+            n_constant,
+            keys,
+            loads,
         )
         if feature < 0:
             continue
@@ -296,31 +366,32 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         node.missing_left = missing_left
 
         if columns.is_sparse:
-            for i in range(m):
-                keys[i] = 0
+            # Most rows hold zero and go one way, so only the others are moved.
+            border = start + m - 1 if threshold >= 0 else start
             for entry in range(columns.indptr[feature], columns.indptr[feature + 1]):
-                offset = np.int64(place[columns.indices[entry]]) - start
-                if 0 <= offset < m:
-                    keys[offset] = columns.data[entry]
+                key, at = columns.data[entry], place[columns.indices[entry]]
+                goes_left = (key <= threshold) | (missing_left & (key == MISSING))
+                if start <= at < start + m and goes_left != (threshold >= 0):
+                    _swap(rows, place, at, border)
+                    border += 1 if goes_left else -1
         else:
             _read_dense(columns, feature, held, keys)
-        left = right = np.uint32(0)
-        for i in range(m):
-            goes_left = (keys[i] <= threshold) | (missing_left & (keys[i] == MISSING))
-            held[left] = spare[right] = held[i]
-            left, right = np.uint32(left + goes_left), np.uint32(right + (not goes_left))
-        for i in range(right):
-            held[left + i] = spare[i]
-        if columns.is_sparse:
+            left = right = np.uint32(0)
             for i in range(m):
-                place[held[i]] = start + i
+                goes_left = (keys[i] <= threshold) | (missing_left & (keys[i] == MISSING))
+                held[left] = spare[right] = held[i]
+                left, right = np.uint32(left + goes_left), np.uint32(right + (not goes_left))
+            for i in range(right):
+                held[left + i] = spare[i]
 
         # Always the non-negative risk, since uPU's own reduction is often infinite.
         l_p, l_u = _totals(columns, held[: p + u], p)
         children = max(_risk(rules, l_p, l_u), 0.0) + max(_risk(rules, t_p - l_p, t_u - l_u), 0.0)
         node.gain = max(risk, 0.0) - children
 
-        pending.append((size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant))
-        pending.append((size, start, p, u, depth + 1, n_constant))
+        pending.append(
+            (size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant, narrowed, level)
+        )
+        pending.append((size, start, p, u, depth + 1, n_constant, narrowed, level))
         size += 2
     return nodes[:size].copy()

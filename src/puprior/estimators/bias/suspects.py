@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.cluster.vq import kmeans2, vq
-from scipy.stats import rankdata
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
 from puprior.base.sampling import capped_rows
@@ -39,7 +39,7 @@ def suspects(data: Data, sample: Sample) -> list[Suspect]:
     X = data.X[top]
     features = promising_columns(X, labeled[top], MAX_FEATURES)
     block = _filled(X[:, features])
-    strength = np.abs(correlations(rankdata(block, axis=0), labeled[top]))
+    strength = np.abs(correlations(pd.DataFrame(block).rank().to_numpy(), labeled[top]))
     best = features[np.argsort(-strength, kind="stable")[:COLUMNS]]
     found: list[Suspect] = [
         partial(feature_cause, encoder=data.encoder, feature=int(feature)) for feature in best

@@ -114,7 +114,7 @@ def workspace(n_rows: int, width: int) -> Workspace:
     return *by_row, np.empty((_INNER, width * _BINS * 2)), np.empty((2 * _INNER + 1, 2))
 
 
-@kernel(error_model="numpy")
+@kernel(allocates=False)
 def _boost(
     codes: Ints,
     targets: Floats,
@@ -152,7 +152,7 @@ def _boost(
     return top
 
 
-@kernel(error_model="numpy")
+@kernel(allocates=False)
 def add_tree(
     codes: Ints,
     f: Floats,
@@ -221,7 +221,7 @@ def add_tree(
         f[row] += leaves[node[row] - _INNER]
 
 
-@kernel()
+@kernel(allocates=False)
 def _sum_leaves(
     columns: Floats, features: Ints, cuts: Floats, leaves: Floats, total: Floats, values: Floats
 ) -> None:

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense
 from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
@@ -54,6 +53,9 @@ def fit_viewer(
     if _is_narrow(known):
         bins = fit_bins(known)
         return lambda rows: Views(bins.codes(rows), bins.levels, None)
+
+    # Imported here because it takes most of a second, and most tables are narrow.
+    from sklearn.utils.extmath import randomized_svd
 
     scaled = _fit_scaling(known)
     known = scaled(known)

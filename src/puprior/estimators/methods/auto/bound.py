@@ -6,9 +6,9 @@ as there are unlabeled rows up there, and that rules out every m that is too lar
 """
 
 import numpy as np
-from scipy.stats import hypergeom
+from scipy.special import gammaln
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Ints
 
 DEPTHS = np.array([0.1, 0.3, 0.55, 0.8, 0.95, 1])
 """Where to look, as shares of the labeled rows. They split the risk evenly."""
@@ -24,6 +24,19 @@ def upper_bound(positives: Floats, unlabeled: Floats, level: float) -> float:
     while ruled_out - possible > 1:
         hidden = (possible + ruled_out) // 2
         # The chance that the best k + ahead of all positives include k labeled ones.
-        chance = hypergeom.sf(k - 1, n_p + hidden, n_p, k + np.minimum(ahead, hidden))
+        chance = at_least(k, n_p, int(hidden), k + np.minimum(ahead, hidden))
         possible, ruled_out = (hidden, ruled_out) if chance.min() > risk else (possible, hidden)
     return float(possible / n_u)
+
+
+def at_least(k: Ints, marked: int, others: int, drawn: Ints) -> Floats:
+    """The hypergeometric tail. SciPy has it too, in a module that is slow to import."""
+    # Counts beyond ten of the largest possible standard deviations add nothing.
+    reach = int(5 * np.sqrt(min(marked, others))) + 2
+    counts = (drawn * marked // (marked + others))[:, None] + np.arange(-reach, reach + 1)
+    parts = np.array(
+        [counts, marked - counts, drawn[:, None] - counts, others - drawn[:, None] + counts]
+    )
+    logs = np.where((parts >= 0).all(axis=0), -gammaln(parts.clip(0) + 1).sum(axis=0), -np.inf)
+    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return (weights * (counts >= k[:, None])).sum(axis=1) / weights.sum(axis=1)
