@@ -8,7 +8,7 @@ import numpy as np
 
 from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators.registry import REGISTRY, Reads, own_method
 from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.estimates import estimate_row, warm_up

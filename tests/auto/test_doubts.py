@@ -11,7 +11,7 @@ from scipy import sparse
 from puprior import estimate_prior
 from puprior.data.encoder import Encoder
 from puprior.data.groups import row_hashes
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators import doubts
 from puprior.estimators.methods import auto
 from puprior.estimators.types import Sample

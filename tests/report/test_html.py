@@ -12,7 +12,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from puprior import Estimate
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.report.html import render_report
 from puprior.report.wording import percent
 from puprior.transforms.scorer import Scorer

@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.study.jobs.estimates import estimate_row, isolated
 from puprior.transforms.scorer import Scorer
 

@@ -12,7 +12,7 @@ from puprior.base.ranks import auc_pu
 from puprior.base.sampling import group_counts
 from puprior.curve.distances import Metric
 from puprior.curve.space import space_curve
-from puprior.data.rows import read_data, read_for_model, read_scores
+from puprior.data.rows import read_data, read_for_model, read_scores, with_bias
 from puprior.estimators.registry import Method, Reads, choose_method, find_method
 from puprior.estimators.run import run_method, warn_of
 from puprior.transforms.scorer import Scorer, fit_scorer
@@ -92,7 +92,7 @@ def estimate_prior(
         if scorer is None
         else read_for_model(X, s, groups, checked)
     )
-    fitted = fit_scorer(data.with_bias(bias, X), random_state, n_jobs, scorer, X)
+    fitted = fit_scorer(with_bias(data, bias, X), random_state, n_jobs, scorer, X)
     fitted.finds_groups, fitted.device = not distances, check_device(device)
     return estimate_with(fitted, chosen, level, noisy, options)
 
@@ -142,7 +142,7 @@ def estimate_prior_from_scores(
     data = read_scores(
         scores, s, groups, checked, several=find_method(chosen).reads is Reads.ALL_SCORES
     )
-    scorer = fit_scorer(data.with_bias(bias), random_state, n_jobs)
+    scorer = fit_scorer(with_bias(data, bias), random_state, n_jobs)
     return estimate_with(scorer, chosen, level, noisy, options)
 
 

@@ -24,7 +24,8 @@ from puprior.base.stored import in_memory
 from puprior.classifiers.model_file import Stored, write_model
 from puprior.data.encoder import Encoded, Files
 from puprior.data.frames import aligned, as_frame, index_of
-from puprior.data.rows import Data, read_data
+from puprior.data.object import Data
+from puprior.data.rows import read_data, with_bias
 from puprior.decisions.batches import BatchShare, batch_share
 from puprior.decisions.checked import learn_from_checks
 from puprior.decisions.outlook import Outlook
@@ -155,8 +156,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, s: Any, groups: Any, bias: Any, checked: Any, sample_weight: Any = None
     ) -> Data:
         labeled = self._start_fit(X, s)
-        data = read_data(self._validated(X, reset=True), labeled, groups, checked).with_bias(
-            bias, X
+        data = with_bias(
+            read_data(self._validated(X, reset=True), labeled, groups, checked), bias, X
         )
         self._adopt(data.encoder)
         if sample_weight is None:

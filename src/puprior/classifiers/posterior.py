@@ -12,7 +12,7 @@ from puprior.classifiers.base import PUClassifier, two_columns
 from puprior.classifiers.calibration import Calibration, calibrate
 from puprior.classifiers.student import Linear, Student, check_student, fit_student
 from puprior.data.frames import without
-from puprior.data.rows import read_for_model
+from puprior.data.rows import read_for_model, with_bias
 from puprior.transforms.own_model import model_scores
 from puprior.transforms.scorer import fit_scorer
 from puprior.transforms.stack.boosting import Boosted
@@ -98,7 +98,7 @@ class PosteriorClassifier(PUClassifier):
         """
         own = self.estimator is not None
         data = (
-            read_for_model(X, self._start_fit(X, y), groups, checked).with_bias(bias, X)
+            with_bias(read_for_model(X, self._start_fit(X, y), groups, checked), bias, X)
             if own
             else self._read_training(X, y, groups, bias, checked)
         )

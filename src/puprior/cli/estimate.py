@@ -15,7 +15,7 @@ from puprior.cli import console, outputs
 from puprior.cli.sheet import Sheet, read_sheet
 from puprior.data.encoder import DROPPED
 from puprior.data.files import Loaded, Source, load
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators.registry import METHODS
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 from puprior.tables.cells import quote_all

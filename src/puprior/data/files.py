@@ -12,7 +12,8 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.errors import InputError
 from puprior.data.encoder import Encoder, Files
 from puprior.data.groups import joined, numbered
-from puprior.data.rows import Data, read_data, read_scores
+from puprior.data.object import Data
+from puprior.data.rows import read_data, read_scores, with_bias, with_checks
 from puprior.tables.cells import (
     as_given,
     find_column,
@@ -148,19 +149,19 @@ def load(source: Source, forms: Forms) -> Loaded:
         return rows
     # With two files, only that of the unlabeled rows needs the column.
     checks = rows.column(source.checked)
-    data = replace(data.with_checks(checks), roles=[*found, (str(checks.name), "checks", "")])
+    data = replace(with_checks(data, checks), roles=[*found, (str(checks.name), "checks", "")])
     return replace(rows, data=data)
 
 
 def _with_bias(data: Data, source: Source, files: dict[Path, Table], forms: Forms) -> Data:
     """A cause need not be a feature, so it is read from the files' own columns."""
-    data = data.with_bias("auto") if "auto" in source.bias else data
+    data = with_bias(data, "auto") if "auto" in source.bias else data
     names = tuple(name for name in source.bias if name != "auto")
     if not names:
         return data
     if all(table.sparse is not None for table in files.values()):
-        return data.with_bias([int(name) if name.isdecimal() else name for name in names], data.X)
-    return data.with_bias(names, Files(files), forms.conventions, source.category)
+        return with_bias(data, [int(name) if name.isdecimal() else name for name in names], data.X)
+    return with_bias(data, names, Files(files), forms.conventions, source.category)
 
 
 def _listed_positives(source: Source, files: dict[Path, Table], forms: Forms) -> Mask | None:

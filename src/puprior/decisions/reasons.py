@@ -12,7 +12,7 @@ from scipy import sparse
 from puprior.base.arrays import Floats, Ints, Matrix, dense
 from puprior.base.sampling import subsample
 from puprior.classifiers.student import Linear, fit_log_odds
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.tables.cells import quote
 from puprior.tables.columns import Category, Date, Number, Text
 from puprior.transforms.scorer import Scorer

@@ -9,7 +9,7 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.base.screening import promising_columns
 from puprior.data.encoder import Encoder
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators.types import Finding
 from puprior.tables.cells import quote_all
 from puprior.tables.columns import Date

@@ -12,7 +12,6 @@ from puprior.base.sampling import capped_rows, effective_size
 from puprior.estimators.hidden_groups import has_near_copies
 from puprior.estimators.registry import Method
 from puprior.estimators.types import Sample
-from puprior.tables.cells import quote_all
 from puprior.transforms.scorer import Scorer
 
 FEW_ROWS = 30
@@ -90,7 +89,7 @@ def group_doubts(scorer: Scorer, method: Method) -> list[str]:
             "one row of each group."
         )
     if scorer.group_columns:
-        names = quote_all(data.encoder.many_valued[j].name for j in scorer.group_columns)
+        names = ", ".join(repr(data.encoder.many_valued[j].name) for j in scorer.group_columns)
         doubts.append(
             f"Rows that share a value of {names} are labeled all or none, so they were taken as "
             f"groups. If that is right, say so with {_groups_flag()}."

@@ -11,9 +11,7 @@ import numpy as np
 from puprior.base.arrays import Floats, Matrix, fill_missing
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable, advice, use_method
 from puprior.base.stored import in_memory
-from puprior.data.rows import Data
-from puprior.estimators.bias.check import with_check
-from puprior.estimators.bias.correction import correct_for
+from puprior.data.object import Data
 from puprior.estimators.doubts import feature_doubts, group_doubts
 from puprior.estimators.noisy import correct_noisy, turned_over
 from puprior.estimators.registry import Method, Reads, find_method
@@ -55,6 +53,10 @@ def run_method(
     groups = scorer.groups
     sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
     if reads is Reads.BLEND:
+        # Imported here, because the other methods' jobs in a workflow are shorter than this import.
+        from puprior.estimators.bias.check import with_check
+        from puprior.estimators.bias.correction import correct_for
+
         sample = replace(sample, weights=data.weights)
         finding = correct_for(data.causes, sample, estimate) if data.causes else estimate(sample)
         # Wrong labels would look like bias, and weights are the caller's own model of labeling.

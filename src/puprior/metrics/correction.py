@@ -14,7 +14,8 @@ from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import effective_size, evenly_spaced
-from puprior.data.rows import Data, read_scores
+from puprior.data.object import Data
+from puprior.data.rows import read_scores, with_bias
 from puprior.estimators.bias.blind import blind_ranges, nothing_known
 from puprior.estimators.run import run_method, warn_of
 from puprior.estimators.types import Sample
@@ -139,7 +140,7 @@ def correct(
     bias: Any = None,
 ) -> Correction:
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    data = read_scores(scores, s, groups, lenient=True).with_bias(bias)
+    data = with_bias(read_scores(scores, s, groups, lenient=True), bias)
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
             "purity, the share of true positives among the labeled rows, "

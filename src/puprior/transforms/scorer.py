@@ -1,9 +1,12 @@
-"""The scorer: it fits its models once, and keeps their out-of-sample scores for all to read."""
+"""The scorer: it fits its models once, and keeps their out-of-sample scores for all to read.
+
+Each part imports what it needs when it is asked for, since most of a workflow's jobs need none.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,10 +14,10 @@ from puprior.base.arrays import Floats, Ints, fill_missing
 from puprior.base.checks import check_seed
 from puprior.base.parallel import thread_count
 from puprior.base.stored import in_memory
-from puprior.data.encoder import Encoder
-from puprior.data.frames import without
-from puprior.data.groups import joined, labeled_together, numbered, row_kinds, with_copies
-from puprior.data.rows import Data
+from puprior.data.object import Data
+
+if TYPE_CHECKING:
+    from puprior.data.encoder import Encoder
 
 
 @dataclass(eq=False)
@@ -35,7 +38,7 @@ class Scorer:
     seed: int = 0
     n_jobs: int = 1
     copies: Sequence[Any] = ()
-    encoder: Encoder | None = None
+    encoder: "Encoder | None" = None
     finds_groups: bool = True
     device: str = "auto"
 
@@ -43,12 +46,17 @@ class Scorer:
     def group_columns(self) -> list[int]:
         """Which of the many-valued categories name groups, since labels follow them all or none."""
         levels, labeled = self.data.levels, self.data.labeled
-        columns = () if levels is None or not self.finds_groups else levels.T
-        return [j for j, c in enumerate(columns) if labeled_together(c[c > 0], labeled[c > 0])]
+        if levels is None or not self.finds_groups:
+            return []
+        from puprior.data.groups import labeled_together
+
+        return [j for j, c in enumerate(levels.T) if labeled_together(c[c > 0], labeled[c > 0])]
 
     @cached_property
     def kinds(self) -> Ints:
         """Equal for rows with equal features."""
+        from puprior.data.groups import row_kinds
+
         return row_kinds(self.data.X)
 
     @cached_property
@@ -56,10 +64,12 @@ class Scorer:
         """The rows to hold out together: the caller's groups, and those that the rows betray."""
         data: Any = self.data
         groups = data.groups
-        for column in self.group_columns:
-            groups = joined(groups, numbered(data.levels[:, column] - 1))
         if data.X is None or not self.finds_groups:
             return groups
+        from puprior.data.groups import joined, numbered, with_copies
+
+        for column in self.group_columns:
+            groups = joined(groups, numbered(data.levels[:, column] - 1))
         return with_copies(groups, self.kinds, data.labeled)
 
     @cached_property
@@ -106,6 +116,7 @@ def fit_scorer(
     scorer = Scorer(data, check_seed(random_state), thread_count(n_jobs))
     if estimator is None:
         return scorer
+    from puprior.data.frames import without
     from puprior.transforms.own_model import cross_fit
 
     fit = partial(

@@ -14,7 +14,7 @@ from puprior.base.arrays import Floats
 from puprior.base.errors import advice
 from puprior.base.sampling import capped_rows
 from puprior.data.causes import Cause, of_all_rows
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators.bias.correction import Method, correct_for
 from puprior.estimators.bias.labeling import as_log_odds, fit_labeling
 from puprior.estimators.bias.suspects import SUBTYPE, suspects

@@ -14,7 +14,7 @@ from puprior.base.arrays import Floats, Ints, Matrix, dense
 from puprior.base.sampling import capped_rows
 from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.causes import Cause, feature_cause
-from puprior.data.rows import Data
+from puprior.data.object import Data
 from puprior.estimators.types import Sample
 
 COLUMNS, SUBTYPES = 8, 4

@@ -4,10 +4,8 @@ from typing import Literal
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.extmath import randomized_svd
 
-from puprior.base.arrays import Floats, Ints, Mask, dense
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError, NotApplicable, use_method
 from puprior.base.sampling import draw_folds, thinned_rows
 from puprior.base.seeds import derive_seed
@@ -44,12 +42,23 @@ def reduce_features(
     X = X[:, varies] * 2.0 ** -np.frexp(np.maximum(high, -low)[varies].max())[1].clip(-1000)
     wide = len(varies) > MAX_COLUMNS
     if not wide if standardize == "auto" else standardize:
-        X = StandardScaler(with_mean=False).fit_transform(X)
+        X = _unit_spread(X)
     if wide:
+        # Imported here because it takes longer than these methods do on most tables.
+        from sklearn.utils.extmath import randomized_svd
+
         seed = derive_seed(sample.seed, "components")
         left, lengths, _ = randomized_svd(X, COMPONENTS, n_iter=3, random_state=seed)
         X = left * lengths
     return np.ascontiguousarray(dense(X)), sample.labeled[kept]
+
+
+def _unit_spread(X: Matrix) -> Matrix:
+    if not sparse.issparse(X):
+        return X / X.std(axis=0).clip(1e-300)
+    X = sparse.csr_array(X)
+    variances = (X * X).mean(axis=0) - X.mean(axis=0) ** 2
+    return sparse.csr_matrix(X @ sparse.diags(variances.clip(1e-300) ** -0.5))
 
 
 def deal_folds(strata: Mask, seed: int) -> Ints:

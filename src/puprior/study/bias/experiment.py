@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from puprior.base.errors import NotApplicable
-from puprior.data.rows import read_data
+from puprior.data.rows import read_data, with_bias
 from puprior.estimators.run import run_method
 from puprior.study.bias.labelings import BIASES, Problem, hide_labels
 from puprior.study.bias.natural import READERS
@@ -64,7 +64,7 @@ def answers(problem: Problem, methods: Sequence[str], seed: int) -> Iterator[dic
         if name == "auto_named" and problem.column is None:
             continue
         # The scores do not depend on the bias, so one scorer serves all.
-        scorer.data = data.with_bias(biases.get(name), problem.X)
+        scorer.data = with_bias(data, biases.get(name), problem.X)
         try:
             found = run_method("auto" if name.startswith("auto") else name, scorer)
         except NotApplicable as reason:

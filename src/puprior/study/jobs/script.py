@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from puprior.base.files import clean_up_when_terminated
+from puprior.base.startup import collect_garbage_seldom
+
+collect_garbage_seldom()
 
 Job: TypeAlias = Any
 """Snakemake's description of a job: input, output, params, wildcards, threads, log."""

@@ -1,0 +1,96 @@
+"""The data object. It imports little, so that a workflow's many short jobs start quickly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from puprior.data.causes import Cause
+    from puprior.data.encoder import Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Checked rows. They hold no true labels and no data set name.
+
+    Attributes
+    ----------
+    X : array or CSR matrix of shape (n_rows, n_features), or None
+        The features. They may hold NaN. A large file's are a :class:`.StoredMatrix`, so take rows
+        of them, or go through them in :func:`.blocks`.
+    labeled : shape (n_rows,)
+        True for the labeled positives.
+    scores : shape (n_rows, n_models), or None
+        The caller's own out-of-sample scores, which stand in for those of the built-in models.
+    groups : shape (n_rows,), or None
+        The groups that the caller named, numbered as in :mod:`.groups`.
+    levels : shape (n_rows, n_categories), or None
+        The values of the categories that have many; see :class:`.Encoded`.
+    weights : shape (n_rows,), or None
+        How much the caller wants each row to count within its side.
+    checked : shape (n_rows,), or None
+        1 or 0 for the unlabeled rows whose class someone has found out, and NaN for all others.
+    table
+        The rows as the caller gave them, in which further columns can be looked up by name.
+    causes, seeks_causes
+        What the caller says that labeling depends on, and whether to search for that.
+    index
+        The caller's pandas index, if there was one.
+    encoder
+        What made ``X``. It knows the names of the features.
+    group_names
+        The caller's columns that hold the groups or the checks, and which no model may see.
+    roles
+        Name, kind and a note for the columns that are not features, such as the label.
+    """
+
+    X: Matrix | None
+    labeled: Mask
+    scores: Floats | None = None
+    groups: Ints | None = None
+    levels: Ints | None = None
+    index: "pd.Index | None" = None
+    encoder: "Encoder | None" = None
+    group_names: Sequence[Any] = ()
+    roles: Sequence[tuple[str, str, str]] = ()
+    weights: Floats | None = None
+    causes: "Sequence[Cause]" = ()
+    seeks_causes: bool = False
+    checked: Floats | None = None
+    table: Any = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each feature; empty for a plain matrix."""
+        return self.encoder.names if self.encoder else ()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The caller's column that each feature came from; empty for a plain matrix."""
+        return self.encoder.sources if self.encoder else ()
+
+    @property
+    def treatments(self) -> list[tuple[str, str, str]]:
+        """Name, kind and a note for each of the caller's columns."""
+        return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
+
+    def take(self, rows: Ints | Mask) -> Self:
+        names = "X", "labeled", "scores", "levels", "weights", "checked", "index"
+        fields = {name: getattr(self, name) for name in names}
+        taken = {name: value[rows] for name, value in fields.items() if value is not None}
+        if self.groups is not None:
+            from puprior.data.groups import numbered
+
+            taken["groups"] = numbered(self.groups[rows])
+        return replace(
+            self, table=None, causes=[cause.take(rows) for cause in self.causes], **taken
+        )
+
+    @property
+    def is_biased(self) -> bool:
+        """Whether the caller wants biased labels allowed for."""
+        return bool(self.causes) or self.seeks_causes
