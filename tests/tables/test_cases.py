@@ -169,6 +169,11 @@ def test_rows_that_start_with_a_hash_are_rows(write):
     assert len(read_table(write(content), ["known"])) == 151
 
 
+def test_a_header_that_starts_with_a_hash_is_the_header(write):
+    found = read_table(write("# of items,town,shop,kind\n3,Bonn,a,b\n4,Graz,c,d\n"))
+    assert (found.names[0], len(found)) == ("# of items", 2)
+
+
 def test_formulas_without_a_saved_value_are_pointed_out(write):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in ["x", "twice", "known"], [1, "=2*A2", 1], [2, "=2*A3", 0]:

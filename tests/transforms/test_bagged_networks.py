@@ -64,7 +64,7 @@ def test_torch_and_numpy_give_the_same_scores(torch):
 
 
 def test_torch_is_not_asked_without_a_gpu_driver(monkeypatch):
-    monkeypatch.setattr(backend, "_has_gpu_driver", lambda: False)
+    monkeypatch.setattr(backend, "has_gpu_driver", lambda: False)
     monkeypatch.setattr(backend, "torch_device", lambda _: pytest.fail("torch was imported"))
     assert find_backend("auto").xp is np
     assert find_backend("cpu").xp is np
@@ -72,8 +72,9 @@ def test_torch_is_not_asked_without_a_gpu_driver(monkeypatch):
 
 @pytest.mark.parametrize("available", [True, False])
 def test_auto_uses_a_gpu_only_if_torch_sees_one(torch, monkeypatch, available):
-    monkeypatch.setattr(backend, "_has_gpu_driver", lambda: True)
+    monkeypatch.setattr(backend, "has_gpu_driver", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: available)
+    monkeypatch.setattr(torch, "ones", lambda shape, device: torch.zeros(shape))  # the card works
     found = find_backend("auto")
     assert (found.xp, found.on_cpu) == ((torch, False) if available else (np, True))
 

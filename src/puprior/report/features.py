@@ -19,7 +19,7 @@ from puprior.data.groups import numbered
 from puprior.transforms.stack.boosting import fit_boosted
 from puprior.transforms.stack.link import log_odds
 
-FOLDS, TREES = 3, 40
+FOLDS, TREES = 3, 12
 MAX_LABELED, MAX_UNLABELED = 1500, 4500
 MAX_FEATURES = 200  # that the trees see
 MAX_SHUFFLED = 20

@@ -56,7 +56,10 @@ def find_header(
     widths = [len(row) for row in without_comments([row for row in rows if row])]
     wide = 0.75 * np.percentile(widths, 75, method="lower")
     start = next(at for at, row in enumerate(rows) if len(row) >= wide)
-    while _is_remark(rows[start]) and len(rows) > start + 1 and not _holds_data(rows[start + 1]):
+    # A comment is the header if it stands right above the data, or has as many cells.
+    while _is_remark(rows[start]) and start + 1 < len(rows) and not _holds_data(rows[start + 1]):
+        if len(top[start]) == len(top[-1]) and not _is_remark(rows[start + 1]):
+            break
         start += 1
     if no_header:
         return start + _is_remark(rows[start]), None

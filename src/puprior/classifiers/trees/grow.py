@@ -19,7 +19,7 @@ Entries: TypeAlias = tuple[Ints, Ints, Ints, Ints]
 
 _MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
 _FEW_COLUMNS = 500  # so many are quickly drawn, and give the trees of a dense matrix
-_SHRUNK, _LEVELS = 3, 8
+_SHRUNK, _LEVELS = 3, 5
 _LOWEST, _LARGEST = np.int32(-MISSING), np.int32(MISSING - 1)
 
 _NODE = np.dtype(
