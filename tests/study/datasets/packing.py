@@ -16,10 +16,11 @@ CATALOGUE = read_catalogue(ROOT / "data/catalogue.yaml")
 
 
 def as_zip(files):
+    """With a fixed date, so that parallel test runners build the same bytes."""
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
 
 
