@@ -4,6 +4,9 @@ CORES ?= all
 # On Linux, torch comes with gigabytes of CUDA unless it is taken from this index. Empty: as pip does.
 CPU_TORCH ?= $(if $(filter Linux,$(shell uname)),https://download.pytorch.org/whl/cpu)
 BIN := $(VENV)/bin
+# Compiling only the modules that are imported is quicker than compiling all at installation.
+# It needs Python's cache, which many containers switch off.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo reference test test-cluster lint bench install
 
@@ -39,7 +42,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
 $(VENV)/.installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-compile --editable '.[dev]'
 	touch $@ $(VENV)/.demo
 
 $(VENV)/.demo: pyproject.toml envs/constraints.txt
