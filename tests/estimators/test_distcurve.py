@@ -12,6 +12,7 @@ from puprior.estimators.support.network import SHIPPED, Layer, Network, load_net
 from tests.samples import gaussians
 
 ALPHAS = [0.1, 0.4, 0.6, 0.75]
+pytestmark = pytest.mark.filterwarnings("ignore:Distances between raw rows")
 
 
 @pytest.mark.parametrize("alpha", ALPHAS)
@@ -93,3 +94,15 @@ def test_own_weights_are_used_and_must_carry_the_right_recipe(tmp_path):
     for name in ("cut.npz", "absent.npz"):
         with pytest.raises(ValueError, match="Cannot read network weights"):
             alpha(name)
+
+
+def test_raw_distances_warn_because_useless_columns_drown_the_useful_one():
+    rng = np.random.default_rng(0)
+    rows = np.arange(1100)
+    X = rng.normal(size=(1100, 60))
+    X[rows < 200, 0] += 3
+    drowned, alone = (estimate_prior(x, rows < 100, "distcurve_raw") for x in (X, X[:, :1]))
+    assert alone.alpha == pytest.approx(0.1, abs=0.06)
+    assert not alone.warnings
+    assert drowned.alpha > 0.25
+    assert "far too high. Compare it with method='auto'" in drowned.warnings[-1]

@@ -5,6 +5,7 @@ the distances rise. The variants differ only in the space where distance is meas
 network has seen curves of one dimension only, so those of several go to a second one.
 """
 
+from dataclasses import replace
 from os import PathLike
 
 from scipy import sparse
@@ -57,7 +58,14 @@ def estimate_raw(
                 + advice(", or options={'standardize': False}.", ".")
             )
         X = zscore(dense(X))
-    return _estimate(X, sample, metric, repeats, weights)
+    found = _estimate(X, sample, metric, repeats, weights)
+    if X.shape[1] == 1:
+        return found
+    caution = (
+        "Distances between raw rows count every column alike. Where only a few columns tell the "
+        f"classes apart, this estimate is far too high. Compare it with {use_method('auto')}."
+    )
+    return replace(found, warnings=(*found.warnings, caution))
 
 
 def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: Weights) -> Finding:
