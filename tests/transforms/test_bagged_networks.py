@@ -18,7 +18,7 @@ def torch():
 def test_the_fast_tanh_is_close_and_stays_within_one():
     x = np.r_[np.linspace(-12, 12, 100_001), -1e30, 1e30].astype(np.float32)
     fast = x.copy()
-    Backend().tanh(fast)
+    Backend().passes.activate(fast[None, None], np.ones((1, 1, 1), np.float32))
     assert_allclose(fast, np.tanh(x), atol=1e-5, rtol=0)
     assert np.abs(fast).max() <= 1 + 1e-6
 
@@ -36,14 +36,15 @@ def test_training_steps_match_autograd_and_torch_adam(torch, hidden):
         {"params": [second, bias]},
     ]
     reference = torch.optim.Adam(groups, lr=batched_networks.RATE, betas=(0.9, 0.99))
-    optimiser = batched_networks.Adam(np, ours)
+    optimiser = batched_networks.Adam(Backend(), ours)
     for _ in range(5):
         logits = second @ torch.tanh(first @ torch.tensor(rows).T) + bias
         losses = torch.nn.functional.softplus(logits) - torch.tensor(labels) * logits
         reference.zero_grad()
         (losses * torch.tensor(weights)).sum().backward()
         activations, outputs = batched_networks.forward(Backend(), ours, rows)
-        gradients = batched_networks.backward(ours, rows, activations, (outputs - labels) * weights)
+        errors = (outputs - labels) * weights
+        gradients = batched_networks.backward(Backend(), ours, rows, activations, errors)
         for found, expected in zip(gradients, theirs, strict=True):
             assert_allclose(found, expected.grad, atol=1e-3)
         optimiser.step(gradients)

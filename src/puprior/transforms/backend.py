@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from puprior.base.devices import has_gpu_driver, import_torch, torch_device
-from puprior.base.kernels import kernel
-
-# Just short of where the fraction in _tanh reaches 1.
-_SATURATED = np.float32(6.29)
+from puprior.transforms import network_passes
+from puprior.transforms.network_passes import EPSILON, MEMORY, MOMENTUM
 
 
 @dataclass(frozen=True)
@@ -30,12 +28,28 @@ class Backend:
     def on_cpu(self) -> bool:
         return str(self.device) == "cpu"
 
-    def tanh(self, array: Any) -> None:
-        """Apply tanh to a contiguous float32 array, in place."""
-        if self.xp is np:
-            _tanh(array.reshape(-1))
-        else:
-            array.tanh_()
+    @property
+    def passes(self) -> Any:
+        """The functions of :mod:`.network_passes`, for this library's arrays."""
+        return network_passes if self.xp is np else _TorchPasses
+
+
+class _TorchPasses:
+    @staticmethod
+    def activate(inputs: Any, second: Any) -> Any:
+        return second @ inputs.tanh_()
+
+    @staticmethod
+    def pass_back(activations: Any, second: Any, errors: Any) -> Any:
+        gradient = errors @ activations.mT
+        activations.square_().sub_(1).mul_(errors).mul_(-second.mT)
+        return gradient
+
+    @staticmethod
+    def adam_step(weights: Any, gradient: Any, sums: Any, squares: Any, rate: float) -> None:
+        sums.mul_(float(MOMENTUM)).add_(gradient)
+        squares.mul_(float(MEMORY)).addcmul_(gradient, gradient).add_(float(EPSILON))
+        weights.addcdiv_(sums, squares.sqrt(), value=-rate)
 
 
 def find_backend(device: str) -> Backend:
@@ -44,15 +58,3 @@ def find_backend(device: str) -> Backend:
         return Backend()
     resolved = torch_device(device)
     return Backend() if resolved.type == "cpu" else Backend(import_torch("A GPU"), resolved)
-
-
-@kernel(error_model="numpy", fastmath={"contract"})
-def _tanh(values: np.ndarray) -> None:
-    """Lambert's continued fraction, cut at nine terms: within 1e-5, and far faster than NumPy's."""
-    f = np.float32
-    for i in range(len(values)):
-        x = min(max(values[i], -_SATURATED), _SATURATED)
-        y = x * x
-        above = (((y + f(990)) * y + f(135135)) * y + f(4729725)) * y + f(34459425)
-        below = (((f(45) * y + f(13860)) * y + f(945945)) * y + f(16216200)) * y + f(34459425)
-        values[i] = x * above / below

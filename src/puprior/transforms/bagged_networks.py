@@ -95,7 +95,7 @@ def _train(
 
     start = initial(log_odds, hidden, rows.shape[1], rng)
     best = Networks(*(put(array.copy()) for array in start))
-    optimiser = Adam(backend.xp, Networks(*map(put, start)))
+    optimiser = Adam(backend, Networks(*map(put, start)))
     active, least, waited = np.arange(len(bags)), np.full(len(bags), np.inf), np.zeros(len(bags))
     patience = min(PATIENCE_EPOCHS, PATIENCE_STEPS // len(batches))
     for _ in progress(range(min(MAX_EPOCHS, MAX_STEPS // len(batches))), title):
@@ -128,7 +128,8 @@ def _epoch(backend: Backend, optimiser: Adam, batches: list[_Batch]) -> tuple[Ne
         activations, errors = forward(backend, networks, batch.rows)
         errors -= batch.labels
         loss += (errors * errors) @ batch.checking.mT
-        optimiser.step(backward(networks, batch.rows, activations, errors * batch.fitting))
+        errors *= batch.fitting
+        optimiser.step(backward(backend, networks, batch.rows, activations, errors))
         for total, weights in zip(totals, networks, strict=True):
             total += weights
     return Networks(*(total / len(batches) for total in totals)), backend.get(loss).ravel()

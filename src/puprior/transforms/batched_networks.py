@@ -1,7 +1,7 @@
 """Many networks with one hidden tanh layer, as one stack of arrays.
 
-Their first layers are a single matrix product. The passes and the optimiser use only what NumPy
-and torch have in common.
+Their first layers are a single matrix product. The code here runs on NumPy's arrays and on
+torch's.
 """
 
 from typing import Any, NamedTuple
@@ -10,13 +10,13 @@ import numpy as np
 
 from puprior.base.arrays import Floats
 from puprior.transforms.backend import Backend
+from puprior.transforms.network_passes import MEMORY, MOMENTUM
 
 RATE = 0.02
 FIRST_LAYER_RATE = 0.25
 """Divided by the root of the number of inputs, so that a step moves a unit alike at any width."""
 
 _INITIAL_SPREAD = 0.7
-_MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-8
 _LARGEST_LOGIT = 20
 
 
@@ -45,57 +45,44 @@ def forward(backend: Backend, networks: Networks, rows: Any) -> tuple[Any, Any]:
     """Hidden activations (members, hidden, rows) and probabilities (members, 1, rows)."""
     members, hidden, inputs = networks.first.shape
     activations = (networks.first.reshape(-1, inputs) @ rows.T).reshape(members, hidden, -1)
-    backend.tanh(activations)
-    # NumPy's matrix product is slow when the shared dimension is 1.
-    logits = networks.second * activations if hidden == 1 else networks.second @ activations
+    logits = backend.passes.activate(activations, networks.second)
     logits = (logits + networks.bias).clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
     return activations, 1 / (1 + backend.xp.exp(-logits))
 
 
-def backward(networks: Networks, rows: Any, activations: Any, errors: Any) -> Networks:
+def backward(
+    backend: Backend, networks: Networks, rows: Any, activations: Any, errors: Any
+) -> Networks:
     """Gradient of the weighted log loss. Overwrites ``activations``.
 
     ``errors`` has shape (members, 1, rows), and holds weight * (probability - label).
     """
-    second = errors @ activations.mT
-    activations *= activations
-    activations -= 1
-    activations *= errors
+    second = backend.passes.pass_back(activations, networks.second, errors)
     first = (activations.reshape(-1, len(rows)) @ rows).reshape(networks.first.shape)
-    first *= -networks.second.mT
     return Networks(first, second, errors.sum(-1)[..., None])
 
 
 class Adam:
     """The optimiser of Kingma and Ba (2015), working in place on ``networks``."""
 
-    def __init__(self, xp: Any, networks: Networks) -> None:
+    def __init__(self, backend: Backend, networks: Networks) -> None:
         self.networks = networks
-        self._xp = xp
+        self._backend = backend
         self._steps = 0
         self._rates = FIRST_LAYER_RATE / networks.first.shape[-1] ** 0.5, RATE, RATE
-        # Decaying sums rather than means, which saves two passes over the weights in every step.
-        self._sums = Networks(*map(xp.zeros_like, networks))
-        self._squares = Networks(*map(xp.zeros_like, networks))
+        # These are decaying sums. Each step's rate turns them into Adam's means.
+        self._sums = Networks(*map(backend.xp.zeros_like, networks))
+        self._squares = Networks(*map(backend.xp.zeros_like, networks))
 
     def step(self, gradients: Networks) -> None:
-        """Move the weights. Overwrites ``gradients``."""
         self._steps += 1
-        sum_weight = (1 - _MOMENTUM**self._steps) / (1 - _MOMENTUM)
-        square_weight = (1 - _MEMORY**self._steps) / (1 - _MEMORY)
-        for weights, work, sums, squares, rate in zip(
+        momentum, memory = float(MOMENTUM), float(MEMORY)
+        sum_weight = (1 - momentum**self._steps) / (1 - momentum)
+        square_weight = (1 - memory**self._steps) / (1 - memory)
+        for *arrays, rate in zip(
             self.networks, gradients, self._sums, self._squares, self._rates, strict=True
         ):
-            sums *= _MOMENTUM
-            sums += work
-            work *= work
-            work += _EPSILON
-            squares *= _MEMORY
-            squares += work
-            self._xp.sqrt(squares, out=work)
-            self._xp.divide(sums, work, out=work)
-            work *= rate * square_weight**0.5 / sum_weight
-            weights -= work
+            self._backend.passes.adam_step(*arrays, rate * square_weight**0.5 / sum_weight)
 
     def keep(self, members: Any) -> None:
         """Go on with these members only."""

@@ -16,7 +16,7 @@ from puprior.transforms.holdout import Pool
 
 # Degree-2 features are written out while there are this many rows to each. Beyond that the kernel
 # matrix is faster: its rows are longer, but are read only when a coefficient changes.
-ROWS_PER_FEATURE = 4
+ROWS_PER_FEATURE = 8
 
 _BLOCK_CELLS = 2**22
 _MIN_SLOPE = 1e-3
