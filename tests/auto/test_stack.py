@@ -110,7 +110,9 @@ def test_network_gradient_matches_finite_differences():
         decayed = np.r_[weights[:128], weights[192:256]]
         return (sides[0].mean() + sides[1].mean()) / 2 + 0.3 * decayed @ decayed / 2
 
-    assert gradient(weights, batch, 0.3) == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
+    slope = np.empty_like(weights)
+    gradient(weights, batch, 0.3, slope, np.empty((192, 64)))
+    assert slope == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
 
 
 def plain_tree(bins, slopes, curvatures, depth):

@@ -1,6 +1,7 @@
 import io
 import sys
 import time
+from contextvars import copy_context
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from puprior.base import priors
 from puprior.base.arrays import fill_missing, zscore
+from puprior.base.errors import IN_COMMAND, advice
 from puprior.base.files import atomic
 from puprior.base.parallel import thread_map
 
@@ -51,3 +53,11 @@ def test_long_work_shows_a_bar_only_on_a_terminal(terminal, monkeypatch):
     monkeypatch.setattr(sys, "stderr", stream)
     thread_map(time.sleep, [1.1, 0.1], n_jobs=1, label="Working")
     assert ("Working" in stream.getvalue()) == terminal
+
+
+def test_advice_from_a_thread_fits_the_caller():
+    def in_the_command():
+        IN_COMMAND.set(True)
+        return thread_map(lambda _: advice("argument", "flag"), range(3), 2)
+
+    assert copy_context().run(in_the_command) == ["flag"] * 3

@@ -6,6 +6,7 @@ on the number of threads, and callers may fork or start threads of their own.
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from numbers import Integral
 from typing import TypeVar
 
@@ -47,5 +48,8 @@ def thread_map(
     threads = min(thread_count(n_jobs), len(tasks))
     if threads <= 1:
         return list(progress(map(function, tasks), label, len(tasks)))
+    # The threads get the caller's context, which says whether messages should name flags.
+    context = copy_context()
     with ThreadPoolExecutor(threads) as pool:
-        return list(progress(pool.map(function, tasks), label, len(tasks)))
+        results = pool.map(lambda task: context.copy().run(function, task), tasks)
+        return list(progress(results, label, len(tasks)))

@@ -44,10 +44,10 @@ def has_near_copies(X: Matrix, labeled: Mask, groups: Ints | None, seed: int) ->
     distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
     # Shuffled, so that the order of the rows does not decide between equal distances.
     shuffled = rng.permutation(len(rows))
-    order = distances[:, shuffled].argpartition(
-        [0, NEARBY.start, NEARBY.stop - 1, labeled.sum() // 2], axis=1
-    )
-    neighbours = shuffled[order[:, : labeled.sum() // 2]]
+    distances_in_turn, count = distances.take(shuffled, axis=1), labeled.sum() // 2
+    near = distances_in_turn.argpartition(count, axis=1)[:, :count]
+    order = np.take_along_axis(distances_in_turn, near, axis=1).argsort(axis=1)
+    neighbours = shuffled[np.take_along_axis(near, order, axis=1)]
     closest, last = np.take_along_axis(distances, neighbours[:, [0, NEARBY.stop - 1]], axis=1).T
     tightness = np.divide(closest, last, out=np.ones_like(last), where=last > 0)
     known = labeled[neighbours[tightness <= min(np.median(tightness), MAX_TIGHTNESS)]]

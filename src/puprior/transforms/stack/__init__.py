@@ -82,15 +82,16 @@ def stacked_scores(
         models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)
 
-        def fit(task: tuple[Model, int]) -> tuple[list[Predict], Floats]:
-            (model, index), fold = task, folds[task[1]]
+        def fit(task: tuple[int, Model]) -> tuple[list[Predict], Floats]:
+            (index, model), fold = task, folds[task[0]]
             train = fold.own(views.take(needed.searchsorted(fold.train)), fold.train)
             own_rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
             predictors = model(train, labeled[fold.train], own_rng)
             return predictors, fold.scores(predictors, sampled, sample) / rounds
 
-        fits = thread_map(fit, product(models, range(len(folds))), n_jobs, "Fitting models")
-        by_model = [fits[at : at + len(folds)] for at in range(0, len(fits), len(folds))]
+        # The models take turns, because two linear fits would wait for each other's Python code.
+        fits = thread_map(fit, product(range(len(folds)), models), n_jobs, "Fitting models")
+        by_model = [fits[at :: len(models)] for at in range(len(models))]
         candidates = [np.sum([lines for _, lines in own], axis=0) for own in by_model]
         best, weights = fit_blend(candidates, labeled[sample])
 
