@@ -26,6 +26,9 @@ repeats: 50
 # Repeats per job; the last size goes on for ever. Whole blocks are computed and the tables use the
 # first `repeats`, so raising `repeats` reuses all finished work. Changing this list does not.
 blocks: [1, 2, 2, 5, 10]
+# A folder with a published stage of this run, such as results/reference. Its repeats are taken from
+# its tables, so a long run can go on where the jobs' files are gone. See docs/workflow.md.
+resume_from: null
 splits:
   labeled: 1000
   labeled_if_few: 100  # where a set has at most `labeled` positives

@@ -1,10 +1,11 @@
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_table
-from puprior.study.summaries.collect import collect_estimates
+from puprior.study.summaries.collect import collect_estimates, with_earlier
 
 
 def main(job: Job) -> None:
-    save_table(collect_estimates(job.input, job.params.repeats), job.output)
+    table = collect_estimates(job.input.new, job.params.repeats)
+    save_table(with_earlier(table, job.input.earlier, job.params.repeats), job.output)
 
 
 run(main)

@@ -11,7 +11,7 @@ from puprior.base.seeds import derive_seed
 from puprior.data.object import Data
 from puprior.estimators.registry import REGISTRY, Reads, own_method
 from puprior.study.datasets.store import load_dataset
-from puprior.study.jobs.estimates import estimate_row, warm_up
+from puprior.study.jobs.estimates import estimate_rows, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 from puprior.transforms.scorer import Scorer
@@ -29,29 +29,36 @@ def inputs(job: Job, reads: Reads, splits: list[dict[str, Any]]) -> Iterator[Dat
 
 
 def main(job: Job) -> None:
-    name, reads, options = job.params.method, job.params.reads, dict(job.params.options)
-    method = own_method(name, name, reads) if reads else REGISTRY[name]
+    """Each output is in the folder of its method. All of a job's methods read the same input."""
+    outputs, methods = {Path(file).parent.name: file for file in job.output}, []
+    for name in outputs:
+        method, reads, options = job.params.methods[name]
+        entry = own_method(method, method, reads) if reads else REGISTRY[method]
+        weights = {"weights": job.input.weights[0]} if job.input.weights else {}
+        methods.append((entry, options | weights))
     sys.path.insert(0, str(Path.cwd()))  # where a user's module may be
-    if job.input.weights:
-        options["weights"] = job.input.weights[0]
-    splits, results = load_cases(job.input.splits), []
+    splits = load_cases(job.input.splits)
+    results: dict[str, list[dict[str, Any]]] = {name: [] for name in outputs}
     for (case, split), data in zip(
-        splits.items(), inputs(job, method.reads, [*splits.values()]), strict=True
+        splits.items(), inputs(job, entry.reads, [*splits.values()]), strict=True
     ):
         scorer = Scorer(data, derive_seed(job.params.seed, *case), job.threads)
         # The baselines keep the paper's protocol, which takes repeated rows to be independent.
-        scorer.finds_groups = method.reads is Reads.BLEND
+        scorer.finds_groups = entry.reads is Reads.BLEND
         # A user's function may hang, so it runs only where the time limit holds.
-        if case == next(iter(splits)) and not reads:
-            warm_up(method, scorer, options)
-        results.append(
-            {"dataset": job.wildcards.dataset, "method": job.wildcards.method}
-            | case._asdict()
+        if case == next(iter(splits)) and not entry.own:
+            for method, options in methods:
+                warm_up(method, scorer, options)
+        about = (
+            {"dataset": job.wildcards.dataset, **case._asdict()}
             | {"seed": scorer.seed, "true_alpha": split["alpha"]}
             | {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
-            | estimate_row(method, scorer, options, job.params.time_limit)
         )
-    write_text(job.output[0], json.dumps(results))
+        rows = estimate_rows(methods, scorer, job.params.time_limit)
+        for name, row in zip(outputs, rows, strict=True):
+            results[name].append(about | {"method": name} | row)
+    for name, file in outputs.items():
+        write_text(file, json.dumps(results[name]))
 
 
 run(main)

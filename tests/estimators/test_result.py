@@ -63,7 +63,6 @@ def test_a_doubtful_result_prints_its_doubts():
     assert caught[0].filename == __file__
 
 
-@pytest.mark.filterwarnings("ignore:Distances between raw rows")
 def test_distances_alone_give_no_ranking():
     distances, options = cdist(X[S == 1], X[S == 0]), {"metric": "precomputed"}
     est = puprior.estimate_prior(distances, S, "distcurve_raw", options=options)

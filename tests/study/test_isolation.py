@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from puprior.data.object import Data
-from puprior.study.jobs.estimates import estimate_row, isolated
+from puprior.estimators.methods import km
+from puprior.estimators.registry import own_method
+from puprior.study.jobs.estimates import estimate_row, estimate_rows, isolated
 from puprior.transforms.scorer import Scorer
+from tests.samples import gaussians
 
 # Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
@@ -39,3 +42,36 @@ def test_rows_tell_results_skips_and_failures_apart():
     assert row(scores * 5)["status"] == "skipped"
     assert row(scores, variant="e9")["status"] == "failed"
     assert "'e9'" in row(scores, variant="e9")["reason"]
+
+
+def features():
+    X, s, _ = gaussians(n_labeled=60, n_unlabeled=140, shift=2)
+    return Scorer(Data(X * np.arange(1, X.shape[1] + 1) ** 3, s == 1), 0, 1)
+
+
+def test_methods_that_share_their_work_give_the_answers_that_they_give_alone():
+    scaled = {"standardize": True}
+    methods = [("km1", scaled), ("km2", scaled), ("km2", {}), ("pe_dr", scaled), ("pen_l1", {})]
+    alone = [estimate_row(name, features(), options, 60)["alpha"] for name, options in methods]
+    assert [row["alpha"] for row in estimate_rows(methods, features(), 60)] == alone
+    assert alone[1] != alone[2]
+
+
+def test_the_kernel_matrix_is_built_once_and_charged_to_both(monkeypatch, tmp_path):
+    calls, build = tmp_path / "calls", km.kernel_matrix
+    calls.touch()
+
+    def counted(*arguments):
+        calls.write_text(calls.read_text() + "+")
+        return build(*arguments)
+
+    monkeypatch.setattr(km, "kernel_matrix", counted)
+    monkeypatch.setattr(time, "process_time", lambda: 7.0 * len(calls.read_text()))
+    rows = estimate_rows([("km1", {}), ("km2", {})], features(), 60)
+    assert (calls.read_text(), [row["seconds"] for row in rows]) == ("+", [7, 7])
+
+
+def test_a_method_that_crashes_costs_its_companions_nothing():
+    crash = own_method("crash", lambda *_: os.kill(os.getpid(), signal.SIGKILL), "features")
+    rows = estimate_rows([("pen_l1", {}), (crash, {}), ("pe_dr", {})], features(), 60)
+    assert [row["status"] for row in rows] == ["ok", "failed", "ok"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -12,8 +13,16 @@ import pandas as pd
 import pytest
 
 from puprior import estimate_prior_from_scores
+from puprior.study.outputs.publish import publish
 from tests.samples import gaussians
-from tests.workflow.checkout import ENVIRONMENT, command, copy_checkout, planned, snakemake
+from tests.workflow.checkout import (
+    ENVIRONMENT,
+    PUBLISHED,
+    command,
+    copy_checkout,
+    planned,
+    snakemake,
+)
 
 pytestmark = pytest.mark.xdist_group("smoke")
 
@@ -159,6 +168,38 @@ def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
     snakemake(tmp_path, "estimates", **settings)
     resumed, whole = (pd.read_json(f / file).drop(columns="seconds") for f in (tmp_path, run))
     pd.testing.assert_frame_equal(resumed, whole, check_exact=True)
+
+
+def test_a_run_goes_on_from_its_published_tables_to_the_numbers_of_an_unbroken_one(run, tmp_path):
+    copy_checkout(tmp_path)
+    for folder in PUBLISHED:
+        shutil.rmtree(tmp_path / folder)
+    base = ["datasets=[pima]", "methods=[elkan_noto,pe_dr,pen_l1]", "blocks=[1]", "run_name=staged"]
+    tables = tmp_path / "results/smoke/tables/staged"
+    targets = [f"results/smoke/tables/staged/{n}" for n in ("main_stage.json", "transforms.csv")]
+    snakemake(tmp_path, *targets, config=[*base, "repeats=1"])
+    shutil.copytree(tables, tmp_path / "results/paper/tables/reference")
+    (tmp_path / "figures/paper/reference").mkdir(parents=True)
+    publish(tmp_path)
+    shutil.rmtree(tmp_path / "results/smoke")
+
+    resumed = [*base, "resume_from=results/reference"]
+    refusal = snakemake(tmp_path, "tables", config=[*resumed, "seed=1"], succeeds=False)
+    assert "other code, data sets or settings" in refusal
+    snakemake(tmp_path, *targets, config=resumed)
+    assert {file.stem for file in tmp_path.glob(f"{MAIN}/estimates/*/*/*")} == {"1-1"}
+    for name, query, column in [
+        ("main_estimates", "dataset == 'pima' and method == 'elkan_noto'", "alpha"),
+        ("transforms", "dataset == 'pima'", "auc_pu"),
+    ]:
+        staged, whole = (
+            list(pd.read_csv(folder / f"{name}.csv").query(query)[column])
+            for folder in (tables, run / TABLES)
+        )
+        assert staged == pytest.approx(whole, abs=1e-7)
+    assert list(pd.read_csv(tables / "main_estimates.csv")["status"]) == ["ok"] * 6
+    record = json.loads((tables / "main_stage.json").read_text())
+    assert [stage["repeats"] for stage in record["stages"]] == [1, 2]
 
 
 def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_path):

@@ -19,6 +19,13 @@ except InputError as error:
 # Declaring a function is enough to have it compared.
 config["methods"] += [name for name in FUNCTIONS if name not in config["methods"]]
 
+KERNEL_METHODS = ["km1", "km2", "pe_dr", "pen_l1"]
+TOGETHER = [name for name in KERNEL_METHODS if name in config["methods"]]
+
+
+def method_settings(*names):
+    return {n: (VARIANTS[n].method, VARIANTS[n].reads, VARIANTS[n].options) for n in names}
+
 
 def estimate_minutes(wildcards, attempt):
     """Room for every split to reach the time limit, so that a hung method is recorded as failed."""
@@ -53,3 +60,15 @@ def method_code(name):
     without = [f"puprior.transforms.{module}" for module in unused]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(script, *source, *shipped, without=without)
+
+
+EARLIER = earlier(
+    "main",
+    DATASETS,
+    [config[key] for key in ("splits", "transforms", "network")],
+    [config[key] for key in ("simulation", "space", "training") if config["network"] == "trained"],
+    [code(script) for script in ("split.py", "transform.py", "select_transform.py")],
+    method_settings(*config["methods"]),
+    {name: (VARIANTS[name].network, method_code(name)) for name in config["methods"]},
+    fingerprint(*SHIPPED.glob("distcurve*.npz")),
+)

@@ -1,5 +1,6 @@
 """Paths and functions for rules/results.smk."""
 
+from puprior.study.outputs.publish import PUBLISHED_ESTIMATES
 from puprior.study.planning.variants import PAPER_METHODS
 
 TITLES = {name: CATALOGUE[name].title for name in requested(config["datasets"])}
@@ -8,6 +9,7 @@ PAPER_EXAMPLES = ["wilt", "newsgroups", "abalone", "farm"]
 EXAMPLES = sorted(DATASETS, key=lambda name: name not in PAPER_EXAMPLES)[:4]
 COLLECTED = f"{TABLES}/{{design}}_estimates.csv"
 MAIN_ESTIMATES = COLLECTED.format(design="main")
+STAGES = {"main": {"table": MAIN_ESTIMATES, "record": EARLIER.record(config["repeats"])}}
 
 
 def method_titles(names):
@@ -27,4 +29,9 @@ def benchmark_files(wildcards):
     stages = ["split", "transform", "select_transform"]
     folders = {stage: f"{stage}/main/{{dataset}}" for stage in stages}
     folders |= {method: f"estimate/main/{{dataset}}/{method}" for method in config["methods"]}
-    return {name: all_of(f"{BENCHMARKS}/{path}/{{block}}.tsv") for name, path in folders.items()}
+    files = {name: all_of(f"{BENCHMARKS}/{path}/{{block}}.tsv") for name, path in folders.items()}
+    if TOGETHER:
+        job = all_of(f"{BENCHMARKS}/estimate_together/main/{UNIT}.tsv")
+        files |= dict.fromkeys(TOGETHER, [])
+        files[f"One job for {', '.join(method_titles(TOGETHER).values())}"] = job
+    return files

@@ -17,6 +17,8 @@ def all_of(pattern, design="main", methods=None):
     """The design's files of this pattern, for every data set, block and method, or these."""
     settings = DESIGNS[design]
     blocks = block_names(settings["repeats"], settings["blocks"])
+    if design == "main":
+        blocks = EARLIER.remaining(blocks)
     if methods is None:
         methods = settings["methods"] if "{method}" in pattern else [None]
     return expand(

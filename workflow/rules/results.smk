@@ -6,7 +6,8 @@ include: "../helpers/results.smk"
 
 rule collect_estimates:
     input:
-        lambda wildcards: all_of(ESTIMATE, wildcards.design),
+        new=lambda wildcards: all_of(ESTIMATE, wildcards.design),
+        earlier=lambda wildcards: EARLIER.table(PUBLISHED_ESTIMATES) * (wildcards.design == "main"),
     output:
         COLLECTED,
     log:
@@ -136,6 +137,7 @@ rule collect_transforms:
     input:
         selected=all_of(SELECTED),
         seconds=all_of(SECONDS),
+        earlier=EARLIER.table("transforms.csv"),
     output:
         f"{TABLES}/transforms.csv",
     log:
@@ -267,23 +269,50 @@ rule record_run:
         "../../scripts/record_run.py"
 
 
-NETWORK_RESULTS = rules.network_results.output if DISTCURVE_TITLES else []
+rule record_stage:
+    input:
+        lambda wildcards: STAGES[wildcards.part]["table"],
+    output:
+        stage_record("{part}"),
+    log:
+        f"{LOGS}/record_stage/{RUN}/{{part}}.log",
+    benchmark:
+        f"{BENCHMARKS}/record_stage/{RUN}/{{part}}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        record=lambda wildcards: STAGES[wildcards.part]["record"],
+        checkout=lambda wildcards: str(ROOT),
+        code=code("record_stage.py"),
+    script:
+        "../../scripts/record_stage.py"
+
+
+# The distance curves are in no table, so a resumed run leaves what is made from them as published.
+HAS_CURVES = not EARLIER.repeats
+NETWORK_RESULTS = rules.network_results.output if DISTCURVE_TITLES and HAS_CURVES else []
 
 
 rule tables:
     input:
         rules.mae_table.output,
         rules.collect_transforms.output,
-        rules.cost_table.output,
+        rules.cost_table.output if EARLIER.repeats < config["repeats"] else [],
         rules.published_results.output,
         NETWORK_RESULTS,
         rules.record_run.output,
+        stage_record("main"),
 
 
 rule figures:
     input:
         rules.error_figure.output,
-        rules.curve_figure.output if "distcurve" in config["methods"] else [],
+        rules.curve_figure.output if "distcurve" in config["methods"] and HAS_CURVES else [],
         rules.published_results.output,
         NETWORK_RESULTS,
 

@@ -86,18 +86,3 @@ rule select_transform:
         code=code("select_transform.py"),
     script:
         "../../scripts/select_transform.py"
-
-
-rule splits:
-    input:
-        all_of(SPLITS),
-
-
-rule transforms:
-    input:
-        all_of(SCORES),
-
-
-rule selection:
-    input:
-        all_of(SELECTED),

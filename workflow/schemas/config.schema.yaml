@@ -24,6 +24,7 @@ properties:
   strict: {type: boolean}
   repeats: *count
   blocks: &blocks {type: array, items: *count, minItems: 1}
+  resume_from: {type: [string, "null"]}
   splits:
     type: object
     additionalProperties: false

@@ -1,20 +1,23 @@
 """Running a method: give it what its registry entry says that it reads, and add any doubts."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
 
 from puprior.base.arrays import Floats, Matrix, fill_missing
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable, advice, use_method
+from puprior.base.parallel import thread_map
 from puprior.base.stored import in_memory
 from puprior.data.object import Data
 from puprior.estimators.doubts import feature_doubts, group_doubts
 from puprior.estimators.noisy import correct_noisy, turned_over
 from puprior.estimators.registry import Method, Reads, find_method
+from puprior.estimators.shared_work import SharedWork
 from puprior.estimators.types import Finding, Sample
 from puprior.transforms.scorer import Scorer
 
@@ -31,6 +34,7 @@ def run_method(
     options: Mapping[str, Any] | None = None,
     level: float = 0.9,
     noisy: bool = False,
+    shared: SharedWork | None = None,
 ) -> Finding:
     """The method's finding, with the scores that it rests on if there are any."""
     data, method = scorer.data, find_method(name)
@@ -53,21 +57,20 @@ def run_method(
     groups = scorer.groups
     sample = Sample(values, data.labeled, scorer.seed, scorer.n_jobs, level, groups)
     if reads is Reads.BLEND:
-        # Imported here, because the other methods' jobs in a workflow are shorter than this import.
-        from puprior.estimators.bias.check import with_check
-        from puprior.estimators.bias.correction import correct_for
-
         sample = replace(sample, weights=data.weights)
-        finding = correct_for(data.causes, sample, estimate) if data.causes else estimate(sample)
-        # Wrong labels would look like bias, and weights are the caller's own model of labeling.
-        if not noisy and data.weights is None:
-            finding = with_check(data, sample, finding, estimate)
+        # The doubts about the rows do not wait for the estimate, so a second thread can take them.
+        tasks = (
+            lambda: _allowing_for_bias(data, sample, estimate, noisy),
+            lambda: (
+                group_doubts(scorer, method) + ([] if data.X is None else feature_doubts(scorer))
+            ),
+        )
+        done: list[Any] = thread_map(call, tasks, scorer.n_jobs)
+        finding, doubts = done
     else:
-        finding = estimate(replace(sample, bias=_features_of_causes(data)))
-    doubts = [*finding.warnings, *group_doubts(scorer, method)]
-    if reads is Reads.BLEND and data.X is not None:
-        doubts += feature_doubts(scorer)
-    finding = replace(finding, warnings=tuple(doubts))
+        finding = estimate(replace(sample, bias=_features_of_causes(data), shared=shared))
+        doubts = group_doubts(scorer, method)
+    finding = replace(finding, warnings=(*finding.warnings, *doubts))
     if finding.bias is None and scores is not None:
         finding = replace(finding, scores=scores)
     if noisy:
@@ -80,6 +83,21 @@ def run_method(
             values = turned_over(values if finding.bias is None else finding.scores)
         finding = correct_noisy(finding, estimate(replace(backward, values=values)))
     return finding
+
+
+def _allowing_for_bias(
+    data: Data, sample: Sample, estimate: Callable[[Sample], Finding], noisy: bool
+) -> Finding:
+    """The estimate, corrected for the named causes of bias and tested for others."""
+    # Imported here, because the other methods' jobs in a workflow are shorter than this import.
+    from puprior.estimators.bias.check import with_check
+    from puprior.estimators.bias.correction import correct_for
+
+    finding = correct_for(data.causes, sample, estimate) if data.causes else estimate(sample)
+    # Wrong labels would look like bias, and weights are the caller's own model of labeling.
+    if noisy or data.weights is not None:
+        return finding
+    return with_check(data, sample, finding, estimate)
 
 
 def _features_of_causes(data: Data) -> tuple[int, ...]:

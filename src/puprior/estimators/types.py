@@ -1,10 +1,12 @@
 """What a method receives, and what it returns."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.sampling import effective_size, evenly_spaced
+from puprior.estimators.shared_work import Result, SharedWork
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Sample:
     weights
         How much each row counts within its side, or None if all count alike. Only the default
         method reads them.
+    shared
+        What other methods have computed from the same sample, if they run together.
     """
 
     values: Matrix
@@ -37,11 +41,16 @@ class Sample:
     groups: Ints | None = None
     bias: tuple[int, ...] = ()
     weights: Floats | None = None
+    shared: SharedWork | None = None
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """The result of ``work``, which another method may have done under the same key."""
+        return self.shared.once(key, work) if self.shared else work()
 
     def take(self, rows: Ints | Mask) -> Self:
         arrays = {name: getattr(self, name) for name in ("values", "labeled", "groups", "weights")}
         taken: dict[str, Any] = {k: v[rows] for k, v in arrays.items() if v is not None}
-        return replace(self, **taken)
+        return replace(self, shared=None, **taken)
 
     @property
     def positives(self) -> Matrix:

@@ -59,7 +59,7 @@ def estimate_raw(
             )
         X = zscore(dense(X))
     found = _estimate(X, sample, metric, repeats, weights)
-    if X.shape[1] == 1:
+    if X.shape[1] == 1 or metric == "precomputed":
         return found
     caution = (
         "Distances between raw rows count every column alike. Where only a few columns tell the "

@@ -39,9 +39,12 @@ def estimate_km2(sample: Sample, *, standardize: Standardize = False) -> Finding
 def _estimate(
     sample: Sample, standardize: Standardize, threshold: Callable[[Hull], float]
 ) -> Finding:
-    with threadpool_limits(1):
+    def embed() -> Hull:
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
-        hull = Hull(kernel_matrix(X, labeled, sample.n_jobs)[0], labeled)
+        return Hull(kernel_matrix(X, labeled, sample.n_jobs)[0], labeled)
+
+    with threadpool_limits(1):
+        hull = sample.once(("hull", standardize), embed)
         return Finding(bisect(hull, threshold(hull)))
 
 

@@ -26,6 +26,11 @@ def reduce_features(
     """Return at most ``max_rows`` dense float64 rows without constant columns, and their labels."""
     if standardize not in (True, False, "auto"):
         raise InputError(f"standardize must be True, False or 'auto', not {standardize!r}.")
+    key = "features", min(max_rows, len(sample.labeled)), standardize
+    return sample.once(key, lambda: _reduce(sample, max_rows, standardize))
+
+
+def _reduce(sample: Sample, max_rows: int, standardize: Standardize) -> tuple[Floats, Mask]:
     rng = np.random.default_rng(derive_seed(sample.seed, "subsample"))
     kept = thinned_rows(sample.labeled, max_rows, rng)
     X = sample.values[kept].astype(np.float64, copy=False)

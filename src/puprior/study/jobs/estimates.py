@@ -1,9 +1,8 @@
-"""One method on one split, as a row of the results."""
+"""Methods on one split, each as a row of the results."""
 
 import multiprocessing
-import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,6 +13,7 @@ from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
 from puprior.estimators.registry import Method, find_method
 from puprior.estimators.run import run_method
+from puprior.estimators.shared_work import SharedWork
 from puprior.study.jobs.splits import warm_up_rows
 from puprior.transforms.scorer import Scorer
 
@@ -24,7 +24,24 @@ def estimate_row(
     method: str | Method, scorer: Scorer, options: Mapping[str, Any], time_limit: float
 ) -> dict[str, Any]:
     """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
-    return isolated(lambda: _measure(method, scorer, options), time_limit)
+    return isolated(lambda: _measure(method, scorer, options, SharedWork()), time_limit)
+
+
+def estimate_rows(
+    methods: Sequence[tuple[str | Method, Mapping[str, Any]]], scorer: Scorer, time_limit: float
+) -> list[dict[str, Any]]:
+    """:func:`estimate_row` for each method and its options, with common work done once.
+
+    If that ends in a fault or takes too long, each method runs alone, so that none loses its
+    result through another.
+    """
+
+    def together() -> dict[str, Any]:
+        shared = SharedWork()
+        return {"rows": [_measure(method, scorer, options, shared) for method, options in methods]}
+
+    rows = isolated(together, time_limit).get("rows") if len(methods) > 1 else None
+    return rows or [estimate_row(name, scorer, options, time_limit) for name, options in methods]
 
 
 def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
@@ -68,11 +85,13 @@ def warm_up(method: str | Method, scorer: Scorer, options: Mapping[str, Any]) ->
         run_method(method, few, options)
 
 
-def _measure(method: str | Method, scorer: Scorer, options: Mapping[str, Any]) -> dict[str, Any]:
+def _measure(
+    method: str | Method, scorer: Scorer, options: Mapping[str, Any], shared: SharedWork
+) -> dict[str, Any]:
     find_method(method).load()  # importing a user's module is not part of its time
-    start = time.process_time()
-    finding = run_method(method, scorer, options)
-    seconds = time.process_time() - start
+    start = shared.clock()
+    finding = run_method(method, scorer, options, shared=shared)
+    seconds = shared.clock() - start
     lower, upper = finding.interval or (None, None)
     row: dict[str, Any] = {
         "status": "ok",

@@ -20,6 +20,13 @@ def describe_run(config: dict[str, Any], checkout: Path, inputs: dict[str, Any])
     }
 
 
+def describe_stage(record: dict[str, Any], checkout: Path) -> dict[str, Any]:
+    """A stage's ``record``, with this commit in its history if it added repeats."""
+    own = {"repeats": record["repeats"], "commit": _git(checkout, "rev-parse", "HEAD")}
+    is_new = all(stage["repeats"] < own["repeats"] for stage in record["stages"])
+    return record | {"stages": record["stages"] + [own] * is_new}
+
+
 def _git(checkout: Path, *arguments: str) -> str | None:
     """None outside a repository, or without git."""
     try:

@@ -3,6 +3,7 @@
 Run ``python -m puprior.study.outputs.publish`` in the checkout; ``make reference`` ends with it.
 """
 
+import gzip
 import re
 import shutil
 import sys
@@ -15,6 +16,8 @@ COPIES = {
     "figures/paper/reference": "figures/reference",
 }
 """Each folder that the run writes, and the tracked folder that holds its copy."""
+PUBLISHED_ESTIMATES = "main_estimates.csv.gz"
+_DECIMALS = {"alpha": 7, "lower": 7, "upper": 7, "upper_bound": 7, "seconds": 4}
 _QUOTED = re.compile(r"^(<!-- table (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
@@ -23,14 +26,24 @@ def with_tables(page: str, tables: Path) -> str:
     return _QUOTED.sub(lambda at: at[1] + (tables / f"{at[2]}.md").read_text("utf-8"), page)
 
 
+def _shrink(estimates: Path, target: Path) -> None:
+    """The table of every split and method is large, so its copy is rounded and compressed."""
+    import pandas as pd  # the workflow imports this module to plan, and needs no pandas for that
+
+    table = pd.read_csv(estimates, dtype={"dataset": str, "method": str}).round(_DECIMALS)
+    # With no name or time in the header, the same table always gives the same file.
+    target.write_bytes(gzip.compress(table.to_csv(index=False).encode(), mtime=0))
+
+
 def publish(checkout: Path) -> None:
     for folder in COPIES:
         if not (checkout / folder).is_dir():
             sys.exit(f"There is no {folder}/ here. Run `make reference` in the checkout.")
     for folder, tracked in COPIES.items():
         for file in (checkout / folder).iterdir():
-            with atomic(checkout / tracked / file.name) as scratch:
-                shutil.copyfile(file, scratch)
+            is_large = f"{file.name}.gz" == PUBLISHED_ESTIMATES
+            with atomic(checkout / tracked / (file.name + ".gz" * is_large)) as scratch:
+                (_shrink if is_large else shutil.copyfile)(file, scratch)
     for page in checkout.glob("docs/*.md"):
         write_text(page, with_tables(page.read_text("utf-8"), checkout / "results/reference"))
 

@@ -15,7 +15,7 @@ from puprior.base.errors import InputError, unknown
 Config = dict[str, Any]
 
 # These keys only say where files are read and written, so they do not rename the run.
-_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict", "own"}
+_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict", "own", "resume_from"}
 
 
 def preset_file(name: object, folder: Path) -> Path:

@@ -68,6 +68,15 @@ def collect_transforms(
     )
 
 
+def with_earlier(table: pd.DataFrame, published: Iterable[str], repeats: int) -> pd.DataFrame:
+    """The rows of a published stage, if there is one, and then those of the later repeats."""
+    for path in published:
+        old = pd.read_csv(path, dtype={"dataset": str, "method": str}).query(f"repeat < {repeats}")
+        new = table[table["repeat"] > old["repeat"].max()]
+        table = pd.concat([old, new], ignore_index=True) if len(new) else old
+    return table
+
+
 def read_estimates(path: str) -> pd.DataFrame:
     """The collected estimates with their `error` and, for intervals, `covered` and `width`."""
     frame = pd.read_csv(path, dtype={"dataset": str, "method": str, "reason": str})

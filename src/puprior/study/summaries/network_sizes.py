@@ -27,5 +27,5 @@ def size_table(
     for method, own in runs.groupby("method", sort=False):
         errors = own.groupby("dataset")[list(networks)].mean()
         difference = paired(errors["Small"], errors["Large"]).values()
-        table.append([methods[method], len(errors), *errors.mean(), *difference])
-    return pd.DataFrame(table, columns=["Method", "Sets", *networks, *PAIRED_COLUMNS])
+        table.append([methods[method], len(errors), len(own), *errors.mean(), *difference])
+    return pd.DataFrame(table, columns=["Method", "Sets", "Splits", *networks, *PAIRED_COLUMNS])
