@@ -137,6 +137,7 @@ forest:
   prior_factors: [0.5, 0.75, 0.9, 1.1, 1.25, 1.5]  # wrong priors, as multiples of the true one
   # The layers are those of Kiryo et al. (2017) for MNIST; their batches have 30,000 rows.
   network: {hidden: [300, 300, 300, 300], epochs: 100, batch_size: 1024, device: auto}
+  epochs_on: {}  # other numbers of epochs for some data sets, such as {covertype: 10}
   robustness:  # one setting is varied at a time
     datasets: [mnist, unsw_nb15]
     trees: [1, 3, 10, 30, 100, 300]

@@ -1,9 +1,8 @@
-"""The command on large files, beside the time that Arrow takes to read them.
+"""The command on large files, beside the first release and the time that Arrow takes to read them.
 
-It needs 15 GB of disk. The release's ratios are those of commit 527cec3 on the same file.
+It needs 15 GB of disk.
 """
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,15 +13,15 @@ from pyarrow import csv
 
 from benchmarks.harness import Row, cpu_seconds, process_cost
 from benchmarks.mixed_file import write_mixed
+from benchmarks.release import ROOT, python, release
 
-RELEASE = {"estimate": 53, "predict": 34}
 FASTER = {"estimate": 2, "predict": 3}
 MOST_GIGABYTES = {"estimate": 3, "predict": 1.2}
 ROWS, MANY_ROWS = 1_000_000, 10_000_000
 
 
 def run() -> Iterator[Row]:
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory() as name, release() as old:
         folder = Path(name)
         data, model = folder / "data.csv", folder / "model.pu"
         named = "--label", "known", "--id", "id"
@@ -30,20 +29,23 @@ def run() -> Iterator[Row]:
             "estimate": ("estimate", data, *named, "--out", folder / "out"),
             "predict": ("predict", model, data, "--out", folder / "scored.csv"),
         }
-        write_mixed(data, 100_000)
-        command("fit", data, *named, "--model", model)
-        command(*lines["estimate"])  # compiles
 
-        write_mixed(data, ROWS)
+        def measure(checkout: Path) -> dict[str, tuple[float, float]]:
+            write_mixed(data, 60_000)
+            command("fit", data, *named, "--model", model, checkout=checkout)  # also compiles
+            write_mixed(data, ROWS)
+            return {what: command(*line, checkout=checkout) for what, line in lines.items()}
+
+        before, now = measure(old), measure(ROOT)
+        seconds = {what: own for what, (own, _) in now.items()}
         arrow = cpu_seconds(lambda: csv.read_csv(data, csv.ReadOptions(use_threads=False)), 3)
-        seconds = {what: command(*line)[0] for what, line in lines.items()}
         for what, own in seconds.items():
-            title, most = (
-                f"{what} on 1,000,000 mixed rows, over Arrow's read",
-                RELEASE[what] / FASTER[what],
+            detail = (
+                f"{own:.3g} s, {now[what][1]:.2g} GB; the release {before[what][0]:.3g} s, "
+                f"{before[what][1]:.2g} GB; Arrow's read {arrow:.2g} s"
             )
-            detail = f"{own:.3g} s; Arrow {arrow:.3g} s; the release {RELEASE[what]} x"
-            yield Row(title, own / arrow, "<=", round(most, 1), "x", detail)
+            title = f"{what} on 1,000,000 mixed rows, against the release"
+            yield Row(title, before[what][0] / own, ">=", FASTER[what], "x", detail)
 
         write_mixed(data, MANY_ROWS)
         for what, line in lines.items():
@@ -61,8 +63,10 @@ def run() -> Iterator[Row]:
         yield Row("estimate on 2,000 rows of 20,000 columns", own, "<=", 60, "s", detail)
 
 
-def command(*arguments: object) -> tuple[float, float]:
-    return process_cost([sys.executable, "-m", "puprior", *map(str, arguments), "--jobs", "1"])
+def command(*arguments: object, checkout: Path = ROOT) -> tuple[float, float]:
+    """On one thread. The release has no flag for that, so the count of cores is set instead."""
+    line = [*python(checkout), "-m", "puprior", *map(str, arguments)]
+    return process_cost(["env", "LOKY_MAX_CPU_COUNT=1", *line])
 
 
 def write_wide(path: Path) -> None:

@@ -1,6 +1,7 @@
 """What users wait for: the default estimate, the command, sparse forests, and a second thread."""
 
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,20 +10,35 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
 from threadpoolctl import threadpool_limits
 
 from benchmarks.bench_transforms import spambase_split
 from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, process_cost, speedup
+from benchmarks.release import ROOT, python, release
 from puprior import PUExtraTrees, estimate_prior
-from puprior.study.forest.task import draw_task
+from puprior.study.forest.task import Task, draw_task
 
-EXAMPLE = Path(__file__).parents[1] / "examples/transactions.csv"
+EXAMPLE = ROOT / "examples/transactions.csv"
 TREES = 20
-RELEASE = {"nnpu": 0.027, "upu": 0.156}
-"""The time of commit 527cec3's forests on Newsgroups, over that of scikit-learn's."""
+TIME_FORESTS = f"""
+import sys, time
+import numpy as np
+from scipy.sparse import load_npz
+from puprior import PUExtraTrees
+
+X, s, prior = load_npz(sys.argv[1]), np.load(sys.argv[2]), float(sys.argv[3])
+forest = PUExtraTrees(prior, n_estimators={TREES}, n_thresholds=1, n_jobs=1)
+forest.fit(X[900:1100], s[900:1100])  # compiles
+for risk in "nnpu", "upu":
+    start = time.process_time()
+    forest.set_params(risk=risk).fit(X, s)
+    print(time.process_time() - start)
+"""
 
 
 def run() -> Iterator[Row]:
@@ -40,20 +56,12 @@ def run() -> Iterator[Row]:
         3.2,
     )
     yield two_threads("auto", estimate)
-    yield from command()
-
     task = draw_task(load("newsgroups"), 1000, seed=0)
-    forest = PUExtraTrees(task.prior, n_estimators=TREES, n_thresholds=1, n_jobs=1)
+    with release() as old:
+        yield from command(old)
+        yield from forests(task, old)
+    forest = PUExtraTrees(task.prior, n_estimators=100, n_thresholds=1)
     forest.fit(task.X[900:1100], task.s[900:1100])
-    # scikit-learn's trees take 15 s each on this matrix, so a tenth of them are timed.
-    supervised = RandomForestClassifier(TREES // 10, random_state=0)
-    baseline = 10 * cpu_seconds(partial(supervised.fit, task.X, task.s))
-    for risk, before in RELEASE.items():
-        ours = cpu_seconds(partial(forest.set_params(risk=risk).fit, task.X, task.s))
-        detail = f"{ours:.3g} s; RandomForestClassifier {baseline:.3g} s; the release {before} x"
-        title = f"Forest on Newsgroups, {risk}, {TREES} trees, over scikit-learn's"
-        yield Row(title, ours / baseline, "<=", round(before / 3, 3), "x", detail)
-    forest.set_params(risk="nnpu", n_estimators=100)
     yield two_threads(
         "the forest", lambda n_jobs: forest.set_params(n_jobs=n_jobs).fit(task.X, task.s), 1
     )
@@ -70,24 +78,34 @@ def two_threads(name: str, work: Callable[..., object], repeats: int = 5) -> Row
     return speedup(f"Two threads for {name}, elapsed", two, one, "one thread", 1.6)
 
 
-def command() -> Iterator[Row]:
+def forests(task: Task, old: Path) -> Iterator[Row]:
+    X, s = old / "X.npz", old / "s.npy"
+    sparse.save_npz(X, task.X)
+    np.save(s, task.s)
+    line = ["-c", TIME_FORESTS, str(X), str(s), str(task.prior)]
+    now, before = (subprocess.check_output([*python(c), *line]).split() for c in (ROOT, old))
+    for risk, own, theirs in zip(("nnPU", "uPU"), now, before, strict=True):
+        title = f"Forest on Newsgroups, {risk}, {TREES} trees"
+        yield speedup(title, float(own), float(theirs), "the release", 3)
+
+
+def command(old: Path) -> Iterator[Row]:
     """The README's command, as a whole process with all its threads."""
-    with TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
-        line = [sys.executable, "-m", "puprior", "estimate", str(EXAMPLE), "--label", "known"]
-        line += ["--id", "transaction_id"]
-        written, imports = (
-            [*line, "--out", folder],
-            [sys.executable, "-c", "import pandas, sklearn.ensemble"],
-        )
-        first = process_cost(written, one_thread=False)[0]
-        warm, printed, baseline = (
-            min(process_cost(each, one_thread=False)[0] for _ in range(3))
-            for each in (written, line, imports)
-        )
-    for title, own, most in (
-        ("warm", warm, 1.5),
-        ("without --out", printed, 1.5),
-        ("first run", first, 2.8),
-    ):
+
+    def seconds(line: list[str], repeats: int = 5) -> float:
+        return min(process_cost(line, one_thread=False)[0] for _ in range(repeats))
+
+    def first_run(checkout: Path) -> float:
+        with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+            return seconds([*python(checkout), *written], 1)
+
+    printed = ["-m", "puprior", "estimate", str(EXAMPLE), "--label", "known"]
+    printed += ["--id", "transaction_id"]
+    written = [*printed, "--out", str(old / "findings")]
+    baseline = seconds([sys.executable, "-c", "import pandas, sklearn.ensemble"])
+    for title, line in ("warm", written), ("without --out", printed):
+        own = seconds([*python(ROOT), *line])
         detail = f"{own:.3g} s; import pandas, sklearn.ensemble {baseline:.3g} s"
-        yield Row(f"The README's estimate, {title}", own / baseline, "<=", most, "x", detail)
+        yield Row(f"The README's estimate, {title}", own / baseline, "<=", 1.5, "x", detail)
+    now, before = (min(first_run(checkout) for _ in range(3)) for checkout in (ROOT, old))
+    yield speedup("The README's estimate, first run", now, before, "the release", 2)

@@ -89,3 +89,17 @@ def test_advice_names_flags_in_the_command_only(run, data):
     assert "leave it out with --drop" in run(LINE, 2).stderr
     with pytest.raises(puprior.InputError, match=r"or leave it out\.$"):
         puprior.estimate_prior(*split(frame))
+
+
+def test_the_model_of_an_estimate_is_that_of_fit(run, table):
+    run(f"{LINE} --model early.pu")
+    run("fit data.csv --label known --model late.pu")
+    early, late = (run(f"predict {name}.pu data.csv --adjust").stdout for name in ("early", "late"))
+    assert early == late
+    assert len(early.splitlines()) > 300
+
+
+@pytest.mark.parametrize("flags", ["--noisy", "--score x", "--method bbe"])
+def test_no_model_is_saved_that_would_ignore_a_flag(run, data, flags):
+    assert f"would ignore {flags.split()[0]}" in run(f"{LINE} {flags} --model m.pu", 2).stderr
+    assert not Path("m.pu").exists()

@@ -7,7 +7,7 @@ from puprior.study.datasets.availability import attempt
 from puprior.study.datasets.store import Dataset, save_dataset
 from puprior.study.figures import forest as figures
 from puprior.study.forest.experiments import run_block
-from puprior.study.forest.runs import MODELS, collect, summary_table
+from puprior.study.forest.runs import ARRAYS, MODELS, collect, summary_table
 from puprior.study.forest.task import draw_task
 from tests.samples import gaussians
 
@@ -67,10 +67,28 @@ def test_the_comparison_averages_the_repeats_asked_for_and_lists_missing_sets(ru
     assert summary == pytest.approx([(a + b) / 2, abs(a - b) / 2**0.5])
     accuracy = toy["Accuracy"]
     assert accuracy["nnPU forest, quadratic"] > 0.9 > 0.75 > accuracy["Naive forest"]
+    assert accuracy["PosteriorClassifier"] > 0.9
+    assert toy["Epochs"].dropna().to_dict() == {"nnPU network": 2, "uPU network": 2}
     assert table["Note"].tolist()[-2:] == [
         "Unavailable: the download failed",
         "Unavailable: no source",
     ]
+
+
+def test_a_published_stage_gives_the_runs_that_no_job_made_again(runs, tmp_path):
+    runs.query("repeat == 0").assign(accuracy=2).drop(columns=ARRAYS).to_csv(tmp_path / "old.csv")
+    again = runs.query("dataset == 'toy' and (repeat == 1 or experiment == 'importance')")
+    again.to_parquet(tmp_path / "new.parquet")
+    joined = collect([tmp_path / "new.parquet"], ["toy"], {}, 2, [tmp_path / "old.csv"])
+    assert len(joined) == len(runs)
+    is_old = (joined["repeat"] == 0) & (joined["experiment"] != "importance")
+    assert (joined["accuracy"] == 2).equals(is_old)
+
+
+def test_the_training_curves_are_the_means_of_the_networks_risks(runs):
+    (axes,) = figures.training_figure(runs, TITLES).axes
+    risks = runs.loc[runs["model"] == "nnpu_network", "risks"].str.split(expand=True).astype(float)
+    np.testing.assert_allclose(axes.lines[1].get_xydata(), np.c_[[1, 2], risks.mean()])
 
 
 def test_wrong_priors_hurt_and_the_estimate_is_of_the_whole_training_set(runs):

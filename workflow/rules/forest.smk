@@ -26,7 +26,7 @@ rule forest_experiment:
     params:
         settings=forest_settings,
         seed=config["seed"],
-        code=forest_code,
+        code=lambda wildcards: forest_code(wildcards.part),
     script:
         "../../scripts/forest_experiment.py"
 
@@ -34,7 +34,8 @@ rule forest_experiment:
 # One job draws everything, because its imports cost more than a figure does.
 rule forest_results:
     input:
-        FOREST_FILES,
+        new=FOREST_FILES,
+        earlier=FOREST_EARLIER.table("forest_runs.csv"),
     output:
         forest_outputs(),
     log:
@@ -68,4 +69,4 @@ rule forest_results:
 rule forest:
     input:
         FOREST_FILES,
-        rules.forest_results.output if any(FOREST_SHOWN.values()) else [],
+        [*rules.forest_results.output, stage_record("forest")] if any(FOREST_SHOWN.values()) else [],

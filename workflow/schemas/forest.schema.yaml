@@ -18,6 +18,7 @@ properties:
       epochs: *count
       batch_size: {type: integer, minimum: 2}
       device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$"}
+  epochs_on: {type: object, additionalProperties: *count}
   robustness:
     type: object
     additionalProperties: false

@@ -13,8 +13,10 @@ from puprior.classifiers.calibration import Calibration, calibrate
 from puprior.classifiers.student import Linear, Student, check_student, fit_student
 from puprior.data.frames import without
 from puprior.data.rows import read_for_model, with_bias
+from puprior.decisions.outlook import Outlook
+from puprior.estimators.types import Finding
 from puprior.transforms.own_model import model_scores
-from puprior.transforms.scorer import fit_scorer
+from puprior.transforms.scorer import Scorer, fit_scorer
 from puprior.transforms.stack.boosting import Boosted
 
 
@@ -103,7 +105,15 @@ class PosteriorClassifier(PUClassifier):
             else self._read_training(X, y, groups, bias, checked)
         )
         scorer = fit_scorer(data, self.random_state, self.n_jobs, self.estimator, X)
-        settled, outlook = self._settle_prior(scorer)
+        return self._fit_to(scorer, *self._settle_prior(scorer))
+
+    def _fit_after(self, scorer: Scorer) -> Self:
+        """As ``fit`` on the rows of an estimate, whose models are not fitted again."""
+        self._read_training(scorer.data, scorer.data.labeled, None, None, None)
+        return self._fit_to(scorer, *self._settle_prior(scorer))
+
+    def _fit_to(self, scorer: Scorer, settled: Finding, outlook: Outlook | None) -> Self:
+        data, own = scorer.data, self.estimator is not None
         prior, weights = settled.alpha, settled.weights
         scores = scorer.scores if settled.scores is None else settled.scores
         calibration = (

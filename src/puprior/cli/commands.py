@@ -63,19 +63,29 @@ def main() -> None:
     metavar="DIR",
     help="Also write estimate.json, ranked.csv and report.html there.",
 )
+@click.option(
+    "--model", type=options.OUTPUT, help="Also save the model of 'puprior fit', in less time."
+)
 @options.forms
 @options.running
-def estimate(as_json: bool, out: Path | None, **given: Any) -> None:
+def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) -> None:
     """Estimate the share and number of positives among the unlabeled rows of DATA.
 
     \b
       puprior estimate data.csv --label known --out findings
       puprior estimate --positives p.csv --unlabeled u.csv
     """
+    other = [f"--{name}" for name in ("score", "noisy", "audit") if given[name]]
+    if model and (other := other + ["--method"] * (given["method"] not in ("auto", "all"))):
+        raise click.UsageError(
+            f"The model of --model would ignore {other[0]}. Leave that out, or pass the share "
+            "that it gives to 'puprior fit --prior'."
+        )
     source = _source(given)
     from puprior.cli.estimate import Settings, run_estimate
 
-    run_estimate(source, _forms(given), Settings(**_fields_of(Settings, given)), as_json, out)
+    settings = Settings(**_fields_of(Settings, given))
+    run_estimate(source, _forms(given), settings, as_json, out, model)
 
 
 @main.command(short_help="Pick rows to check, for an answer that needs no assumption.")

@@ -9,7 +9,7 @@ import click
 from puprior.api.audit import audited
 from puprior.api.estimate import Estimate
 from puprior.api.functions import estimate_prior, estimate_with
-from puprior.base.errors import EstimateWarning, NotApplicable
+from puprior.base.errors import EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
 from puprior.cli.sheet import Sheet, read_sheet
@@ -38,9 +38,17 @@ class Settings:
 
 
 def run_estimate(
-    source: Source, forms: Forms, settings: Settings, as_json: bool, out: Path | None
+    source: Source,
+    forms: Forms,
+    settings: Settings,
+    as_json: bool,
+    out: Path | None,
+    model: Path | None,
 ) -> None:
     paths = [out / name for name in outputs.FILES] if out else []
+    if model and model.resolve() in map(Path.resolve, paths):
+        raise InputError(f"--out writes {model} too. Give --model another name.")
+    paths += [model] if model else []
     console.check_outputs(paths, source.files)
     rows, _, estimate = read_and_estimate(source, forms, settings)
     comparison = _compare(estimate, settings.noisy) if settings.method == "all" else {}
@@ -50,11 +58,17 @@ def run_estimate(
     answer = outputs.Answer(estimate, comparison, segments, settings.fdr, settings.seed)
     if out:
         outputs.write_outputs(out, rows, answer)
+    if model:
+        # Imported here because scikit-learn takes most of a second.
+        from puprior.classifiers.posterior import PosteriorClassifier
+
+        classifier = PosteriorClassifier(random_state=settings.seed, n_jobs=settings.jobs)
+        classifier._fit_after(estimate._fitted).save(model)
     if as_json:
         click.echo(outputs.describe(answer))
     else:
         _print(answer)
-    if out:
+    if paths:
         console.note(f"Wrote {', '.join(map(str, paths))}.")
 
 

@@ -49,6 +49,21 @@ def comparison_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
     return with_labels(figure, "On the test rows")
 
 
+def training_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
+    networks = _fitted(runs, "comparison").dropna(subset="risks")
+    points = [
+        (run.dataset, MODELS["comparison"][run.model], epoch, float(risk))
+        for run in networks.itertuples()
+        for epoch, risk in enumerate(run.risks.split(), 1)
+    ]
+    curves = pd.DataFrame(points, columns=["dataset", "model", "epoch", "risk"])
+    figure, panels = panel_grid(curves, "dataset", datasets, 3, 2)
+    for _, axes, rows in panels:
+        axes.axhline(0, color=GREY, linewidth=0.5)
+        sns.lineplot(rows, x="epoch", y="risk", hue="model", errorbar="sd", linewidth=1, ax=axes)
+    return with_labels(figure, "Epoch", "Risk on the training rows")
+
+
 def priors_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
     figure, panels = panel_grid(_fitted(runs, "priors"), "dataset", datasets, 3, 2.2)
     for _, axes, rows in panels:

@@ -12,6 +12,7 @@ from puprior.base.errors import InputError
 from puprior.base.seeds import derive_seed
 from puprior.classifiers.forest import PUExtraTrees
 from puprior.classifiers.network import PUNetwork
+from puprior.classifiers.posterior import PosteriorClassifier
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.store import File, load_dataset
 from puprior.study.forest.runs import COLUMNS
@@ -40,7 +41,10 @@ class Trial:
 
 
 def forests(trial: Trial) -> Iterator[Row]:
-    """The four PU variants between the naive and the supervised forest; then other priors."""
+    """The four PU variants between the naive and the supervised forest, then other priors.
+
+    ``PosteriorClassifier`` is one more row. Like the forests, it is given the true prior.
+    """
     task = trial.task
     for risk in ("nnpu", "upu"):
         for loss in ("quadratic", "logistic"):
@@ -51,6 +55,11 @@ def forests(trial: Trial) -> Iterator[Row]:
     for model in ("naive", "supervised"):
         result = evaluate(trial.forest(risk="pn", prior="auto"), task, model == "supervised")
         yield {"experiment": "comparison", "model": model, **result}
+    once = task.each_row_once()
+    posterior = PosteriorClassifier(
+        prior=float(once.y[~once.s].mean()), random_state=trial.seed, n_jobs=trial.n_jobs
+    )
+    yield {"experiment": "comparison", "model": "posterior", **evaluate(posterior, once)}
 
     for factor in sorted(set(trial.settings["prior_factors"]) - {1}):
         result = evaluate(trial.forest(prior=min(factor * task.prior, _MAX_PRIOR)), task)
@@ -63,11 +72,9 @@ def forests(trial: Trial) -> Iterator[Row]:
 
 
 def _estimated_prior(trial: Trial) -> float:
-    # The task holds each labeled row twice, which would leak across the estimator's folds. Pass
-    # each training row once instead. The forest's prior is then the share among all of these rows.
-    task = trial.task
-    labeled = np.isin(np.arange(len(task.y)), task.copied)
-    estimate = estimate_prior(task.X_train, labeled, random_state=trial.seed, n_jobs=trial.n_jobs)
+    # The forest's prior is the share among all training rows, labeled ones included.
+    task = trial.task.each_row_once()
+    estimate = estimate_prior(task.X, task.s, random_state=trial.seed, n_jobs=trial.n_jobs)
     return min(estimate.pooled_prior, _MAX_PRIOR)
 
 
@@ -79,7 +86,9 @@ def networks(trial: Trial) -> Iterator[Row]:
         network = PUNetwork(
             trial.task.prior, risk=risk, random_state=trial.seed, **trial.settings["network"]
         )
-        result = evaluate(network, trial.task)
+        result = evaluate(network, trial.task) | {"value": network.epochs}
+        if result["status"] == "ok":
+            result["risks"] = " ".join(f"{risk:.4f}" for risk in network.risk_curve_)
         yield {"experiment": "comparison", "model": f"{risk}_network", **result}
 
 
@@ -130,6 +139,8 @@ def run_block(
     # Compiling kernels and loading torch are not part of a run's time.
     tiny = PUNetwork(0.5, epochs=1) if job == "networks" else PUExtraTrees(0.5, n_estimators=1)
     tiny.fit(np.eye(2), [1, 0])
+    if job == "forests":
+        PosteriorClassifier(prior=0.5).fit(np.arange(40.0)[:, None], np.arange(40) % 2)
     rows = []
     for repeat, seed in seeds.items():
         task = draw_task(dataset, settings["labeled"], derive_seed(seed, "task"))

@@ -1,6 +1,7 @@
 """The table of runs, one row per fitted model, and its summaries."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
 import pandas as pd
 
@@ -9,7 +10,8 @@ from puprior.study.summaries.errors import Titles
 ARRAYS = ["reduction", "normalized"]
 """Columns that hold a forest's importances."""
 NUMBERS = ["value", "true_prior", "prior", "accuracy", "f1", "seconds"]
-COLUMNS = ["experiment", "model", "repeat", "seed", "status", "reason", *NUMBERS, *ARRAYS]
+COLUMNS = ["experiment", "model", "repeat", "seed", "status", "reason", *NUMBERS, "risks", *ARRAYS]
+"""``risks`` is a network's risk after each epoch, as text, so that it fits in a CSV file."""
 
 MODELS: dict[str, Titles] = {
     "comparison": {
@@ -19,6 +21,7 @@ MODELS: dict[str, Titles] = {
         "upu_logistic": "uPU forest, logistic",
         "nnpu_network": "nnPU network",
         "upu_network": "uPU network",
+        "posterior": "PosteriorClassifier",
         "naive": "Naive forest",
         "supervised": "Supervised forest",
     },
@@ -35,7 +38,7 @@ MODELS: dict[str, Titles] = {
 """The titles of each experiment's models, in the order shown."""
 
 _HEADINGS = {
-    "comparison": {"model": "Model"},
+    "comparison": {"model": "Model", "value": "Epochs"},
     "priors": {"model": "Source", "value": "Multiple of true prior", "prior": "Prior used"},
     "robustness": {"model": "Setting", "value": "Value"},
     "ranking": {"model": "Ranking", "value": "Features kept"},
@@ -52,15 +55,27 @@ _MEASURES = {
 
 
 def collect(
-    files: Sequence[str], datasets: Sequence[str], unavailable: Mapping[str, str], repeats: int
+    files: Sequence[str],
+    datasets: Sequence[str],
+    unavailable: Mapping[str, str],
+    repeats: int,
+    published: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Join the jobs' rows, with one row for each data set that could not be had."""
+    """Join the jobs' rows, with one row for each data set that could not be had.
+
+    The table of a ``published`` stage gives the runs that no job has made again.
+    """
     rows = [
         {"dataset": name, "repeat": 0, "status": "unavailable", "reason": reason}
         for name, reason in unavailable.items()
     ]
     for file, name in zip(files, datasets, strict=True):
         rows += pd.read_parquet(file).assign(dataset=name).to_dict("records")
+    key = itemgetter("dataset", "repeat", "experiment", "model")
+    made = {key(row) for row in rows if "experiment" in row}
+    for file in published:
+        earlier = pd.read_csv(file, dtype={"dataset": str}).to_dict("records")
+        rows = [row for row in earlier if key(row) not in made] + rows
     runs = pd.DataFrame(rows, columns=["dataset", *COLUMNS])
     runs = runs.astype(dict.fromkeys(NUMBERS, float) | {"seed": "Int64"})
     repeated = (runs["status"] == "unavailable") & runs.duplicated(["dataset", "status"])

@@ -46,6 +46,14 @@ class Task:
     def X_train(self) -> Matrix:
         return self.X[len(self.copied) :]
 
+    def each_row_once(self) -> Self:
+        """Without the copies, which would leak across folds: the labeled rows are marked instead.
+
+        The result has no ``copied`` rows.
+        """
+        labeled = np.isin(np.arange(len(self.y)), self.copied)
+        return replace(self, X=self.X_train, s=labeled, copied=self.copied[:0])
+
     def with_columns(self, columns: Ints) -> Self:
         return replace(self, X=self.X[:, columns], X_test=self.X_test[:, columns])
 
