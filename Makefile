@@ -8,19 +8,19 @@ BIN := $(VENV)/bin
 # It needs Python's cache, which many containers switch off.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo reference test test-cluster lint bench install
+.PHONY: demo reference test test-cluster lint docs bench install
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m puprior.study.outputs.progress --cores $(CORES) --config preset=demo
 	@cut -d'|' -f2,5,6 results/demo/tables/default/table1_all_methods.md
 
 # The run in docs/results.md, copied to results/reference/ and figures/reference/ at the end.
-# Needs the real data sets, and takes hours.
+# Needs the real data sets, and takes hours. docs/workflow.md shows how to make it in stages.
 reference: install
-	$(BIN)/snakemake --cores $(CORES) --configfile workflow/reference.yaml
+	$(BIN)/snakemake $(TARGETS) --cores $(CORES) --configfile workflow/reference.yaml $(if $(CONFIG),--config $(CONFIG))
 	$(BIN)/python -m puprior.study.outputs.publish
 
-test: lint
+test: lint docs
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
@@ -30,7 +30,12 @@ test-cluster: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/mypy
+
+# The manual, in site/. A broken link or an unknown name is an error.
+docs: install
+	$(BIN)/mkdocs build --strict
 
 bench: install
 	$(INSTALL) --editable '.[bench]'
@@ -40,7 +45,7 @@ install: $(VENV)/.installed
 
 INSTALL := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-$(VENV)/.installed: pyproject.toml envs/constraints.txt
+$(VENV)/.installed: pyproject.toml envs/constraints.txt src/puprior/__init__.py
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) --no-compile --editable '.[dev]'
 	touch $@ $(VENV)/.demo

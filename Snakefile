@@ -34,9 +34,9 @@ rule study:
 
 
 rule all:
+    default_target: True
     input:
         rules.own.input if OWN else rules.study.input,
-    default_target: True
 
 
 # Snakemake 9.27's rate limiter starts one more endless timer for every finished job, and a few

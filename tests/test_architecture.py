@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import puprior
+from puprior.api.audit import AuditPlan
 from tests.samples import gaussians
 
 SOURCE = Path(puprior.__file__).parent
@@ -67,19 +68,32 @@ def test_imports_point_down_the_layers():
 PUBLIC = [getattr(puprior, name) for name in puprior.__all__]
 
 
+METHODS = {
+    method
+    for owner in [puprior.Estimate, AuditPlan, *(v for v in PUBLIC if hasattr(v, "fit"))]
+    for name, method in inspect.getmembers(owner, inspect.isfunction)
+    if not name.startswith("_") and method.__module__.startswith("puprior")
+}
+CALLABLES = [v for v in PUBLIC if inspect.isfunction(v) or hasattr(v, "fit")]
+CALLABLES += sorted(METHODS, key=lambda method: method.__qualname__)
+# Every scikit-learn classifier has these, and the example of each class shows them.
+USUAL = {"fit", "predict", "predict_proba", "decision_function", "score"}
+
+
+@pytest.mark.parametrize("value", CALLABLES, ids=lambda v: v.__qualname__)
+def test_a_public_docstring_lists_its_parameters(value):
+    listed = re.findall(r"(?m)^(\w+(?:, \w+)*)(?: : .*)?$", inspect.getdoc(value))
+    assert set(inspect.signature(value).parameters) <= {"self", *", ".join(listed).split(", ")}
+
+
 @pytest.mark.parametrize(
-    "value",
-    [v for v in PUBLIC if inspect.isfunction(v) or hasattr(v, "fit")],
-    ids=lambda v: v.__name__,
+    "value", [v for v in CALLABLES if v.__name__ not in USUAL], ids=lambda v: v.__qualname__
 )
-def test_a_public_docstring_lists_its_parameters_and_its_example_runs(value, tmp_path, monkeypatch):
+def test_a_public_docstring_has_an_example_that_runs(value, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = inspect.getdoc(value)
-    listed = ", ".join(re.findall(r"(?m)^(\w+(?:, \w+)*)(?: : .*)?$", text)).split(", ")
-    assert set(inspect.signature(value).parameters) <= set(listed)
-    X, s, _ = gaussians()
-    names = {"puprior": puprior, "X": X, "s": s}
-    example = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
+    X, s, y = gaussians()
+    names = {"puprior": puprior, "X": X, "s": s, "y": y}
+    example = doctest.DocTestParser().get_doctest(inspect.getdoc(value), names, "example", None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted
     assert not failed

@@ -1,6 +1,7 @@
 """The manual: its links lead somewhere, and its figures are the run's."""
 
 import re
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
@@ -100,8 +101,9 @@ def test_publishing_copies_the_run_and_replaces_only_the_marked_tables(tmp_path)
     assert (tmp_path / "figures/reference/a.png").read_bytes() == b"\x89"
 
 
-def test_the_citation_has_this_version_and_both_papers():
+def test_the_citation_has_both_papers_and_no_second_copy_of_the_version():
     citation = yaml.safe_load((ROOT / "CITATION.cff").read_bytes())
-    assert citation["version"] == puprior.__version__
+    assert "version" not in citation
+    assert version("puprior") == puprior.__version__
     first_authors = [paper["authors"][0]["family-names"] for paper in citation["references"]]
     assert first_authors == ["Zeiberg", "Wilton"]

@@ -1,12 +1,9 @@
-# The run in docs/results.md: the paper preset, cut down for a machine with two cores.
-#   snakemake --cores 2 --configfile workflow/reference.yaml
+# The run in docs/results.md: the paper preset, with what a machine with two cores cannot afford
+# cut down. `make reference` runs it, and docs/workflow.md shows how to do so in stages.
 run_name: reference
 network: shipped
-repeats: 5
-blocks: [5]
-sweep: {blocks: [3, 2]}
+blocks: [10]
+sweep: {blocks: [5]}
 forest:
-  repeats: 3
-  network: {epochs: 10}
+  epochs_on: {covertype: 10}
   threads: 1
-bias: {repeats: 3, blocks: [3]}

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from puprior.estimators.registry import METHODS
     from puprior.report.plots import plot
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "METHODS",

@@ -42,10 +42,7 @@ def announce_missing(name, reason):
 
 def requested(names):
     """Check a config's list of data sets and spell out "paper"; announce the unavailable ones."""
-    try:
-        names = expand_names(names, CATALOGUE)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
+    names = or_exit(expand_names, names, CATALOGUE)
     new = [name for name in names if name not in REQUESTED]
     REQUESTED.extend(new)
     for name in new:

@@ -10,11 +10,8 @@ from puprior.study.planning.variants import read_variants
 ESTIMATE = f"{RESULTS}/{{design}}/estimates/{{dataset}}/{{method}}/{{block}}.json"
 SHIPPED = ROOT / "src/puprior/estimators/weights"
 
-try:
-    VARIANTS = read_variants(config)
-    FUNCTIONS = {name: function_fingerprint(v.method) for name, v in VARIANTS.items() if v.reads}
-except InputError as error:
-    sys.exit(f"Error: {error}")
+VARIANTS = or_exit(read_variants, config)
+FUNCTIONS = {n: or_exit(function_fingerprint, v.method) for n, v in VARIANTS.items() if v.reads}
 
 # Declaring a function is enough to have it compared.
 config["methods"] += [name for name in FUNCTIONS if name not in config["methods"]]
@@ -59,7 +56,9 @@ def method_code(name):
     unused = ["paper", "selection", *(["stack"] if entry.reads is not Reads.BLEND else [])]
     without = [f"puprior.transforms.{module}" for module in unused]
     script = ROOT / "scripts/estimate.py"
-    return FUNCTIONS.get(name, entry.function), fingerprint(script, *source, *shipped, without=without)
+    return FUNCTIONS.get(name, entry.function), fingerprint(
+        script, *source, *shipped, without=without
+    )
 
 
 EARLIER = earlier(

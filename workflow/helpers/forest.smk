@@ -66,7 +66,9 @@ FOREST_FILES = [
     FOREST_RUNS.format(part=part, dataset=name, block=block)
     for part, names in FOREST_PARTS.items()
     for name in available(names)
-    for block in (FOREST_BLOCKS if part == "importance" else FOREST_EARLIER.remaining(FOREST_BLOCKS))
+    for block in (
+        FOREST_BLOCKS if part == "importance" else FOREST_EARLIER.remaining(FOREST_BLOCKS)
+    )
 ]
 STAGES["forest"] = {
     "table": f"{TABLES}/forest_runs.csv",

@@ -4,10 +4,8 @@ from puprior.study.planning.stages import read_earlier
 
 
 def earlier(part, *made_from):
-    try:
-        return read_earlier(config["resume_from"], part, [config["seed"], code("binarize.py"), *made_from])
-    except InputError as error:
-        sys.exit(f"Error: {error}")
+    common = [config["seed"], code("binarize.py")]
+    return or_exit(read_earlier, config["resume_from"], part, [*common, *made_from])
 
 
 def stage_record(part):

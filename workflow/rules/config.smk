@@ -26,10 +26,15 @@ OVERRIDES = dict(config)
 configfile: ROOT / "config.yaml"
 
 
-try:
+def or_exit(function, *arguments):
+    """The function's result. A user's mistake ends the run with its message, and no traceback."""
+    try:
+        return function(*arguments)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
 
-    configfile: preset_file(config["preset"], ROOT / "workflow/presets")
 
-    config.update(check_config(config, ROOT / "workflow/schemas"))
-except InputError as error:
-    sys.exit(f"Error: {error}")
+configfile: or_exit(preset_file, config["preset"], ROOT / "workflow/presets")
+
+
+config.update(or_exit(check_config, config, ROOT / "workflow/schemas"))

@@ -59,7 +59,8 @@ if TOGETHER:
         threads: 1
         resources:
             mem_mb=growing(2000),
-            runtime=lambda wildcards, attempt: (len(TOGETHER) + 1) * estimate_minutes(wildcards, attempt),
+            runtime=lambda wildcards, attempt: (len(TOGETHER) + 1)
+            * estimate_minutes(wildcards, attempt),
         params:
             methods=method_settings(*KERNEL_METHODS),
             time_limit=config["time_limit"],

@@ -1,7 +1,9 @@
 """DistCurve's network: density pairs, simulated curves in shards, training."""
 
 SHARDS = expand(f"{RESULTS}/curves/{{shard}}.npz", shard=range(config["simulation"]["shards"]))
-SPACE_SHARDS = expand(f"{RESULTS}/curves/space/{{shard}}.npz", shard=range(config["space"]["shards"]))
+SPACE_SHARDS = expand(
+    f"{RESULTS}/curves/space/{{shard}}.npz", shard=range(config["space"]["shards"])
+)
 NETWORK = f"{RESULTS}/network/{{size}}.npz"
 
 

@@ -3,18 +3,19 @@
 from puprior.cli import commands
 from puprior.study.planning.own import read_own
 
-try:
-    OWN = read_own(config["own"], config["seed"])
-except InputError as error:
-    sys.exit(f"Error: {error}")
+OWN = or_exit(read_own, config["own"], config["seed"])
 
 CASE = "results/own/{case}"
-OWN_CODE = fingerprint(
-    ROOT / "scripts/own_command.py",
-    *(ROOT / "src/puprior/estimators").glob("methods/**/*.py"),
-    *SHIPPED.glob("*.npz"),
-    *(ROOT / "src/puprior/report").glob("*.[hc][ts][ms]*"),
-) if OWN else None
+OWN_CODE = (
+    fingerprint(
+        ROOT / "scripts/own_command.py",
+        *(ROOT / "src/puprior/estimators").glob("methods/**/*.py"),
+        *SHIPPED.glob("*.npz"),
+        *(ROOT / "src/puprior/report").glob("*.[hc][ts][ms]*"),
+    )
+    if OWN
+    else None
+)
 PARTS = {name: case.parts() for name, case in OWN.items()}
 
 
@@ -51,7 +52,8 @@ rule own_estimate:
 rule own_model:
     input:
         rows=lambda wildcards: OWN[wildcards.case].inputs(audit=False),
-        prior=lambda wildcards: [f"{CASE}/estimate.json"] * OWN[wildcards.case].takes_estimated_prior,
+        prior=lambda wildcards: [f"{CASE}/estimate.json"]
+        * OWN[wildcards.case].takes_estimated_prior,
     output:
         f"{CASE}/model.pu",
     log:

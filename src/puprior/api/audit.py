@@ -64,6 +64,12 @@ class AuditPlan:
         ----------
         outcomes : array of shape (len(rows),)
             In the order of ``rows``: 1 for a positive, 0 for a negative, NaN if not checked.
+
+        Examples
+        --------
+        >>> plan = puprior.estimate_prior(X, s).plan_audit(100)
+        >>> round(plan.estimate(y[plan.rows]).alpha, 1)
+        0.3
         """
         if np.shape(outcomes) != self.rows.shape:
             raise InputError(

@@ -64,7 +64,8 @@ class Estimate(Finding):
         The numbers of groups among the labeled and among the unlabeled rows, named or found as
         copies; None if every row stands alone.
     method, labeled, n_labeled, n_unlabeled
-        What it was computed from. ``labeled`` is True for the labeled rows.
+        What it was computed from. ``labeled`` is True for the labeled rows. The estimate also keeps
+        a reference to the features, for the ranking and the report.
     """
 
     method: str
@@ -119,6 +120,12 @@ class Estimate(Finding):
 
         The index is that of ``X``, or else each row's position. The rows to check are those for
         which ``labeled`` is False. Checked rows come last, and a column ``checked`` marks them.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> est.ranking().columns.tolist()
+        ['rank', 'probability', 'labeled']
         """
         order = self._order
         columns = {
@@ -142,6 +149,12 @@ class Estimate(Finding):
         DataFrame
             On those numbers: ``finds`` from ``lower`` to ``upper``, and the same three as shares of
             the rows: ``hit_rate``, ``hit_rate_lower`` and ``hit_rate_upper``.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> round(est.finds(10).loc[10, "finds"])
+        10
         """
         outlook = self._outlook
         asked = outlook.round_lengths() if top is None else np.atleast_1d(top).tolist()
@@ -164,6 +177,12 @@ class Estimate(Finding):
         ----------
         fdr : float
             The false discovery rate, kept on average and not in every list.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> print(y[est.select(fdr=0.2)].mean() > 0.8)
+        True
         """
         return self._outlook.select(check_fraction(fdr, "fdr"))
 
@@ -180,6 +199,12 @@ class Estimate(Finding):
         DataFrame
             On the segments: ``alpha`` from ``lower`` to ``upper``, ``hidden_positives`` and
             ``n_unlabeled``.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> est.by(X[:, 0] > 0).index.tolist()
+        [False, True]
         """
         data = self._fitted.data
         like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
@@ -194,6 +219,12 @@ class Estimate(Finding):
         ----------
         top : int
             How many rows. They are indexed as in :meth:`ranking`.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> "is high" in est.reasons(5).iloc[0]
+        True
         """
         rows = self._outlook.to_check[: check_count(top, "top")]
         found = main_reasons(self._fitted, self._outlook.best(self._scores), rows)
@@ -217,6 +248,12 @@ class Estimate(Finding):
         -------
         AuditPlan
             Check its ``rows``, and pass the outcomes to its ``estimate``.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> len(est.plan_audit(50).rows)
+        50
         """
         return plan(self, size, width, random_state)
 
@@ -241,6 +278,11 @@ class Estimate(Finding):
             Other methods' answers on the same rows, to show beside this one.
         by, fdr : optional
             Also show the segments of :meth:`by`, and the short list of :meth:`select`.
+
+        Examples
+        --------
+        >>> puprior.estimate_prior(X, s).report("report.html").name
+        'report.html'
         """
         # Imported here because nothing else needs Matplotlib.
         from puprior.report.html import render_report
@@ -250,7 +292,13 @@ class Estimate(Finding):
         return Path(path)
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field but the arrays, as plain values ready for JSON."""
+        """Every field but the arrays, as plain values ready for JSON.
+
+        Examples
+        --------
+        >>> puprior.estimate_prior(X, s).to_dict()["method"]
+        'auto'
+        """
         return {
             "method": self.method,
             "alpha": self.alpha,

@@ -56,7 +56,13 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def predict(self, X: Any) -> Ints:
-        """1 for the rows judged positive, 0 for the others."""
+        """1 for the rows judged positive, 0 for the others.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
         return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -64,6 +70,15 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
 
         With PU labels for ``y``, every hidden positive that the model finds counts as a mistake.
         :mod:`puprior.metrics` allows for them.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        y : array of shape (n_rows,)
+            The true classes.
+        sample_weight : array of shape (n_rows,), optional
+            How much each row counts.
         """
         y = np.asarray(aligned(y, index_of(X), "y"))
         weights = aligned(sample_weight, index_of(X), "sample_weight")
@@ -85,6 +100,12 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         -------
         BatchShare
             Its ``alpha`` and ``interval``, and ``probabilities`` that are adjusted to that share.
+
+        Examples
+        --------
+        >>> model = puprior.PosteriorClassifier().fit(X, s)
+        >>> round(model.estimate_share(X[s == 0]).alpha, 1)
+        0.3
         """
         return self._share(*self._score_batch(X), check_fraction(level, "level"))
 
@@ -125,7 +146,17 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``."""
+        """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``.
+
+        Parameters
+        ----------
+        path : str or path
+            The file holds values and words of the training rows, so share it as carefully as those.
+
+        Examples
+        --------
+        >>> puprior.PUExtraTrees(prior=0.3).fit(X, s).save("model.pu")
+        """
         check_is_fitted(self)
         arrays = self._arrays() | ({} if self._rates is None else {"rates": self._rates})
         arrays |= self._reference.stored() if self._reference else {}

@@ -1,4 +1,18 @@
-"""PU Extra Trees: a forest that minimises a PU estimate of the classification risk."""
+"""PU Extra Trees: a forest that minimises a PU estimate of the classification risk.
+
+A node that holds a share W of the unlabeled rows and a share q of the labeled ones has the positive
+weight P = prior * q and the negative weight N = W - P. Its risk is 4 P N / W under the quadratic
+loss, and W times the entropy of P / W under the logistic loss. A leaf votes positive if P / W >
+0.5.
+
+Departures from Wilton et al. (2022):
+
+- Five thresholds are tried for each feature by default. With their one, most cuts of a long-tailed
+  column fall in its empty tail.
+- uPU's importances use the non-negative risk, because its own reductions are often infinite.
+- ``min_samples_leaf`` limits the leaves. In their program it limits the node being split.
+- An evenly split leaf is negative, as in their slides. Their program tosses a coin.
+"""
 
 import math
 from collections.abc import Mapping
@@ -127,11 +141,19 @@ class PUExtraTrees(PUClassifier):
         bias: Any = None,
         checked: Any = None,
     ) -> Self:
-        """Grow the trees. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+        """Grow the trees.
 
-        ``sample_weight`` is how much each row counts among the rows of its own side: a weight of 2
-        acts as two copies, and the prior is a share of the unlabeled weight. ``groups``,
-        ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As in :func:`puprior.estimate_prior`.
+        y : array of shape (n_rows,)
+            1 for labeled positives, and 0 or -1 for unlabeled rows.
+        sample_weight : array of shape (n_rows,), optional
+            How much each row counts among the rows of its own side. A weight of 2 acts as two
+            copies, and the prior is a share of the unlabeled weight.
+        groups, bias, checked : optional
+            As in :func:`puprior.estimate_prior`.
         """
         data = self._read_training(X, y, groups, bias, checked, sample_weight)
         scorer = fit_scorer(data, self.random_state, self.n_jobs)
@@ -165,7 +187,13 @@ class PUExtraTrees(PUClassifier):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """The shares of the trees that vote 0 and 1. They rank rows, but are not calibrated."""
+        """The shares of the trees that vote 0 and 1. They rank rows, but are not calibrated.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
         return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:

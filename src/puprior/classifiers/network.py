@@ -104,9 +104,16 @@ class PUNetwork(PUClassifier):
     def fit(
         self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
     ) -> Self:
-        """Train the network. ``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+        """Train the network.
 
-        ``groups``, ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As in :func:`puprior.estimate_prior`.
+        y : array of shape (n_rows,)
+            1 for labeled positives, and 0 or -1 for unlabeled rows.
+        groups, bias, checked : optional
+            As in :func:`puprior.estimate_prior`.
         """
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
@@ -137,11 +144,23 @@ class PUNetwork(PUClassifier):
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """The network's output, which is above 0 for the rows judged positive."""
+        """The network's output, which is above 0 for the rows judged positive.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
         return self._outputs(self._read(X))[:, 0]
 
     def predict_proba(self, X: Any) -> Floats:
-        """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated."""
+        """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
         return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:

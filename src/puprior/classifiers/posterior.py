@@ -94,9 +94,16 @@ class PosteriorClassifier(PUClassifier):
     def fit(
         self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
     ) -> Self:
-        """``y`` is 1 for labeled positives, and 0 or -1 for unlabeled rows.
+        """Score the rows, settle the prior, and learn the probabilities.
 
-        ``groups``, ``bias`` and ``checked`` are as in :func:`puprior.estimate_prior`.
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As in :func:`puprior.estimate_prior`.
+        y : array of shape (n_rows,)
+            1 for labeled positives, and 0 or -1 for unlabeled rows.
+        groups, bias, checked : optional
+            As in :func:`puprior.estimate_prior`.
         """
         own = self.estimator is not None
         data = (
@@ -144,7 +151,13 @@ class PosteriorClassifier(PUClassifier):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probabilities of being negative and of being positive."""
+        """The probabilities of being negative and of being positive.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
         return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:

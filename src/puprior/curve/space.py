@@ -3,6 +3,9 @@
 Each positive lists the unlabeled rows from nearest to farthest, and a step takes the first listed
 row that remains. If these lists fit the budget, all runs share them. If not, each run goes in
 segments: the next S steps can only reach each drawn positive's S nearest remaining rows.
+
+Distances that agree to about 12 digits count as tied, and the earlier row goes first. A callable
+metric costs one Python call for each pair.
 """
 
 from math import isqrt

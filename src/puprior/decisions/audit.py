@@ -2,6 +2,10 @@
 
 The scores only decide where the strata are narrow. Every row can be drawn, so the estimate is
 unbiased and its interval holds whatever the scores, the labels and the overlap are like.
+
+The ranking is cut into as many strata as there are checks, and one row is drawn from each. The
+variance comes from how often neighbouring strata differ, and the interval is Jeffreys's for a
+simple sample of that variance. Rounds are joined in proportion to their checks.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,12 @@
-"""From the shares of labeled and unlabeled rows above a threshold to the true error rates."""
+"""From the shares of labeled and unlabeled rows above a threshold to the true error rates.
+
+With the prior a and the purity b, and shares g and h of the labeled and unlabeled rows above it,
+the true positive rate is ((1 - a) g - (1 - b) h) / (b - a), and the false one (b h - a g) / (b -
+a).
+
+Noise can push these outside [0, 1], so they are clipped. The curves are made monotone by isotonic
+regression. The papers take a running maximum, which errs in the model's favour.
+"""
 
 import warnings
 from dataclasses import dataclass, replace

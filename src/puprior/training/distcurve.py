@@ -1,4 +1,13 @@
-"""Training of the network that turns a distance curve into alpha."""
+"""Training of the network that turns a distance curve into alpha.
+
+Departures from the paper:
+
+- The batch size is 1,024 and not 32, for speed.
+- Batch norm comes before ReLU, and the input is interpolated percentiles that sum to 1, as in the
+  authors' programs.
+- The output is clipped to [0, 1] only when estimating, because clipping would stop the gradient.
+- Whole pairs of densities are held out for validation, because ten curves share each pair.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -3,6 +3,9 @@
 The scores mimic a fitted classifier's. Only ranks matter, so two Gaussians stand for every pair of
 classes with their ROC curve, and the usual flaws of real data are laid over them. The data fix
 only an upper bound for alpha: the rest of the interval comes from what is drawn here.
+
+The flaws are positives that the model misses, cases where only some of them stand out, negatives
+that mimic positives, plateaus, ties, and the optimism of cross-validation.
 """
 
 import math

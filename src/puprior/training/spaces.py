@@ -1,4 +1,8 @@
-"""Curves of simulated PU samples in several dimensions, for DistCurve's second network."""
+"""Curves of simulated PU samples in several dimensions, for DistCurve's second network.
+
+Seven in ten are Gaussian classes in 2 to 100 dimensions, many with clusters, heavy tails or
+dependent columns. The rest imitate the scores of 2 to 8 models.
+"""
 
 from collections.abc import Sequence
 

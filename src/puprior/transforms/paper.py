@@ -1,6 +1,27 @@
 """The six univariate transforms of Zeiberg, Jain and Radivojac (2020).
 
 Each gives every row an out-of-sample estimate of Pr(labeled | x).
+
+A sparse matrix of over 500 columns gets the linear SVM alone. The models train on at most 50,000
+rows, or 12,000 for the quadratic SVM, and score every row. Small ensembles give noisier scores,
+which makes selection favour the SVMs.
+
+Departures from the paper and its authors' programs:
+
+- The networks have one hidden layer, which is the usual reading of "two-layer". The authors' later
+  programs have two.
+- They are trained by Adam on the log loss in batches, and not by full-batch Rprop on the squared
+  error, which needs more passes. Steps are limited as well as epochs, because a large sample takes
+  many steps an epoch.
+- The trees cut at 64 to 256 quantiles of each feature, for speed, and break ties at random.
+- A row that is in every bag is taken out of one, so that it gets a real score.
+- Z-scores are taken once over all rows, which uses no labels and lets the folds share a kernel.
+  Folds are stratified and have one cost, so their decision values share a scale.
+- The SVM solver stops after the work of 300 passes over the rows. Heavy tails or a lack of signal
+  can reach that limit, and the solution is then approximate.
+- Platt's sigmoid has his softened targets, and a positive slope.
+- Selection uses the paper's bootstrap test, where the programs take the highest AUC. The order of
+  complexity is that in which the paper lists how often each transform won.
 """
 
 import re

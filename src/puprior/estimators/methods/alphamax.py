@@ -3,6 +3,18 @@
 For each candidate prior, the unlabeled rows' histogram is split into a positive part of that size
 and a remainder, so as to explain both samples best. The likelihood is flat while the positives'
 histogram fits inside the unlabeled rows', and then falls. The estimate is the elbow.
+
+The elbow needs ten candidates on each side, so the answer lies between 0.10 and 0.89. There is a
+warning if it is at an end of that range, or above BBE's upper bound.
+
+Departures from the authors' program:
+
+- Each maximum comes from its optimality conditions, and not from a general solver.
+- Their program stops refitting the line to the left of the elbow after 0.19, evidently by mistake.
+  Here it is refitted at every candidate.
+- The bin width is Scott's, rounded to 1, 2, 3 or 5 times a power of ten. This imitates MATLAB's
+  automatic choice, and has not been checked against MATLAB.
+- Identical histograms give 1. Samples that share no bin are refused.
 """
 
 import numpy as np

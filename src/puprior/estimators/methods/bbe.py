@@ -2,6 +2,16 @@
 
 Above any threshold, the share of the unlabeled rows is at least ``alpha`` times the share of the
 positives. BBE returns their ratio at the threshold where it is most surely small.
+
+Its upper bound comes from the Dvoretzky-Kiefer-Wolfowitz inequality, and holds however the classes
+overlap. That is exact for a scorer fitted on other rows, and approximate for cross-validated
+scores.
+
+Departures from the authors' program:
+
+- The thresholds are the scores of the labeled rows, and tied rows count together. Theirs are at the
+  unlabeled rows and count one row fewer, which skips the highest thresholds and miscounts ties.
+- Where no threshold separates anything, the answer is 1. Theirs is 0.
 """
 
 import numpy as np

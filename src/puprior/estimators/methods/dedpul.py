@@ -2,6 +2,15 @@
 
 With r the ratio of the positives' density of scores to the unlabeled rows', the posterior of a row
 is min(1, alpha r). The constants and the smoothing are those of the author's experiments.
+
+Departures from the author's program:
+
+- The optional trend step is left out. Densities are computed on a fine grid, and r is read at no
+  more than 20,000 evenly spaced ranks.
+- Probabilities are capped just below 1. Scores outside [0, 1] are replaced by class-balanced ranks,
+  with ties broken at random. So are scores where over 1 % of the pairs from the two sides tie.
+- If r < 1 everywhere, the answer is the mean of r. That program answers 1, even when no unlabeled
+  row resembles the positives.
 """
 
 from typing import Any

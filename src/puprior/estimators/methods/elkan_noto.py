@@ -1,4 +1,10 @@
-"""Elkan and Noto (KDD 2008): on positives, Pr(labeled | x) equals the label frequency c."""
+"""Elkan and Noto (KDD 2008): on positives, Pr(labeled | x) equals the label frequency c.
+
+The variant "e1" takes c as the mean of that probability over the labeled rows, "e2" as their share
+of its sum, and "e3" as its largest value. e1 and e2 answer too high where classes overlap, and e3
+rests on one row. The weighted form averages the unlabeled rows' posteriors, each capped at 1. The
+DistCurve paper does not say which of the six forms it ran.
+"""
 
 import numpy as np
 

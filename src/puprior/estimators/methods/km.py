@@ -4,6 +4,16 @@ Extend the line from the positives' kernel mean through the unlabeled rows' by a
 stretch. It stays among the means of distributions until the stretch is 1 / (1 - alpha), and then
 moves away from them. Both methods bisect for the stretch at which that distance turns steep; they
 differ in the slope that counts as steep.
+
+KM1's threshold lies between the first and last slopes. KM2's is one over the root of the smaller
+sample's size, or KM1's if that is too steep to be reached. The Gaussian kernel is the one of five
+widths that puts the two means furthest apart. It takes 4 bytes for each pair of rows.
+
+Departures from the authors' program:
+
+- The kernel matrix is in single precision.
+- The quadratic programs are solved by warm-started coordinate descent. It stops when more work is
+  unlikely to change the bisection's next move, or after a fixed effort.
 """
 
 from collections.abc import Callable

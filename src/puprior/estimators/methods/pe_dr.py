@@ -2,6 +2,13 @@
 
 The ratio of the positives' density to that of all rows is fitted by least squares. The multiple of
 the positives' density nearest to that of all rows, in Pearson divergence, then has a closed form.
+
+Departures from the authors' program:
+
+- The bases sit on at most ``centers`` random labeled rows, with the ridge scaled to match. They use
+  every labeled row.
+- The method estimates the share of positives among all rows, which is converted to alpha. The
+  DistCurve paper reports no such conversion.
 """
 
 import numpy as np

@@ -2,6 +2,14 @@
 
 Boosted trees score the rows. The estimate is the largest multiple of the labeled rows' density of
 scores that stays under the unlabeled rows' density, over the upper half of the scores.
+
+It follows the authors' program; the paper's text was not consulted. Departures from that program:
+
+- The trees are this library's, not XGBoost's: 130 of depth 4 at a rate of 0.15, each on half of the
+  rows and at most 40 columns. Their synthetic example grows 100 of depth 4 at 0.2.
+- The grid follows Rice's rule and the bandwidth comes from a bounded local search, as in that
+  example. Its least bandwidth is 0.015; 0.01, used here, is their program's default.
+- If the unlabeled density stays above the labeled one at every share, the answer is 1.
 """
 
 import numpy as np

@@ -2,6 +2,14 @@
 
 Labeling is taken to be random within each cluster of the labeled rows. Every cluster is compared
 with all unlabeled rows, and the shares are added.
+
+Rows that resemble two clusters count twice. Departures from the authors' program, beside PULSCAR's:
+
+- The number of clusters is the first minimum of BIC. If BIC only falls, it is the point furthest
+  below the line from the first value to the last. They look for a knee by angles.
+- The mixtures see at most 5,000 rows and the 50 columns of highest gain, and have at most one
+  component for every 10 rows.
+- A sum above 1 is capped, with a warning.
 """
 
 import warnings

@@ -4,6 +4,10 @@ A row is labeled with probability f e, where f = Pr(positive | x) and the propen
 e = Pr(labeled | positive, x) are ridge logistic regressions. The authors alternate between them by
 expectation-maximisation. That climbs the penalised likelihood of the labels, which L-BFGS does
 here from the same start.
+
+The two have the same fixed points, but may end at different ones. The columns are z-scored, because
+the ridge depends on their units. The propensity sees the columns named in ``bias``. Without any it
+sees all, and only the start decides which factor is the class.
 """
 
 from dataclasses import replace

@@ -3,6 +3,18 @@
 No subset of the rows is labeled more often than the positives are. A tree grown on one fold looks
 for well-labeled subsets, and the other folds turn each into a lower bound on that frequency.
 Sets of rows are bit masks, so a node tries every feature with a few array operations.
+
+A lower bound on the label frequency makes alpha too high, most of all on small samples. The subsets
+are boxes whose sides are quarters of the columns' ranges, so outliers squeeze the other rows into
+one quarter. The settings are the authors' defaults.
+
+Departures from the authors' program:
+
+- A node is pure when its own rows are all labeled or all unlabeled. Theirs tests the parent's
+  count.
+- Bounds always come from the held-out rows, as in the paper. One public copy of the program takes
+  them from the tree's own rows.
+- The folds are of equal size.
 """
 
 import heapq

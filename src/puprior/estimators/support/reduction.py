@@ -1,4 +1,10 @@
-"""Rows for KM, TIcE, PE-DR and penalised L1: cut down to a workable size, and dealt into folds."""
+"""Rows for KM, TIcE, PE-DR and penalised L1: cut down to a workable size, and dealt into folds.
+
+Constant columns are dropped. Over 1,000 varying columns are replaced by 50 singular components. Too
+many rows are thinned at random, the larger side first: to 12,000 for KM, 20,000 for PE-DR and
+penalised L1, and 50,000 for TIcE and the baselines for biased labels. Sparse and dense input give
+the same answer.
+"""
 
 from typing import Literal
 

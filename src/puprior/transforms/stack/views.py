@@ -1,4 +1,9 @@
-"""Any feature matrix, in the forms that the stack's models read."""
+"""Any feature matrix, in the forms that the stack's models read.
+
+Columns are reduced to 255 ranks. A wide matrix is summarised by its leading singular directions and
+the columns that clearly differ between the sides, and one more linear model reads its most often
+filled columns.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
