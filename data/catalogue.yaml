@@ -1,6 +1,6 @@
 # The data sets of the study: the forty of Zeiberg, Jain and Radivojac (2020), Table 2, and those
 # of the forest's experiments. docs/datasets.md explains every key and how to add a set; after an
-# edit, `python -m puprior.study.datasets.page` brings that page up to date.
+# edit, `python -m puprior.study.datasets.page` brings docs/catalogue.md up to date.
 
 # Tabular sets
 

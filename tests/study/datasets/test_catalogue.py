@@ -8,7 +8,7 @@ from puprior.base.errors import InputError
 from puprior.study.datasets import formats
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import SCHEMA, Recipe, expand_names, read_catalogue
-from puprior.study.datasets.page import updated_page
+from puprior.study.datasets.page import catalogue_page
 from puprior.study.datasets.sources import locate
 from tests.study.datasets.packing import CATALOGUE, ROOT, put
 
@@ -32,7 +32,8 @@ def test_a_misspelt_set_is_named():
 
 
 def test_the_page_is_current():
-    assert updated_page(PAGE, CATALOGUE) == PAGE, "Run python -m puprior.study.datasets.page"
+    page = (ROOT / "docs/catalogue.md").read_text(encoding="utf-8")
+    assert catalogue_page(CATALOGUE) == page, "Run python -m puprior.study.datasets.page"
 
 
 def test_every_format_has_a_reader_and_every_key_is_documented():

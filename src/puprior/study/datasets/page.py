@@ -1,19 +1,21 @@
-"""The listing in ``docs/datasets.md``. Run this module in the checkout to bring it up to date."""
+"""The page ``docs/catalogue.md``. Run this module in the checkout to bring it up to date."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from puprior.base.files import write_text
 from puprior.study.datasets.catalogue import Entry, read_catalogue
 from puprior.study.outputs.save import markdown
 
-MARK = "<!-- The rest of this page is written by `python -m puprior.study.datasets.page`. -->"
+TOP = """# Catalogue of data sets
+
+`python -m puprior.study.datasets.page` writes this page from `data/catalogue.yaml`.
+[Data sets](datasets.md#whose-label-rule-it-is) explains the column *Rule*.
+"""
 COUNTS = ("rows", "columns", "positives")
 HEADINGS = {"tabular": "Tabular sets", "text": "Text sets", "forest": "Sets for the forest only"}
 
 
-def updated_page(page: str, catalogue: dict[str, Entry]) -> str:
-    """``page`` with all that follows its mark written anew."""
+def catalogue_page(catalogue: dict[str, Entry]) -> str:
     entries = list(catalogue.values())
     header = ["Name", "Positive class", "Rule", *map(str.title, COUNTS)]
     sections = [
@@ -27,7 +29,7 @@ def updated_page(page: str, catalogue: dict[str, Entry]) -> str:
             "Sources, credit and terms", ["Set", "From", "Credit", "Terms"], map(_origin, entries)
         ),
     ]
-    return page.partition(MARK)[0] + MARK + "\n" + "".join(sections)
+    return TOP + "".join(sections)
 
 
 def _rule(entry: Entry) -> list[str]:
@@ -50,6 +52,4 @@ def _section(heading: str, header: list[str], rows: Iterable[list[str]]) -> str:
 
 
 if __name__ == "__main__":
-    path = Path("docs/datasets.md")
-    catalogue = read_catalogue("data/catalogue.yaml")
-    write_text(path, updated_page(path.read_text(encoding="utf-8"), catalogue))
+    write_text("docs/catalogue.md", catalogue_page(read_catalogue("data/catalogue.yaml")))
