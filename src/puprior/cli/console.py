@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 import threading
 import traceback
@@ -39,6 +40,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         ctx.obj = []
         collect_garbage_seldom()
+        # The work has threads of its own. BLAS's would only spin, for a second of CPU time.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if threading.current_thread() is threading.main_thread():
             ctx.with_resource(clean_up_when_terminated())
         if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
