@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import puprior
-from puprior.study.outputs.publish import COPIES, publish, with_tables
+from puprior.study.outputs.publish import COPIES, PUBLISHED_ESTIMATES, publish, with_tables
 from tests.pages import PAGES, ROOT, TABLES, text
 
 RESULTS = text("README.md").partition("## Results")[2].partition("\n## ")[0]
@@ -28,7 +28,7 @@ def test_links_lead_to_files_and_headings(name):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text(name)):
         target = PAGES[name].parent / (path or name)
         assert target.exists(), path
-        if anchor:
+        if anchor and path != "api.md":  # the site's strict build checks that page's anchors
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
@@ -39,7 +39,7 @@ def test_quoted_tables_are_the_reference_runs(name):
 
 
 def test_the_reference_tables_follow_from_the_estimates():
-    runs = pd.read_csv(TABLES / "main_estimates.csv")
+    runs = pd.read_csv(TABLES / PUBLISHED_ESTIMATES)
     errors = (runs.alpha - runs.true_alpha).abs().groupby([runs.method, runs.dataset]).mean()
     table = pd.read_csv(TABLES / "table1_all_methods.csv", index_col="Method")
     for method, title in [("auto", "auto"), ("distcurve", "DistCurve"), ("tice", "TIcE")]:
@@ -71,7 +71,7 @@ def test_each_error_in_the_readmes_table_is_its_methods_cell_of_table_1():
         assert cell(RESULTS, "Here", heading).strip("*") == cell(ours, method, "MAE")
         published = cell(papers, method, "Published MAE") if f"| {method} |" in papers else ""
         assert cell(RESULTS, "Published, on all 40", heading) == published
-    repeats = pd.read_csv(TABLES / "main_estimates.csv")["repeat"].nunique()
+    repeats = pd.read_csv(TABLES / PUBLISHED_ESTIMATES)["repeat"].nunique()
     assert f"on {cell(ours, 'auto', 'Sets')} of the DistCurve" in RESULTS
     assert f"with {repeats} repeats" in RESULTS
 

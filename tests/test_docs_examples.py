@@ -60,13 +60,14 @@ def accuracy(predicted, truth):
     return np.mean(predicted == truth)
 
 
-def check_api(names, values, printed):
-    assert str(names["est"].alpha) in printed
+def check_estimate(names, values, printed):
+    est = names["est"]
+    assert str(est.alpha) in printed
+    assert est.interval[0] < true_alpha(names) < est.interval[1] <= est.upper_bound
+    assert not est.warnings
     assert names["y"][names["to_check"].index].mean() > 0.95
     assert "unlabeled rows are positive" in Path("report.html").read_text("utf-8")
-    unlabeled = names["s"] == 0
-    auc = roc_auc_score(names["y"][unlabeled], names["est"].scores[unlabeled])
-    assert names["auc"] == approx(auc, abs=0.03)
+    assert imread("estimate.png").std() > 0
 
 
 def check_audit(names, values, printed):
@@ -81,40 +82,25 @@ def check_decisions(names, values, printed):
     truth = y[unlabeled & (names["X"][:, 0] > 1)].mean()
     assert values["est.by(X[:, 0] > 1)"].alpha[True] == approx(truth, abs=0.08)
     assert values["est.reasons(10)"].str.contains("is high").all()
-    assert names["batch"].alpha == approx(names["y_new"].mean(), abs=0.05)
+    assert np.abs(values["est.probabilities"] - y).mean() < 0.1
 
 
-def check_auto(names, values, printed):
-    _, (lower, upper), bound, warnings = values[
-        "(est.alpha, est.interval, est.upper_bound, est.warnings)"
-    ]
-    assert lower < true_alpha(names) < upper <= bound
-    assert not warnings
-    low, high = values["puprior.estimate_prior(X, s, level=0.95, noisy=True)"].interval
-    assert high - low > upper - lower
-
-
-def check_classifiers(names, values, printed):
-    assert accuracy(values["forest.predict(X_new)"], names["y_new"]) > 0.9
+def check_batches(names, values, printed):
+    y_new = names["y_new"]
+    assert names["model"].prior_ == approx(true_alpha(names), abs=0.08)
+    assert np.abs(values["model.predict_proba(X_new)[:, 1]"] - y_new).mean() < 0.1
+    assert names["batch"].alpha == approx(y_new.mean(), abs=0.05)
+    assert accuracy(values["forest.predict(X_new)"], y_new) > 0.9
     assert names["forest"].prior_ == approx(names["y"].mean(), abs=0.06)
-    assert names["search"].best_score_ > 0.85
 
 
 def check_metrics(names, values, printed):
     y, scores = (names[name][names["s"] == 0] for name in ("y", "scores"))
     auc, f1 = roc_auc_score(y, scores), f1_score(y, scores >= 0.7)
-    assert values["metrics.roc_auc(s, scores, prior=0.3)"] == approx(auc, abs=0.03)
-    assert values["metrics.f1(s, scores, prior=0.3, threshold=0.7)"] == approx(f1, abs=0.07)
-    assert values["metrics.summary(s, scores)"]["roc_auc"] == approx(auc, abs=0.05)
+    assert values["metrics.roc_auc(s, scores, prior=est.alpha)"] == approx(auc, abs=0.03)
+    assert values["metrics.f1(s, scores, prior=est.alpha, threshold=0.7)"] == approx(f1, abs=0.07)
+    assert values["metrics.summary(s, scores, prior=est.alpha)"]["roc_auc"] == approx(auc, abs=0.05)
     assert names["search"].best_score_ > 0.85
-
-
-def check_posterior(names, values, printed):
-    assert values["model.prior_"] == approx(true_alpha(names), abs=0.08)
-    assert np.abs(values["model.posterior_"] - names["y"]).mean() < 0.1
-    assert np.abs(values["model.predict_proba(X_new)[:, 1]"] - names["y_new"]).mean() < 0.1
-    assert accuracy(values["model.predict(X_new)"], names["y_new"]) > 0.9
-    assert imread("estimate.png").std() > 0
 
 
 def check_results(names, values, printed):
@@ -125,18 +111,16 @@ def check_results(names, values, printed):
 
 
 CHECKS = {
-    "api.md": check_api,
     "audit.md": check_audit,
-    "auto.md": check_auto,
-    "classifiers.md": check_classifiers,
+    "batches.md": check_batches,
     "decisions.md": check_decisions,
+    "estimate.md": check_estimate,
     "metrics.md": check_metrics,
-    "posterior.md": check_posterior,
     "results.md": check_results,
 }
 
 
-@pytest.mark.parametrize("name", [n for n in PAGES if blocks(n) and n != "architecture.md"])
+@pytest.mark.parametrize("name", [n for n in PAGES if blocks(n) and n != "contributing.md"])
 def test_the_python_examples_compute_the_truth(name, reader, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("results").symlink_to(ROOT / "results")
@@ -155,12 +139,27 @@ def test_the_python_examples_compute_the_truth(name, reader, tmp_path, monkeypat
 
 
 def test_the_example_of_a_new_method_estimates():
-    module, line = blocks("architecture.md")
+    module, line = blocks("contributing.md")
     names = {"Method": Method, "Reads": Reads}
     exec(module, names)
     assert eval(f"{{{line}}}", names)["mean_ratio"].function == "estimate"
     sample = Sample(np.array([1.0, 1, 1, 0, 0, 0]), np.arange(6) < 2, 0, 1)
     assert names["estimate"](sample).alpha == 0.25
+
+
+GUIDE = ["index", "estimate", "bias", "audit", "decisions", "batches", "metrics"]
+
+
+@pytest.mark.parametrize("name", GUIDE)
+def test_the_guides_commands_succeed_without_a_warning(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(ROOT / "examples")
+    lines = re.findall(r"(?m)^puprior (.*)", "".join(blocks(f"{name}.md", "sh")))
+    assert lines
+    for line in lines:
+        result = CliRunner().invoke(main, shlex.split(line))
+        assert result.exit_code == 0, result.output
+        assert "Warning" not in result.output
 
 
 def test_the_readmes_command_prints_the_readmes_transcript(tmp_path, monkeypatch):

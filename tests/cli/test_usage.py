@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -22,10 +21,10 @@ def test_help_imports_nothing_numerical():
     assert output.endswith("set()\n")
 
 
-def test_every_flag_is_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs/cli.md").read_text(encoding="utf-8")
-    flags = {flag for each in main.commands.values() for p in each.params for flag in p.opts}
-    assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in manual] == []
+def test_every_flag_has_the_help_from_which_the_manual_is_built():
+    flags = [p for each in main.commands.values() for p in each.params if p.opts[0][0] == "-"]
+    assert len(flags) > 50
+    assert [flag.name for flag in flags if not flag.help] == []
 
 
 @pytest.mark.parametrize(
