@@ -25,7 +25,11 @@ def test_a_misspelling_stops_the_run_before_any_job(checkout, setting, advice):
 def test_a_run_named_reference_has_all_its_work_to_do_outside_the_published_folders(checkout):
     files = planned(checkout, "all", "train_auto", config=["run_name=reference"])
     assert not [file for file in files if file.startswith(PUBLISHED)]
-    published = {file.name.removesuffix(".gz") for folder in PUBLISHED for file in (checkout / folder).iterdir()}
+    published = {
+        file.name.removesuffix(".gz")
+        for folder in PUBLISHED
+        for file in (checkout / folder).iterdir()
+    }
     assert {file.rpartition("/")[2] for file in files if "/reference/" in file} == published
 
 
