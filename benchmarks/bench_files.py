@@ -55,12 +55,15 @@ def run() -> Iterator[Row]:
                 f"{title}, over 1,000,000", own / seconds[what], "<=", 10, "x", f"{own:.3g} s"
             )
             yield Row(f"{title}, peak memory", peak, "<=", MOST_GIGABYTES[what], "GB", "")
+        yield wide(folder)
 
-        write_wide(data)
-        own, peak = command("estimate", data, "--label", "known", "--out", folder / "out")
-        arrow = cpu_seconds(lambda: csv.read_csv(data, csv.ReadOptions(False, 1 << 26)))
-        detail = f"{peak:.2g} GB; Arrow's read {arrow:.3g} s"
-        yield Row("estimate on 2,000 rows of 20,000 columns", own, "<=", 60, "s", detail)
+
+def wide(folder: Path) -> Row:
+    write_wide(data := folder / "wide.csv")
+    own, peak = command("estimate", data, "--label", "known", "--out", folder / "out")
+    options = csv.ReadOptions(use_threads=False, block_size=1 << 26)
+    detail = f"{peak:.2g} GB; Arrow's read {cpu_seconds(lambda: csv.read_csv(data, options)):.2g} s"
+    return Row("estimate on 2,000 rows of 20,000 columns", own, "<=", 60, "s", detail)
 
 
 def command(*arguments: object, checkout: Path = ROOT) -> tuple[float, float]:
