@@ -13,8 +13,10 @@ from puprior.transforms import stack
 from puprior.transforms.stack import boosting, stacked_scores, views
 from puprior.transforms.stack.bins import fit_bins
 from puprior.transforms.stack.blend import fit_blend
+from puprior.transforms.stack.linear import sparse_linear
 from puprior.transforms.stack.link import START_CEILING, label_loss
 from puprior.transforms.stack.network import BATCH_LABELED, forward, gradient, initial_weights
+from puprior.transforms.stack.views import Views
 from tests.samples import gaussians
 
 
@@ -157,3 +159,19 @@ def test_a_few_rows_single_out_no_column_of_a_wide_matrix():
     rng = np.random.default_rng(0)
     made = views_of(rng.normal(size=(6, 3000)), np.arange(6) < 3, rng)
     assert made.codes.shape == (6, 6)
+
+
+def test_the_fit_among_the_rows_is_the_fit_among_the_columns():
+    rng = np.random.default_rng(0)
+    wide, labeled = rng.normal(size=(90, 400)).astype(np.float32), np.arange(90) % 3 == 0
+    wide[labeled, :40] += 1
+    wide[1] = wide[2]  # equal rows make the inner products singular
+    plain = Views(np.zeros((90, 1), np.uint8), np.zeros((1, 256)), wide)
+    train, new = np.arange(60), plain.take(np.arange(60, 90))
+    assert plain.with_gram().gram is not None
+    direct, short = (
+        [predict(new) for predict in sparse_linear(views.take(train), labeled[train], rng)]
+        for views in (plain, plain.with_gram())
+    )
+    assert np.std(direct) > 0.3
+    np.testing.assert_allclose(short, direct, atol=0.05)

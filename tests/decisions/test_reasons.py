@@ -4,9 +4,13 @@ import pytest
 from pytest import approx
 from scipy import sparse
 
+import puprior
 from puprior import estimate_prior
 from puprior.classifiers.student import fit_log_odds
-from puprior.decisions.reasons import contributions
+from puprior.data.object import Data
+from puprior.decisions.reasons import contributions, main_reasons
+from puprior.transforms.scorer import Scorer
+from tests.samples import gaussians
 
 
 def test_each_row_gets_the_cause_that_makes_it_positive():
@@ -47,3 +51,11 @@ def test_the_contributions_add_up_to_the_log_odds(form):
     parts = np.asarray(contributions(linear, boosted, X, X).sum(axis=1)).ravel()
     log_odds = linear.log_odds(X) + boosted.log_odds(X)
     assert parts - parts.mean() == approx(log_odds - log_odds.mean(), abs=1e-3)
+
+
+def test_a_very_wide_table_names_the_column_that_matters():
+    X, s, y = gaussians(n_labeled=100, n_unlabeled=200, d=2100, shift=0)
+    X[:, 2050] += 6 * y
+    est = puprior.estimate_prior_from_scores(X[:, 2050], s)
+    reasons = main_reasons(Scorer(Data(X, s == 1)), est.probabilities, np.flatnonzero(y)[:5])
+    assert all("2050 is high" in text.split(";")[0] for text in reasons)

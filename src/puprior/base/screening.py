@@ -14,7 +14,8 @@ def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     values = X.data if sparse.issparse(X) else X
     values[np.isnan(values)] = 0
     values.clip(-LARGEST, LARGEST, out=values)
-    spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
+    squares = (X * X).sum(axis=0) if sparse.issparse(X) else np.einsum("ij,ij->j", X, X)
+    spread = np.sqrt(np.maximum(squares / X.shape[0] - X.mean(axis=0) ** 2, 0))
     moment = X.T @ (targets - targets.mean())
     return np.divide(moment, spread, out=np.zeros_like(moment), where=spread > 0)
 

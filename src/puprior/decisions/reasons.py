@@ -11,6 +11,7 @@ from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
 from puprior.base.sampling import subsample
+from puprior.base.screening import promising_columns
 from puprior.classifiers.student import Linear, fit_log_odds
 from puprior.data.object import Data
 from puprior.tables.cells import quote
@@ -19,6 +20,8 @@ from puprior.transforms.scorer import Scorer
 from puprior.transforms.stack.boosting import Boosted
 
 MOST, TREES, USUAL_ROWS = 3, 60, 1000
+MAX_COLUMNS = 2000
+"""Of a wider dense table, only those that follow the probabilities most can be reasons."""
 LEAST_PART = 0.15
 """A reason must add at least this share of what the main one does."""
 
@@ -30,9 +33,14 @@ def main_reasons(scorer: Scorer, probabilities: Floats, rows: Ints) -> list[str]
         return [""] * len(rows)
     rng = np.random.default_rng(scorer.seed)
     usual = data.X[subsample(np.flatnonzero(~data.labeled), USUAL_ROWS, rng)]
-    linear, boosted = fit_log_odds(data.X, data.labeled, probabilities, scorer.seed, TREES)
-    X, wording = data.X[rows], _Wording(data, usual)
-    parts = contributions(linear, boosted, X, usual)
+    X, wording, width = data.X[rows], _Wording(data, usual), usual.shape[1]
+    if isinstance(data.X, np.ndarray) and width > MAX_COLUMNS:
+        kept = promising_columns(data.X, probabilities, MAX_COLUMNS)
+        fitted = fit_log_odds(data.X[:, kept], data.labeled, probabilities, scorer.seed, TREES)
+        parts = contributions(*fitted, X[:, kept], usual[:, kept]) @ sparse.eye(width).tocsr()[kept]
+    else:
+        fitted = fit_log_odds(data.X, data.labeled, probabilities, scorer.seed, TREES)
+        parts = contributions(*fitted, X, usual)
     return [wording.of(dense(X[[at]])[0], parts[[at]]) for at in range(len(rows))]
 
 

@@ -28,7 +28,9 @@ _NUMERALS = b"0123456789.-"
 def csv_lines(frame: pd.DataFrame) -> pa.Array:
     """A line for each row: the cells as they are, but with an apostrophe before any formula."""
     cells = [_quoted(_text(column)) for _, column in frame.items()]
-    return _joined(_joined(*cells, between=","), "\r\n")
+    # Joining thousands of columns at once would not fit in the processor's cache.
+    runs = [_joined(*cells[at : at + 50], between=",") for at in range(0, len(cells), 50)]
+    return _joined(_joined(*runs, between=","), "\r\n")
 
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Array]) -> None:

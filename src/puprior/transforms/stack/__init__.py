@@ -82,7 +82,7 @@ def stacked_scores(
     with threadpool_limits(1):
         view = fit_viewer(X, labeled, sample, rng, groups)
         needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
-        views = view(X[needed])
+        views = view(X[needed]).with_gram()
         sampled = views.take(needed.searchsorted(sample))
         models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize
 
 from puprior.base.arrays import Floats, Mask, Matrix
@@ -26,7 +27,11 @@ def sparse_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[P
     train: Matrix = views.wide
     values = train.data if sparse.issparse(train) else train.ravel()
     penalties = PENALTIES * (values @ values / train.shape[0] or 1) / 30
-    return [partial(_predict, "wide", theta) for theta in _path(train, labeled, penalties)]
+    if views.gram is None:
+        path = _path(train, labeled, penalties)
+    else:
+        path = _path_among_rows(train, views.gram, labeled, penalties)
+    return [partial(_predict, "wide", theta) for theta in path]
 
 
 def fit_ridge(X: Matrix, loss: Loss, penalty: float, start: Floats, **options: float) -> Floats:
@@ -48,6 +53,22 @@ def _path(train: Matrix, labeled: Mask, penalties: Floats) -> Iterator[Floats]:
     loss = partial(label_loss, labeled=labeled)
     for penalty in penalties:
         yield (theta := fit_ridge(train, loss, penalty, theta, maxiter=30, ftol=1e-5))
+
+
+def _path_among_rows(
+    train: Floats, gram: Floats, labeled: Mask, penalties: Floats
+) -> Iterator[Floats]:
+    """:func:`_path` for far more columns than rows, whose inner products are ``gram``.
+
+    The weights are a combination of the rows. So a square matrix whose rows have the same inner
+    products gives the same fit, and is much smaller.
+    """
+    gram = gram.astype(float)
+    gram[np.diag_indices(len(gram))] += 1e-4 * (gram.diagonal().mean() or 1)  # for equal rows
+    square = cholesky(gram, lower=True, overwrite_a=True, check_finite=False)
+    thetas = np.array([*_path(square.astype(np.float32), labeled, penalties)])
+    by_row = solve_triangular(square, thetas[:, 2:].T, trans="T", lower=True, check_finite=False)
+    return iter(np.c_[thetas[:, :2], by_row.T.astype(np.float32) @ train])
 
 
 def _predict(view: str, theta: Floats, views: Views) -> Floats:

@@ -6,7 +6,7 @@ filled columns.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,22 +28,33 @@ TELLING_COLUMNS = 100
 class Views:
     """Some rows: their columns at one byte a value, and all of them if they had to be summarised.
 
-    ``levels`` are those of :class:`.bins.Bins`.
+    ``levels`` are those of :class:`.bins.Bins`. ``gram`` holds the inner products of the rows of
+    ``wide``, if :meth:`with_gram` found them worth having.
     """
 
     codes: NDArray[np.uint8]
     levels: Floats
     wide: Matrix | None
+    gram: Floats | None = None
 
     @cached_property
     def values(self) -> Floats:
         return self.levels.take(self.codes + CODES * np.arange(len(self.levels), dtype=np.int32))
 
+    def with_gram(self) -> "Views":
+        wide = self.wide
+        if not isinstance(wide, np.ndarray) or wide.shape[1] < 4 * wide.shape[0]:
+            return self
+        return replace(self, gram=wide @ wide.T)
+
     def take(self, rows: Ints | Mask) -> "Views":
-        return Views(self.codes[rows], self.levels, None if self.wide is None else self.wide[rows])
+        wide = None if self.wide is None else self.wide[rows]
+        gram = None if self.gram is None else self.gram[np.ix_(rows, rows)]
+        return Views(self.codes[rows], self.levels, wide, gram)
 
     def beside(self, bins: Bins, X: Floats) -> "Views":
-        return Views(np.c_[self.codes, bins.codes(X)], np.r_[self.levels, bins.levels], self.wide)
+        codes, levels = np.c_[self.codes, bins.codes(X)], np.r_[self.levels, bins.levels]
+        return replace(self, codes=codes, levels=levels)
 
 
 Predict = Callable[[Views], Floats]
@@ -91,7 +102,15 @@ def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
     """To the most often filled columns, each within [-1, 1]. Tf-idf passes as it is."""
     if not sparse.issparse(X) and np.count_nonzero(X) > X.size / 4 and X.shape[1] <= MAX_COLUMNS:
         sizes = np.fmax.reduce(np.abs(X), initial=1)
-        return lambda rows: np.nan_to_num((rows / sizes).clip(-1, 1).astype(np.float32), copy=False)
+
+        def scaled_dense(rows: Matrix) -> Floats:
+            values = np.empty(rows.shape, np.float32)
+            with np.errstate(over="ignore"):
+                np.divide(rows, sizes, out=values).clip(-1, 1, out=values)
+            values[np.isnan(values)] = 0
+            return values
+
+        return scaled_dense
     X = sparse.csr_matrix(X)
     filled, largest = np.bincount(X.indices, minlength=X.shape[1]), np.ones(X.shape[1], X.dtype)
     count = np.clip(np.count_nonzero(filled > 1), 1, MAX_COLUMNS)
