@@ -2,7 +2,7 @@
 # cut down. `make reference` runs it, and docs/workflow.md shows how to do so in stages.
 run_name: reference
 network: shipped
-blocks: [10]
+blocks: [5, 5, 10]
 sweep: {blocks: [5]}
 forest:
   epochs_on: {covertype: 10}
