@@ -24,7 +24,8 @@ from puprior import PUExtraTrees, estimate_prior
 from puprior.study.forest.task import Task, draw_task
 
 EXAMPLE = ROOT / "examples/transactions.csv"
-TREES = 20
+TREES = {"nnPU": 100, "uPU": 20}
+"""The paper has 100, but the release takes five minutes for so many uPU trees."""
 TIME_FORESTS = f"""
 import sys, time
 import numpy as np
@@ -32,11 +33,11 @@ from scipy.sparse import load_npz
 from puprior import PUExtraTrees
 
 X, s, prior = load_npz(sys.argv[1]), np.load(sys.argv[2]), float(sys.argv[3])
-forest = PUExtraTrees(prior, n_estimators={TREES}, n_thresholds=1, n_jobs=1)
+forest = PUExtraTrees(prior, n_thresholds=1, n_jobs=1)
 forest.fit(X[900:1100], s[900:1100])  # compiles
-for risk in "nnpu", "upu":
+for risk, trees in {TREES}.items():
     start = time.process_time()
-    forest.set_params(risk=risk).fit(X, s)
+    forest.set_params(risk=risk.lower(), n_estimators=trees).fit(X, s)
     print(time.process_time() - start)
 """
 
@@ -84,8 +85,8 @@ def forests(task: Task, old: Path) -> Iterator[Row]:
     np.save(s, task.s)
     line = ["-c", TIME_FORESTS, str(X), str(s), str(task.prior)]
     now, before = (subprocess.check_output([*python(c), *line]).split() for c in (ROOT, old))
-    for risk, own, theirs in zip(("nnPU", "uPU"), now, before, strict=True):
-        title = f"Forest on Newsgroups, {risk}, {TREES} trees"
+    for risk, own, theirs in zip(TREES, now, before, strict=True):
+        title = f"Forest on Newsgroups, {risk}, {TREES[risk]} trees"
         yield speedup(title, float(own), float(theirs), "the release", 3)
 
 
