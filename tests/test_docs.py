@@ -13,13 +13,17 @@ from tests.pages import PAGES, ROOT, TABLES, text
 
 RESULTS = text("README.md").partition("## Results")[2].partition("\n## ")[0]
 PROSE = " ".join(re.sub(r"(?m)^\|.*", "", RESULTS).split())
-# A phrase of the README, and the row and column of performance.md that its figure comes from.
-BENCHMARKS = [
-    ("takes {} CPU-seconds on 4,601 rows", "auto on Spambase", "Measured"),
-    ("and {} on 1,000,000 of 50", "Time of 1,000,000 x 50 over 100,000 x 50", "Measured"),
-    ("curve is {} times as fast", "1-d curve, 1,000 + 10,000 points, 10 repeats", "Result"),
-    ("an accuracy of {} on MNIST", "Forest accuracy, MNIST", "Result"),
-    ("fits {} times as fast", "Forest fit, MNIST, 25 trees", "Result"),
+CURVE = "1-d curve, 1,000 + 10,000 points, 10 repeats"
+# A phrase of the README, and the page, row and column whose last figure it quotes.
+HEADLINES = [
+    ("default errs by {} and", "results.md", "column, 12-fold", "MAE: auto"),
+    ("named, it errs by {}.", "results.md", "column, 12-fold", "MAE: auto, column named"),
+    ("coverage from {} %", "accuracy.md", "Biased by a column", "Covered without an audit"),
+    ("% to {} %", "accuracy.md", "Biased by a column", "Covered with one"),
+    ("leaves an error of {}.", "accuracy.md", "Biased by a column", "Mean error"),
+    ("`auto` is {} times", "performance.md", "auto on Spambase, against boosting", "Result"),
+    ("curve is {} times", "performance.md", CURVE, "Measured"),
+    ("fits {} times", "performance.md", "Forest fit, MNIST, 25 trees", "Result"),
 ]
 
 
@@ -76,14 +80,14 @@ def test_each_error_in_the_readmes_table_is_its_methods_cell_of_table_1():
     assert f"with {repeats} repeats" in RESULTS
 
 
-@pytest.mark.parametrize(("phrase", "row", "column"), BENCHMARKS)
-def test_each_benchmark_in_the_readme_is_its_cell_in_performance(phrase, row, column):
-    figure = cell(text("performance.md"), row, column).split()[0]
+@pytest.mark.parametrize(("phrase", "page", "row", "column"), HEADLINES)
+def test_each_headline_in_the_readme_is_its_cell_in_the_manual(phrase, page, row, column):
+    figure = re.findall(r"[\d.]+", cell(text(page), row, column))[-1]
     assert phrase.format(figure) in PROSE
 
 
 def test_the_readmes_prose_has_no_other_measured_figure():
-    assert len(re.findall(r"\d+\.\d+|\d+(?= times)", PROSE)) == len(BENCHMARKS)
+    assert len(re.findall(r"\d+\.\d+|\d+(?= times| %)", PROSE)) == len(HEADLINES)
 
 
 def test_publishing_copies_the_run_and_replaces_only_the_marked_tables(tmp_path):
