@@ -21,6 +21,7 @@ plugins:
         python:
           paths: [src]
           options:
+            extensions: [docs/docstrings.py]
             docstring_style: numpy
             docstring_options: {warn_missing_types: false}
             docstring_section_style: list
