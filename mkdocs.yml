@@ -6,6 +6,7 @@ theme:
   name: material
   font: false  # nothing is fetched from elsewhere
   features: [navigation.sections, navigation.footer, content.code.copy]
+extra_css: [wide.css]
 hooks: [docs/hooks.py]
 exclude_docs: "*.py"
 not_in_nav: repository/

@@ -28,7 +28,7 @@ def main() -> None:
     Reads CSV, TSV, xlsx, Parquet, SVMlight, npy and npz files, and folders of parts. Start with:
 
     \b
-      puprior estimate data.csv --label known
+        puprior estimate data.csv --label known
     """
 
 
@@ -72,8 +72,8 @@ def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) 
     """Estimate the share and number of positives among the unlabeled rows of DATA.
 
     \b
-      puprior estimate data.csv --label known --out findings
-      puprior estimate --positives p.csv --unlabeled u.csv
+        puprior estimate data.csv --label known --out findings
+        puprior estimate --positives p.csv --unlabeled u.csv
     """
     other = [f"--{name}" for name in ("score", "noisy", "audit") if given[name]]
     if model and (other := other + ["--method"] * (given["method"] not in ("auto", "all"))):
@@ -110,8 +110,8 @@ def audit(size: int | None, width: float | None, out: Path | None, **given: Any)
     """Draw unlabeled rows of DATA to check, and say how exact an answer they will give.
 
     \b
-      puprior audit data.csv --label known --id ID --size 100 --out sheet.csv
-      puprior estimate data.csv --label known --id ID --audit sheet.csv
+        puprior audit data.csv --label known --id ID --size 100 --out sheet.csv
+        puprior estimate data.csv --label known --id ID --audit sheet.csv
     """
     if size and width:
         raise click.UsageError("Pass either --size or --width.")
@@ -142,7 +142,7 @@ def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **giv
     """Fit a model to DATA and save it, with the encoding of the columns.
 
     \b
-      puprior fit data.csv --label known --model model.pu
+        puprior fit data.csv --label known --model model.pu
     """
     source = _source(given)
     from puprior.cli.models import run_fit
@@ -164,7 +164,7 @@ def predict(
     """Add to each row of DATA a score: its probability of being positive under MODEL.
 
     \b
-      puprior predict model.pu new.csv --out scored.csv
+        puprior predict model.pu new.csv --out scored.csv
     """
     from puprior.cli.models import run_predict
 
@@ -200,7 +200,7 @@ def evaluate(as_json: bool, **given: Any) -> None:
     The score must come from a model that was not trained on these rows.
 
     \b
-      puprior evaluate scored.csv --label known --score score --prior 0.03
+        puprior evaluate scored.csv --label known --score score --prior 0.03
     """
     source = _source(given)
     from puprior.cli.evaluate import Question, run_evaluate
