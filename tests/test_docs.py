@@ -1,6 +1,7 @@
 """The manual: its links lead somewhere, and its figures are the run's."""
 
 import re
+import tomllib
 from importlib.metadata import version
 
 import pandas as pd
@@ -111,3 +112,12 @@ def test_the_citation_has_both_papers_and_no_second_copy_of_the_version():
     assert version("puprior") == puprior.__version__
     first_authors = [paper["authors"][0]["family-names"] for paper in citation["references"]]
     assert first_authors == ["Zeiberg", "Wilton"]
+
+
+def test_the_workflow_extra_brings_what_snakemakes_report_needs():
+    # Running the report cannot show this, since pytest installs the same package for itself.
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert any(
+        line.startswith("snakemake[reports]")
+        for line in project["optional-dependencies"]["workflow"]
+    )
