@@ -26,7 +26,7 @@ forest:
   importance: {maps: [digits], ranking: [digits], top: [1, 2, 4, 8, 16, 32, 64]}
   threads: 1
 bias:
-  datasets: [landsat, pageblock]
+  datasets: [pageblock]
   repeats: 1
   synthetic: []
   natural: []
