@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 # It needs Python's cache, which many containers switch off.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo reference test test-cluster lint docs bench install
+.PHONY: demo reference test pytest test-cluster lint docs bench install
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m puprior.study.outputs.progress --cores $(CORES) --config preset=demo
@@ -20,7 +20,11 @@ reference: install
 	$(BIN)/snakemake $(TARGETS) --cores $(CORES) --configfile workflow/reference.yaml $(if $(CONFIG),--config $(CONFIG))
 	$(BIN)/python -m puprior.study.outputs.publish
 
-test: lint docs
+# The three run side by side, because lint and the manual each leave all cores but one idle.
+test: install
+	$(MAKE) --no-print-directory --jobs 3 lint docs pytest
+
+pytest: install
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
