@@ -81,6 +81,57 @@ def from_python() -> Answers:
     yield "own model", puprior.PosteriorClassifier(LogisticRegression()).fit(X, s).predict_proba(X)
 
 
+def uses(name: str, est: Any) -> Answers:
+    yield name, [est.alpha, *(est.interval or ()), est.upper_bound or 1, est.purity, est.n_checked]
+    yield f"{name}: text", list(repr(est).encode())
+    yield f"{name}: ranking", est.ranking().reset_index().to_numpy(float)
+    yield f"{name}: finds", est.finds().to_numpy()
+    yield f"{name}: short list", est.select(0.3)
+    yield f"{name}: segments", est.by(np.arange(len(est.labeled)) % 3).to_numpy()
+    yield f"{name}: reasons", list(" ".join(est.reasons(5)).encode())
+
+
+def with_more_than_labels() -> Answers:
+    """Biased labels, groups, checked rows and audits, through every face that takes them."""
+    rng = np.random.default_rng(1)
+    y = rng.random(2000) < 0.35
+    X = rng.normal(size=(2000, 4)) + np.array([1.7, 1.7, 1.7, 0]) * y[:, None]
+    s = y & (rng.random(2000) < np.where(X[:, 3] > 0, 0.7, 0.1))
+    checked = np.where(~s & (X[:, 0] > 2.5), y, np.nan)
+    cases: dict[str, dict[str, Any]] = {
+        "bias ignored": {},
+        "bias named": {"bias": [3]},
+        "bias searched": {"bias": "auto"},
+        "groups": {"groups": np.arange(2000) // 2},
+        "checked": {"checked": checked},
+        "checked, bias named": {"checked": checked, "bias": [3]},
+    }
+    for name, more in cases.items():
+        est = puprior.estimate_prior(X, s, **more)
+        yield from uses(name, est)
+        for number in 1, 2:
+            plan = est.plan_audit(60)
+            est = plan.estimate(np.where(np.arange(60) < 55, y[plan.rows], np.nan))
+            yield f"{name}, plan {number}", [*plan.rows, plan.width]
+            yield from uses(f"{name}, audit {number}", est)
+        for prior in "auto", 0.2:
+            model = puprior.PosteriorClassifier(prior=prior).fit(X, s, **more)
+            yield f"{name}, prior {prior}: posterior", model.predict_proba(X)
+            yield f"{name}, prior {prior}: batch", model.estimate_share(X[:500]).interval
+            forest = puprior.PUExtraTrees(prior, n_estimators=5).fit(X, s, **more)
+            yield f"{name}, prior {prior}: forest", forest.predict_proba(X)
+    yield from uses("tice, checked", puprior.estimate_prior(X, s, "tice", checked=checked))
+    yield from uses("own scorer", puprior.estimate_prior(X, s, scorer=LogisticRegression()))
+    weighted = puprior.PUExtraTrees(n_estimators=5).fit(
+        X, s, sample_weight=rng.integers(0, 3, 2000)
+    )
+    yield "weighted forest", weighted.predict_proba(X)
+    share: Any
+    for share in "auto", 0.2:
+        ends = puprior.metrics.intervals(s, X[:, :3].sum(axis=1), share, bias=X[:, 3])
+        yield f"metrics, bias named, prior {share}", list(ends.values())
+
+
 def from_the_command(folder: Path) -> Answers:
     data = [EXAMPLES / "transactions.csv", "--label", "known", "--id", "transaction_id"]
     model, scored = folder / "model.pu", folder / "scored.csv"
@@ -98,7 +149,7 @@ def from_the_command(folder: Path) -> Answers:
 
 def main(file: Path) -> None:
     with warnings.catch_warnings(action="ignore"), TemporaryDirectory() as folder:
-        answers = dict([*from_python(), *from_the_command(Path(folder))])
+        answers = dict([*from_python(), *with_more_than_labels(), *from_the_command(Path(folder))])
     if not file.exists():
         np.savez(file, **answers)
         return

@@ -1,6 +1,7 @@
 """Everything that a program may rely on, as a flat dict. Run as a script, it prints that as JSON.
 
-A release's output is stored beside this file, and never regenerated.
+A release's output is stored beside this file, less the rules that its manual does not show. It is
+never regenerated.
 """
 
 import inspect
@@ -24,6 +25,30 @@ def arguments(name, function):
         yield f"{name}({p.name})", [where, "required" if p.default is p.empty else repr(p.default)]
 
 
+def public(title, value):
+    """The attributes of a result, and the arguments of its own methods."""
+    for name in (name for name in dir(value) if name[0] != "_"):
+        yield f"{title}.{name}", True
+        if inspect.ismethod(method := getattr(value, name)):
+            yield from arguments(f"{title}.{name}", method)
+
+
+def result_names(est, X, s):
+    plan, model = est.plan_audit(10), puprior.PosteriorClassifier(prior=0.3).fit(X, s)
+    audit = plan.estimate(plan.rows < 50).audit
+    bias = puprior.estimate_prior(X, s, bias=np.arange(90) % 2).bias
+    results = {"est": est, "plan": plan, "audit": audit, "bias": bias}
+    for title, value in (results | {"batch": model.estimate_share(X)}).items():
+        yield from public(title, value)
+    for title, value in ("audit", audit), ("bias", bias):
+        yield from ((f"{title}.to_dict()[{key}]", True) for key in value.to_dict())
+    for name in "ranking", "finds":
+        yield from ((f"est.{name}()[{column}]", True) for column in getattr(est, name)())
+    yield from ((f"est.by()[{column}]", True) for column in est.by(X[:, 0] > 0))
+    for name in "save", "estimate_share":
+        yield from arguments(f"model.{name}", getattr(model, name))
+
+
 def python_names():
     rng = np.random.default_rng(0)
     X, s = rng.normal(size=(90, 2)) + 3 * (np.arange(90) < 50)[:, None], np.arange(90) < 30
@@ -42,6 +67,7 @@ def python_names():
     est = puprior.estimate_prior(X, s)
     yield from ((f"est.{name}", True) for name in dir(est) if name[0] != "_")
     yield from ((f"est.to_dict()[{key}]", True) for key in est.to_dict())
+    yield from result_names(est, X, s)
     yield from ((f"summary()[{key}]", True) for key in puprior.metrics.summary(s, est.scores))
     for name, method in REGISTRY.items():
         yield from arguments(f"method {name}", method.load())
