@@ -16,7 +16,7 @@ from benchmarks.data import load
 from benchmarks.harness import Row
 from puprior import Estimate, EstimateWarning, estimate_prior
 from puprior.base.seeds import derive_seed
-from puprior.decisions.audit import Share, audited_share, draw_round
+from puprior.review.audit import Share, audited_share, draw_round
 from puprior.study.bias.labelings import Problem
 from puprior.study.bias.natural import READERS
 from puprior.study.datasets import Unavailable

@@ -17,13 +17,13 @@ from benchmarks import development
 from benchmarks.harness import Row
 from puprior.base.seeds import derive_seed
 from puprior.data.rows import read_data
-from puprior.estimators.bias.check import with_check
-from puprior.estimators.methods import auto
-from puprior.estimators.types import Sample
+from puprior.prior import auto
+from puprior.prior.bias.check import with_check
+from puprior.prior.types import Sample
+from puprior.scoring.scorer import Scorer
 from puprior.study.bias.experiment import answers, labelings
 from puprior.study.bias.labelings import STRONG, Problem
 from puprior.study.bias.summary import bias_table
-from puprior.transforms.scorer import Scorer
 
 SEEDS = (1, 2, 5, 6)
 """The settings were chosen on seeds 0, 3 and 4. Misses on 1 and 2 led to a wider interval."""

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.harness import Row
 from puprior import estimate_prior
 from puprior.base.errors import EstimateWarning
-from puprior.estimators.support.network import SHIPPED
+from puprior.base.network import SHIPPED
 
 ALPHAS, SIZES = (0.1, 0.25, 0.5, 0.75), ((100, 1000), (500, 2000), (1000, 10_000))
 DISTANCES = 6, 20

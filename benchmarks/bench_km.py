@@ -12,13 +12,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, peak_gigabytes, speedup
 from puprior.base.arrays import Floats
-from puprior.estimators.methods import km
-from puprior.estimators.support.gaussian import Distances
-from puprior.estimators.support.hull import Hull
-from puprior.estimators.support.reduction import reduce_features
-from puprior.estimators.types import Sample
+from puprior.baselines import km
+from puprior.baselines.support.gaussian import Distances
+from puprior.baselines.support.hull import Hull
+from puprior.baselines.support.reduction import reduce_features
+from puprior.baselines.transforms.paper import Sizes, score_all
+from puprior.prior.types import Sample
 from puprior.study.jobs.splits import draw_split
-from puprior.transforms.paper import Sizes, score_all
 
 SMALL_SETS = ("spambase", "pendigit", "landsat", "wine")
 LARGE_SETS = ("bank", "casp", "shuttle")

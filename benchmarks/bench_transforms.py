@@ -26,9 +26,13 @@ from benchmarks.harness import Row, cpu_seconds, speedup
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import draw_bags, draw_folds
+from puprior.baselines.transforms.bagged_networks import (
+    MAX_EPOCHS,
+    PATIENCE_EPOCHS,
+    VALIDATION_SHARE,
+)
+from puprior.baselines.transforms.paper import TRANSFORMS, Sizes, generator, score_all
 from puprior.study.jobs.splits import draw_split
-from puprior.transforms.bagged_networks import MAX_EPOCHS, PATIENCE_EPOCHS, VALIDATION_SHARE
-from puprior.transforms.paper import TRANSFORMS, Sizes, generator, score_all
 
 FULL = Sizes(device="cpu")
 SCALE = 10

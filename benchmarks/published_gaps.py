@@ -12,9 +12,9 @@ from scipy import linalg, sparse
 from benchmarks.data import ROOT, load
 from puprior.base.arrays import Floats, Mask, Matrix
 from puprior.base.priors import alpha_from_label_frequency, alpha_from_pooled_prior
-from puprior.estimators.methods import pe_dr, tice
-from puprior.estimators.support.reduction import MAX_COLUMNS, deal_folds
-from puprior.estimators.types import Sample
+from puprior.baselines import pe_dr, tice
+from puprior.baselines.support.reduction import MAX_COLUMNS, deal_folds
+from puprior.prior.types import Sample
 from puprior.study.datasets import Unavailable
 from puprior.study.jobs.splits import draw_split
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from puprior.base.files import atomic
 from puprior.study.jobs.script import Job, run
-from puprior.training.beta_pairs import balanced_pairs
+from puprior.study.training.beta_pairs import balanced_pairs
 
 
 def main(job: Job) -> None:

@@ -9,12 +9,12 @@ import numpy as np
 from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
 from puprior.data.object import Data
-from puprior.estimators.registry import REGISTRY, Reads, own_method
+from puprior.prior.registry import REGISTRY, Reads, own_method
+from puprior.scoring.scorer import Scorer
 from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.estimates import estimate_rows, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
-from puprior.transforms.scorer import Scorer
 
 
 def inputs(job: Job, reads: Reads, splits: list[dict[str, Any]]) -> Iterator[Data]:

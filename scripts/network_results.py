@@ -1,5 +1,5 @@
+from puprior.base.network import load_network
 from puprior.curve.features import RECIPE
-from puprior.estimators.support.network import load_network
 from puprior.study.figures.training import training_curves
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_results

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from puprior.estimators.registry import Reads
+from puprior.prior.registry import Reads
 from puprior.study.figures.beside_paper import published_panels, selection_bars
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_results

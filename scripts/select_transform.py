@@ -1,8 +1,8 @@
 from puprior.base.ranks import auc_pu
 from puprior.base.seeds import derive_seed
+from puprior.baselines.transforms.selection import select
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases, save_cases
-from puprior.transforms.selection import select
 
 
 def main(job: Job) -> None:

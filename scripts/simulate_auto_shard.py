@@ -2,7 +2,7 @@ import numpy as np
 
 from puprior.base.files import atomic
 from puprior.study.jobs.script import Job, run
-from puprior.training.score_sets import simulate_profiles
+from puprior.study.training.score_sets import simulate_profiles
 
 
 def main(job: Job) -> None:

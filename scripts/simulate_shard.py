@@ -2,7 +2,7 @@ import numpy as np
 
 from puprior.base.files import atomic
 from puprior.study.jobs.script import Job, run
-from puprior.training.simulate import simulate_curves
+from puprior.study.training.simulate import simulate_curves
 
 
 def main(job: Job) -> None:

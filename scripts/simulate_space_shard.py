@@ -2,7 +2,7 @@ import numpy as np
 
 from puprior.base.files import atomic
 from puprior.study.jobs.script import Job, run
-from puprior.training.spaces import simulate_space_curves
+from puprior.study.training.spaces import simulate_space_curves
 
 
 def main(job: Job) -> None:

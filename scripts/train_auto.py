@@ -5,7 +5,7 @@ import torch
 
 from puprior.base.files import write_text
 from puprior.study.jobs.script import Job, run
-from puprior.training.auto import train_auto
+from puprior.study.training.auto import train_auto
 
 
 def main(job: Job) -> None:

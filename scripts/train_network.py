@@ -6,9 +6,9 @@ import torch
 
 from puprior.base.files import write_text
 from puprior.study.jobs.script import Job, run
-from puprior.training.distcurve import train_network
-from puprior.training.fit import Schedule
-from puprior.training.simulate import Curves, join_curves
+from puprior.study.training.distcurve import train_network
+from puprior.study.training.fit import Schedule
+from puprior.study.training.simulate import Curves, join_curves
 
 
 def main(job: Job) -> None:

@@ -2,10 +2,10 @@ import time
 
 from puprior.base.arrays import Matrix
 from puprior.base.seeds import derive_seed
+from puprior.baselines.transforms.paper import Sizes, applicable, score_all, score_one
 from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import Case, load_cases, save_cases, warm_up_rows
-from puprior.transforms.paper import Sizes, applicable, score_all, score_one
 
 
 def main(job: Job) -> None:

@@ -22,8 +22,8 @@ from sklearn.metrics import f1_score, roc_auc_score
 import puprior
 from puprior import Estimate
 from puprior.cli import main
-from puprior.estimators.registry import Method, Reads
-from puprior.estimators.types import Sample
+from puprior.prior.registry import Method, Reads
+from puprior.prior.types import Sample
 from tests.pages import PAGES, ROOT, TABLES, blocks
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")

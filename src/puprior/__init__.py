@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from puprior.classifiers.loading import load
     from puprior.classifiers.network import PUNetwork
     from puprior.classifiers.posterior import PosteriorClassifier
-    from puprior.estimators.registry import METHODS
+    from puprior.prior.registry import METHODS
     from puprior.report.plots import plot
 
 __version__ = "0.2.0"
@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "METHODS": "estimators.registry",
+    "METHODS": "prior.registry",
     "Estimate": "api.estimate",
     "EstimateWarning": "base.errors",
     "InputError": "base.errors",

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from puprior import PUExtraTrees, PUNetwork, estimate_prior, metrics
 from puprior.base.errors import EstimateWarning, InputError
 from puprior.classifiers import base
-from puprior.estimators.types import Finding
+from puprior.prior.types import Finding
 from tests.classifiers.conformance import run_estimator_checks
 from tests.samples import gaussians
 

@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 import puprior
 from puprior import PosteriorClassifier, metrics
 from puprior.base.errors import EstimateWarning, InputError
-from puprior.classifiers import student
+from puprior.scoring import student
 from tests.classifiers.conformance import run_estimator_checks
 from tests.samples import gaussians
 

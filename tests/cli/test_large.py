@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.mixed_file import write_mixed
 from puprior.base import sampling, spool, stored
-from puprior.tables import table
+from puprior.data import table
 
 ROWS = "data.csv --label known --id id"
 

@@ -14,7 +14,7 @@ import yaml
 
 import puprior
 from puprior.cli import main
-from puprior.estimators.registry import REGISTRY
+from puprior.prior.registry import REGISTRY
 
 ROOT = Path(puprior.__file__).parents[2]
 

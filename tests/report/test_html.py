@@ -15,7 +15,7 @@ from puprior import Estimate
 from puprior.data.object import Data
 from puprior.report.html import render_report
 from puprior.report.wording import percent
-from puprior.transforms.scorer import Scorer
+from puprior.scoring.scorer import Scorer
 from tests.samples import gaussians
 
 X, S, Y = gaussians(0.25, 200, 800, shift=2.0)

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puprior.estimators.registry import METHODS, Reads
-from puprior.estimators.support.network import Layer, Network
+from puprior.base.network import Layer, Network
+from puprior.prior.registry import METHODS, Reads
 from puprior.study.datasets.catalogue import read_catalogue
 from puprior.study.figures.curves import ideal_curve
 from puprior.study.figures.style import colour

@@ -5,11 +5,11 @@ import time
 import numpy as np
 import pytest
 
+from puprior.baselines import km
 from puprior.data.object import Data
-from puprior.estimators.methods import km
-from puprior.estimators.registry import own_method
+from puprior.prior.registry import own_method
+from puprior.scoring.scorer import Scorer
 from puprior.study.jobs.estimates import estimate_row, estimate_rows, isolated
-from puprior.transforms.scorer import Scorer
 from tests.samples import gaussians
 
 # Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.

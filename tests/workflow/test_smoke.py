@@ -115,14 +115,14 @@ def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
 
 
 def test_a_methods_source_reruns_that_method_and_the_tables(run):
-    with changed(run / "src/puprior/estimators/methods/tice.py", "\nEDITED = True\n"):
+    with changed(run / "src/puprior/baselines/tice.py", "\nEDITED = True\n"):
         files = planned(run)
     assert work(files) == estimates_of("tice")
     assert f"{TABLES}/table2_mae.csv" in files
 
 
 def test_imported_code_counts_as_a_stages_source(run):
-    with changed(run / "src/puprior/transforms/svm.py", "\nEDITED = True\n"):
+    with changed(run / "src/puprior/baselines/transforms/svm.py", "\nEDITED = True\n"):
         files = planned(run, "estimates")
     assert f"{MAIN}/transforms/pima/0-1.npz" in files
     assert files >= estimates_of("elkan_noto")
@@ -136,7 +136,7 @@ def test_a_methods_settings_rerun_that_method(run):
 
 def test_more_repeats_data_sets_and_methods_reuse_all_finished_work(run):
     more = ["repeats=4", "datasets=[pima,concrete,wine]", "methods=[distcurve,elkan_noto,tice,bbe]"]
-    with changed(run / "src/puprior/estimators/registry.py", "\nANOTHER_METHOD = True\n"):
+    with changed(run / "src/puprior/prior/registry.py", "\nANOTHER_METHOD = True\n"):
         files = planned(run, config=more)
     assert files >= estimates_of("tice", block="2-3") | estimates_of("bbe", ["pima", "wine"])
     assert not [file for file in files if (run / file).exists()]
@@ -204,7 +204,7 @@ def test_a_run_goes_on_from_its_published_tables_to_the_numbers_of_an_unbroken_o
 
 def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_path):
     copy_checkout(tmp_path)
-    with (tmp_path / "src/puprior/estimators/methods/bbe.py").open("a") as file:
+    with (tmp_path / "src/puprior/baselines/bbe.py").open("a") as file:
         file.write(
             "\nimport time\nestimate = lambda sample: time.sleep(sample.n_labeled // 100 * 600)"
         )

@@ -43,6 +43,6 @@ def bias_settings(wildcards):
 
 def bias_code(wildcards):
     """The methods are loaded by name, so the script's imports do not show them."""
-    modules = [f"puprior.estimators.methods.{name}" for name in ("auto", "pulsnar", "sar_em")]
+    modules = ["puprior.prior.auto", "puprior.baselines.pulsnar", "puprior.baselines.sar_em"]
     files = [file for module in modules for file in module_files(module)]
     return fingerprint(ROOT / "scripts/bias_experiment.py", *files, *SHIPPED.glob("auto.npz"))

@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from puprior.estimators.registry import Reads
+from puprior.prior.registry import Reads
 from puprior.study.planning.blocks import block_repeats
 from puprior.study.planning.fingerprints import function_fingerprint
 from puprior.study.planning.variants import read_variants
 
 ESTIMATE = f"{RESULTS}/{{design}}/estimates/{{dataset}}/{{method}}/{{block}}.json"
-SHIPPED = ROOT / "src/puprior/estimators/weights"
+SHIPPED = ROOT / "src/puprior/weights"
 
 VARIANTS = or_exit(read_variants, config)
 FUNCTIONS = {n: or_exit(function_fingerprint, v.method) for n, v in VARIANTS.items() if v.reads}
@@ -50,11 +50,11 @@ def method_weights(wildcards):
 def method_code(name):
     """Changes with this method's own source or shipped weights, and with no other method's."""
     entry = VARIANTS[name].entry
-    shipped = [] if VARIANTS[name].network else SHIPPED.glob(f"{entry.module}.npz")
-    source = module_files(f"puprior.estimators.methods.{entry.module}")
+    shipped = [] if VARIANTS[name].network else SHIPPED.glob(entry.module.split(".")[-1] + ".npz")
+    source = module_files(f"puprior.{entry.module}")
     # The paper's transforms run in jobs of their own, and only some methods fit the default models.
-    unused = ["paper", "selection", *(["stack"] if entry.reads is not Reads.BLEND else [])]
-    without = [f"puprior.transforms.{module}" for module in unused]
+    without = ["puprior.baselines.transforms.paper", "puprior.baselines.transforms.selection"]
+    without += [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack"]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(
         script, *source, *shipped, without=without

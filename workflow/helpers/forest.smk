@@ -39,7 +39,7 @@ def forest_settings(wildcards):
 
 def forest_code(part):
     """The forests' job also estimates the prior, with a method that is loaded by name."""
-    auto = [*module_files("puprior.estimators.methods.auto"), *SHIPPED.glob("auto.npz")]
+    auto = [*module_files("puprior.prior.auto"), *SHIPPED.glob("auto.npz")]
     script = ROOT / "scripts/forest_experiment.py"
     return fingerprint(script, *(auto if part == "forests" else []))
 

@@ -9,7 +9,8 @@ CASE = "results/own/{case}"
 OWN_CODE = (
     fingerprint(
         ROOT / "scripts/own_command.py",
-        *(ROOT / "src/puprior/estimators").glob("methods/**/*.py"),
+        *(ROOT / "src/puprior").glob("baselines/**/*.py"),
+        *module_files("puprior.prior.auto"),
         *SHIPPED.glob("*.npz"),
         *(ROOT / "src/puprior/report").glob("*.[hc][ts][ms]*"),
     )

@@ -11,12 +11,12 @@ from puprior.base.arrays import Floats, Ints
 from puprior.base.checks import check_count, check_fraction, check_seed
 from puprior.base.errors import InputError
 from puprior.base.seeds import derive_seed
-from puprior.decisions.audit import Round, Share, audited_share, draw_round, expected_share
-from puprior.decisions.checked import learn_from_audit
-from puprior.decisions.scenarios import COUNT
-from puprior.estimators.run import warn_of
-from puprior.estimators.types import Finding
-from puprior.tables.labels import read_outcomes
+from puprior.data.columns.labels import read_outcomes
+from puprior.prior.run import warn_of
+from puprior.prior.types import Finding
+from puprior.review.audit import Round, Share, audited_share, draw_round, expected_share
+from puprior.review.checked import learn_from_audit
+from puprior.review.scenarios import COUNT
 
 if TYPE_CHECKING:
     from puprior.api.estimate import Estimate

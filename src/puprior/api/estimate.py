@@ -16,17 +16,17 @@ from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.checks import check_count, check_fraction
 from puprior.base.errors import InputError
 from puprior.base.files import write_text
-from puprior.classifiers.calibration import Calibration, calibrate
 from puprior.data.frames import read_column
-from puprior.decisions.checked import learn_from_checks
-from puprior.decisions.outlook import Outlook
-from puprior.decisions.reasons import main_reasons
-from puprior.decisions.scenarios import COUNT, Basis
-from puprior.decisions.segments import by_segment
-from puprior.estimators.registry import find_method
-from puprior.estimators.types import Finding, Sample
+from puprior.prior.registry import find_method
+from puprior.prior.types import Finding, Sample
 from puprior.report.wording import plain_answer
-from puprior.transforms.scorer import Scorer
+from puprior.review.checked import learn_from_checks
+from puprior.review.outlook import Outlook
+from puprior.review.reasons import main_reasons
+from puprior.review.scenarios import COUNT, Basis
+from puprior.review.segments import by_segment
+from puprior.scoring.calibration import Calibration, calibrate
+from puprior.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

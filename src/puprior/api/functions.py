@@ -13,9 +13,9 @@ from puprior.base.sampling import group_counts
 from puprior.curve.distances import Metric
 from puprior.curve.space import space_curve
 from puprior.data.rows import read_data, read_for_model, read_scores, with_bias
-from puprior.estimators.registry import Method, Reads, choose_method, find_method
-from puprior.estimators.run import run_method, warn_of
-from puprior.transforms.scorer import Scorer, fit_scorer
+from puprior.prior.registry import Method, Reads, choose_method, find_method
+from puprior.prior.run import run_method, warn_of
+from puprior.scoring.scorer import Scorer, fit_scorer
 
 
 def estimate_prior(

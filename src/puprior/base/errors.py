@@ -1,8 +1,11 @@
 """What the library raises and warns with."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
+from os import PathLike
 
 IN_COMMAND = ContextVar("in_command", default=False)
 """True while the ``puprior`` command runs, so that advice can name its flags."""
@@ -37,3 +40,19 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     return InputError(
         f"Unknown {what} {name!r}.{hint} Valid choices: {', '.join(valid) or 'none'}."
     )
+
+
+@contextmanager
+def about(path: str | PathLike[str] | None) -> Iterator[None]:
+    """Name the file, if there is one, in any error or warning about its content."""
+    if path is None:
+        yield
+        return
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", EstimateWarning)
+            yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    for warning in caught:
+        warnings.warn(f"{path}: {warning.message}", warning.category, stacklevel=3)

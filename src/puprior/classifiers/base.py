@@ -21,20 +21,20 @@ from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.sampling import draw_folds
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import in_memory
+from puprior.classifiers.batches import BatchShare, batch_share
 from puprior.classifiers.model_file import Stored, write_model
+from puprior.classifiers.reference import Reference
 from puprior.data.encoder import Encoded, Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.object import Data
 from puprior.data.rows import read_data, with_bias
-from puprior.decisions.batches import BatchShare, batch_share
-from puprior.decisions.checked import learn_from_checks
-from puprior.decisions.outlook import Outlook
-from puprior.decisions.reference import Reference
-from puprior.decisions.scenarios import Basis
-from puprior.estimators.run import run_method, warn_of
-from puprior.estimators.types import Finding, Sample
-from puprior.transforms.level_rates import held_out_rates, rate_table, with_rates
-from puprior.transforms.scorer import Scorer
+from puprior.prior.run import run_method, warn_of
+from puprior.prior.types import Finding, Sample
+from puprior.review.checked import learn_from_checks
+from puprior.review.outlook import Outlook
+from puprior.review.scenarios import Basis
+from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
+from puprior.scoring.scorer import Scorer
 
 _FOLDS, _PROBED_VALUES = 5, 200_000
 _OF_THIS_MACHINE = ("n_jobs", "device")

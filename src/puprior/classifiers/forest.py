@@ -30,7 +30,7 @@ from puprior.classifiers.base import PUClassifier, check_choice, two_columns
 from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
 from puprior.classifiers.trees.grow import Rules, grow_tree
-from puprior.transforms.scorer import fit_scorer
+from puprior.scoring.scorer import fit_scorer
 
 RISKS = ("nnpu", "upu", "pn")
 LOSSES = ("quadratic", "logistic")

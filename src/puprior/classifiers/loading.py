@@ -10,8 +10,8 @@ from puprior.classifiers.forest import PUExtraTrees
 from puprior.classifiers.model_file import read_model
 from puprior.classifiers.network import PUNetwork
 from puprior.classifiers.posterior import PosteriorClassifier
+from puprior.classifiers.reference import Reference
 from puprior.data.encoder import Encoder
-from puprior.decisions.reference import Reference
 
 KINDS: dict[str, Any] = {each.kind: each for each in (PosteriorClassifier, PUExtraTrees, PUNetwork)}
 

@@ -14,10 +14,10 @@ from puprior.base.arrays import Floats, Matrix, dense
 from puprior.base.checks import check_count
 from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
+from puprior.base.network import Layer, forward
 from puprior.base.sampling import evenly_spaced
 from puprior.classifiers.base import PUClassifier, check_choice, two_columns
-from puprior.estimators.support.network import Layer, forward
-from puprior.transforms.scorer import fit_scorer
+from puprior.scoring.scorer import fit_scorer
 
 RISKS = ("nnpu", "upu")
 _FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features

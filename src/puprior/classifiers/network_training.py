@@ -13,7 +13,7 @@ from torch import nn
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
-from puprior.training.layers import fold_norm, plain_layer
+from puprior.base.torch_layers import fold_norm, plain_layer
 
 _MIN_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
 

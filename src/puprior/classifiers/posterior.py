@@ -9,15 +9,15 @@ from sklearn.utils import Tags, get_tags
 from puprior.base.arrays import Floats, Matrix
 from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier, two_columns
-from puprior.classifiers.calibration import Calibration, calibrate
-from puprior.classifiers.student import Linear, Student, check_student, fit_student
 from puprior.data.frames import without
 from puprior.data.rows import read_for_model, with_bias
-from puprior.decisions.outlook import Outlook
-from puprior.estimators.types import Finding
-from puprior.transforms.own_model import model_scores
-from puprior.transforms.scorer import Scorer, fit_scorer
-from puprior.transforms.stack.boosting import Boosted
+from puprior.prior.types import Finding
+from puprior.review.outlook import Outlook
+from puprior.scoring.calibration import Calibration, calibrate
+from puprior.scoring.own_model import model_scores
+from puprior.scoring.scorer import Scorer, fit_scorer
+from puprior.scoring.stack.boosting import Boosted
+from puprior.scoring.student import Linear, Student, check_student, fit_student
 
 
 class Committee(NamedTuple):

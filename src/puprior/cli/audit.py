@@ -9,11 +9,11 @@ from puprior.api.estimate import Estimate
 from puprior.base.errors import InputError
 from puprior.cli import console
 from puprior.cli.estimate import Settings, read_and_estimate
-from puprior.cli.sheet import extended, new_lines
-from puprior.data.files import Source
+from puprior.files.reading import Forms
+from puprior.files.sheet import extended, new_lines
+from puprior.files.source import Source
+from puprior.files.writing import write_csv
 from puprior.report.wording import count, percent
-from puprior.tables.reading import Forms
-from puprior.tables.writing import write_csv
 
 
 def run_audit(

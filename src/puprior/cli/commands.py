@@ -12,11 +12,11 @@ import click
 from puprior import __version__
 from puprior.cli import options
 from puprior.cli.console import Commands
-from puprior.estimators.registry import METHODS
+from puprior.prior.registry import METHODS
 
 if TYPE_CHECKING:
-    from puprior.data.files import Source
-    from puprior.tables.reading import Forms
+    from puprior.files.reading import Forms
+    from puprior.files.source import Source
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -220,13 +220,13 @@ def _source(given: dict[str, Any]) -> "Source":
         raise click.UsageError("--positives and --unlabeled name the same file.")
     if given.get("score") and any(map(given.get, ("text", "category", "drop"))):
         raise click.UsageError("--score uses no other column: omit --text, --category and --drop.")
-    from puprior.data.files import Source
+    from puprior.files.source import Source
 
     return Source((data,) if data else pair, **_fields_of(Source, given))
 
 
 def _forms(given: dict[str, Any]) -> "Forms":
-    from puprior.tables.reading import Forms
+    from puprior.files.reading import Forms
 
     return Forms(**_fields_of(Forms, given))
 

@@ -12,15 +12,15 @@ from puprior.api.functions import estimate_prior, estimate_with
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
-from puprior.cli.sheet import Sheet, read_sheet
+from puprior.data.columns.cells import quote_all
+from puprior.data.columns.kinds import LeftOut
 from puprior.data.encoder import DROPPED
-from puprior.data.files import Loaded, Source, load
 from puprior.data.object import Data
-from puprior.estimators.registry import METHODS
+from puprior.files.reading import Forms
+from puprior.files.sheet import Sheet, read_sheet
+from puprior.files.source import Loaded, Source, load
+from puprior.prior.registry import METHODS
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
-from puprior.tables.cells import quote_all
-from puprior.tables.columns import LeftOut
-from puprior.tables.reading import Forms
 
 
 @dataclass(frozen=True)

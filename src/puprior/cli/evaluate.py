@@ -6,13 +6,13 @@ import click
 
 from puprior.base.errors import InputError
 from puprior.cli import console
-from puprior.data.files import Source, load
+from puprior.data.columns.cells import warn
+from puprior.files.reading import Forms
+from puprior.files.source import Source, load
 from puprior.metrics.correction import correct
 from puprior.metrics.ranges import ranges, with_doubt
 from puprior.metrics.selection import summarise
 from puprior.report.wording import count, percent
-from puprior.tables.cells import warn
-from puprior.tables.reading import Forms
 
 _OF_RANKING = {"roc_auc": "AUC", "average_precision": "Average precision"}
 _AT_THRESHOLD = {

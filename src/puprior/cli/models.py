@@ -16,12 +16,12 @@ from puprior.classifiers.loading import load as load_model
 from puprior.cli import console
 from puprior.cli.estimate import note_columns
 from puprior.cli.outputs import rounded
+from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
-from puprior.data.files import Source, load
+from puprior.files.reading import Forms, read_table
+from puprior.files.source import Source, load
+from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
 from puprior.report.wording import count, percent
-from puprior.tables.cells import warn
-from puprior.tables.reading import Forms, read_table
-from puprior.tables.writing import csv_lines, free_names, with_columns, write_lines
 
 
 def run_fit(

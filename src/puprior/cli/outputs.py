@@ -15,9 +15,9 @@ from puprior.base.files import atomic
 from puprior.base.parallel import progress
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
-from puprior.data.files import Loaded
+from puprior.files.source import Loaded
+from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
 from puprior.report.wording import segment_names
-from puprior.tables.writing import csv_lines, free_names, with_columns, write_lines
 
 FILES = ("estimate.json", "ranked.csv", "report.html")
 

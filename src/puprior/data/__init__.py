@@ -1,1 +1,1 @@
-"""From any table or matrix to the one object that the rest of the library reads."""
+"""From any table or matrix to ``Data``, and from checks to a ``Ledger``. It opens no file."""

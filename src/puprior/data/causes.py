@@ -11,11 +11,11 @@ import pandas as pd
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError, advice
 from puprior.base.stored import blocks
+from puprior.data.columns.cells import find_column, match_column, quote
+from puprior.data.columns.kinds import Category, Date, Number, Text, Vector
 from puprior.data.encoder import Encoder, Files
 from puprior.data.frames import aligned, as_frame
-from puprior.tables.cells import find_column, match_column, quote
-from puprior.tables.columns import Category, Date, Number, Text, Vector
-from puprior.tables.table import Table
+from puprior.data.table import Table
 
 Key = str | int
 """A column's name, or its position in a matrix."""

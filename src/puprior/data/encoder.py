@@ -12,19 +12,24 @@ from scipy import sparse
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense
 from puprior.base.checks import check_matrix
-from puprior.base.errors import InputError
+from puprior.base.errors import InputError, about
 from puprior.base.parallel import progress
 from puprior.base.stored import StoredMatrix
+from puprior.data.columns.cells import (
+    distinct_names,
+    find_column,
+    matcher,
+    matching,
+    quote_all,
+    warn,
+)
+from puprior.data.columns.guessing import as_category, as_text, guess
+from puprior.data.columns.kinds import KINDS, Category, Column, Date, LeftOut, Number, Text, Used
+from puprior.data.columns.notation import Reading
+from puprior.data.columns.vectors import flattened
 from puprior.data.frames import as_frame, is_column
+from puprior.data.table import Table
 from puprior.data.values import Values
-from puprior.tables.cells import find_column, matcher, matching, quote_all, warn
-from puprior.tables.columns import KINDS, Category, Column, Date, LeftOut, Number, Text, Used
-from puprior.tables.guessing import as_category, as_text, guess
-from puprior.tables.layout import distinct_names
-from puprior.tables.notation import Reading
-from puprior.tables.reading import about
-from puprior.tables.table import Table
-from puprior.tables.vectors import flattened
 
 DROPPED = "as asked"
 
@@ -59,7 +64,7 @@ class Encoder:
     text, drop, category
         Columns to take as free text, to leave out, and to take as categories.
     assume
-        Conventions of :mod:`~puprior.tables.notation` for cells that can be read in two ways.
+        Conventions of :mod:`~puprior.data.columns.notation` for cells that can be read in two ways.
 
     Attributes
     ----------

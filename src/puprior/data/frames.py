@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.errors import InputError
-from puprior.tables.cells import find_column, warn
+from puprior.data.columns.cells import find_column, warn
 
 
 def as_frame(X: Any) -> pd.DataFrame | None:

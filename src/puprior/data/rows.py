@@ -13,13 +13,13 @@ from puprior.base.arrays import Ints
 from puprior.base.checks import check_labels, check_matrix, check_scores
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
 from puprior.data.causes import read_causes
+from puprior.data.columns.cells import first_cell, quote_all, warn
+from puprior.data.columns.guessing import IDENTIFIER
+from puprior.data.columns.labels import read_outcomes
 from puprior.data.encoder import Encoder
 from puprior.data.frames import aligned, index_of, read_column
 from puprior.data.groups import read_groups
 from puprior.data.object import Data
-from puprior.tables.cells import first_cell, quote_all, warn
-from puprior.tables.guessing import IDENTIFIER
-from puprior.tables.labels import read_outcomes
 
 
 def read_data(

@@ -8,9 +8,9 @@ import pandas as pd
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import InputError
-from puprior.tables.cells import first_cell, leave_out, level_codes, warn
-from puprior.tables.columns import Category, Date, Number, Used
-from puprior.tables.notation import Reading
+from puprior.data.columns.cells import first_cell, leave_out, level_codes, warn
+from puprior.data.columns.kinds import Category, Date, Number, Used
+from puprior.data.columns.notation import Reading
 
 Cells = Mapping[str, pd.Series]
 

@@ -22,14 +22,14 @@ from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import effective_size, evenly_spaced
+from puprior.data.columns.cells import warn
 from puprior.data.object import Data
 from puprior.data.rows import read_scores, with_bias
-from puprior.estimators.bias.blind import blind_ranges, nothing_known
-from puprior.estimators.run import run_method, warn_of
-from puprior.estimators.types import Sample
 from puprior.metrics.confusion import Confusion
-from puprior.tables.cells import warn
-from puprior.transforms.scorer import Scorer
+from puprior.prior.bias.blind import blind_ranges, nothing_known
+from puprior.prior.run import run_method, warn_of
+from puprior.prior.types import Sample
+from puprior.scoring.scorer import Scorer
 
 # Standard errors by which the scores must contradict the prior. It is the largest of many tests.
 CONTRADICTION = 4.0

@@ -6,8 +6,8 @@ from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMet
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, Mask
-from puprior.decisions.outlook import Outlook
 from puprior.report.wording import percent
+from puprior.review.outlook import Outlook
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"

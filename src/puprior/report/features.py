@@ -16,8 +16,8 @@ from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.groups import numbered
-from puprior.transforms.stack.boosting import fit_boosted
-from puprior.transforms.stack.link import log_odds
+from puprior.scoring.stack.boosting import fit_boosted
+from puprior.scoring.stack.link import log_odds
 
 FOLDS, TREES = 3, 12
 MAX_LABELED, MAX_UNLABELED = 1500, 4500

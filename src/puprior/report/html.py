@@ -16,8 +16,8 @@ from puprior.api.estimate import Estimate
 from puprior.base.priors import central_range
 from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
-from puprior.estimators.registry import REGISTRY
 from puprior.metrics.correction import Correction
+from puprior.prior.registry import REGISTRY
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from puprior.api.estimate import Estimate
 from puprior.base.errors import InputError
-from puprior.estimators.registry import find_method
+from puprior.prior.registry import find_method
 from puprior.report import charts
 from puprior.report.wording import count, percent
 

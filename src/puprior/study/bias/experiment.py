@@ -9,13 +9,13 @@ import numpy as np
 
 from puprior.base.errors import NotApplicable
 from puprior.data.rows import read_data, with_bias
-from puprior.estimators.run import run_method
+from puprior.prior.run import run_method
+from puprior.scoring.scorer import Scorer
 from puprior.study.bias.labelings import BIASES, Problem, hide_labels
 from puprior.study.bias.natural import READERS
 from puprior.study.bias.synthetic import subtype_mixture
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.store import load_dataset
-from puprior.transforms.scorer import Scorer
 
 COLUMNS = [
     *("labels", "dataset", "repeat", "method", "truth"),

@@ -6,7 +6,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from puprior.estimators.registry import METHODS
+from puprior.prior.registry import METHODS
 
 COLUMN, PAGE = 3.4, 7.0
 """Widths in inches of a journal's column and page."""

@@ -6,7 +6,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from puprior.estimators.support.network import Network
+from puprior.base.network import Network
 from puprior.study.figures.panels import panel_grid, with_labels
 from puprior.study.figures.style import LINES
 

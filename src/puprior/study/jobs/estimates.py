@@ -11,11 +11,11 @@ import numpy as np
 
 from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
-from puprior.estimators.registry import Method, find_method
-from puprior.estimators.run import run_method
-from puprior.estimators.shared_work import SharedWork
+from puprior.prior.registry import Method, find_method
+from puprior.prior.run import run_method
+from puprior.prior.shared_work import SharedWork
+from puprior.scoring.scorer import Scorer
 from puprior.study.jobs.splits import warm_up_rows
-from puprior.transforms.scorer import Scorer
 
 _CURVE_POINTS = 200
 

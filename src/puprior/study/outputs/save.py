@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from puprior.base.files import atomic, write_text
-from puprior.tables.writing import write_csv
+from puprior.files.writing import write_csv
 
 _MARKDOWN = str.maketrans({"|": "\\|", "<": "&lt;", "\n": " "})
 

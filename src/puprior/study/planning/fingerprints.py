@@ -11,7 +11,7 @@ from puprior.base.errors import InputError
 
 _SOURCE = Path(__file__).parents[3]
 # These list all methods and compute nothing: adding a method must not rerun the others.
-_LISTINGS = {"puprior", "puprior.estimators.registry"}
+_LISTINGS = {"puprior", "puprior.prior.registry"}
 
 
 def fingerprint(*files: Path, without: Iterable[str] = ()) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from puprior.base.errors import InputError
-from puprior.estimators.registry import METHODS, REGISTRY, Method, check_options, own_method
+from puprior.prior.registry import METHODS, REGISTRY, Method, check_options, own_method
 from puprior.study.planning.config import Config, check_names
 
 PAPER_METHODS = ("distcurve", "alphamax", "km2", "elkan_noto", "tice", "pe_dr")

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from puprior.estimators.methods.distcurve import read_alpha
-from puprior.estimators.support.network import Network
+from puprior.base.network import Network
+from puprior.baselines.distcurve import read_alpha
 from puprior.study.summaries.errors import PAIRED_COLUMNS, Titles, paired
 
 

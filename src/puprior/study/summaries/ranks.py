@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from puprior.estimators.registry import Reads
+from puprior.prior.registry import Reads
 from puprior.study.summaries.errors import Titles, by_dataset, mean_ranks, paired, shared
 
 

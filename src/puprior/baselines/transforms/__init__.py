@@ -1,0 +1,1 @@
+"""The DistCurve paper's six ways from rows to out-of-sample scores."""

@@ -1,0 +1,88 @@
+"""Choose among the transforms: the simplest, unless another is significantly better."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.checks import check_count
+from puprior.base.errors import InputError, unknown
+from puprior.base.parallel import progress
+from puprior.base.sampling import bootstrap_counts
+from puprior.base.seeds import derive_seed
+from puprior.baselines.transforms.paper import TRANSFORMS, Sizes
+
+SIGNIFICANCE = 0.05
+
+
+def select(
+    scores: Mapping[str, Floats],
+    labeled: Mask,
+    *,
+    resamples: int = Sizes.resamples,
+    seed: int = 0,
+    groups: Ints | None = None,
+) -> str:
+    """Name the transform to use (Zeiberg, Jain and Radivojac, 2020).
+
+    Going from simple to complex, a transform replaces the incumbent only if its AUC for labeled
+    against unlabeled rows is the higher one in more than 95 % of paired bootstrap samples.
+
+    Parameters
+    ----------
+    scores
+        Out-of-sample scores by transform name, in any order.
+    labeled
+        True for the labeled positives.
+    resamples
+        Number of bootstrap samples for each comparison.
+    groups
+        Rows that are resampled together.
+    """
+    check_count(resamples, "resamples")
+    for name in scores:
+        if name not in TRANSFORMS:
+            raise unknown("transform", name, TRANSFORMS)
+    if not scores:
+        raise InputError("There are no scores to select from. Pass the result of score_all.")
+    best, *challengers = (name for name in TRANSFORMS if name in scores)
+    for name in challengers:
+        rng = np.random.default_rng(derive_seed(seed, "selection", name))
+        if _beats(scores[name], scores[best], labeled, groups, resamples, rng):
+            best = name
+    return best
+
+
+class RankedScores:
+    """Scores sorted once, so that the AUC of any resample takes linear time."""
+
+    def __init__(self, scores: Floats, labeled: Mask) -> None:
+        self._order = np.argsort(scores[~labeled])
+        unlabeled = scores[~labeled][self._order]
+        self._below = np.searchsorted(unlabeled, scores[labeled], "left")
+        self._not_above = np.searchsorted(unlabeled, scores[labeled], "right")
+
+    def wins(self, labeled_counts: Ints, unlabeled_counts: Ints) -> int:
+        """Over all pairs of a labeled and an unlabeled row: 2 if ordered rightly, 1 if tied."""
+        running = np.concatenate([[0], unlabeled_counts[self._order].cumsum()])
+        return int(labeled_counts @ (running[self._below] + running[self._not_above]))
+
+
+def _beats(
+    challenger: Floats,
+    incumbent: Floats,
+    labeled: Mask,
+    groups: Ints | None,
+    resamples: int,
+    rng: np.random.Generator,
+) -> bool:
+    new, old = RankedScores(challenger, labeled), RankedScores(incumbent, labeled)
+    units = np.arange(len(labeled)) if groups is None else groups
+    sides = [np.unique(units[side], return_inverse=True) for side in (labeled, ~labeled)]
+    failures = 0
+    for _ in progress(range(resamples), "Selecting a transform"):
+        counts = [bootstrap_counts(len(distinct), rng)[of_row] for distinct, of_row in sides]
+        failures += new.wins(*counts) <= old.wins(*counts)
+        if failures / resamples >= SIGNIFICANCE:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""From cells to features: what kind each column is, and how its values are read."""

@@ -1,0 +1,220 @@
+"""Deciding what a column holds: numbers, dates, categories, free text or identifiers.
+
+A column comes in one part per file, since each file may write its values in its own way, and the
+decision is made for all parts together.
+"""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Floats
+from puprior.base.errors import InputError
+from puprior.data.columns.cells import (
+    as_given,
+    first_cell,
+    leave_out,
+    levels,
+    matching,
+    quote_all,
+    tidy,
+    warn,
+)
+from puprior.data.columns.dates import read_dates, read_dates_or_serials
+from puprior.data.columns.kinds import (
+    FEW_LEVELS,
+    Category,
+    Column,
+    Date,
+    LeftOut,
+    Number,
+    Text,
+    Vector,
+)
+from puprior.data.columns.notation import Reading
+from puprior.data.columns.numbers import plain_numbers, read_numbers, units
+from puprior.data.columns.vectors import vector_size
+from puprior.data.columns.words import UNSPACED_SCRIPTS
+
+IDENTIFIER = "looks like an ID"
+
+_PROBED_ROWS = 2_000
+_NEARLY_ALL = 0.9
+_CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
+_ID_NAMES = _CODE_NAMES | {"key", "no", "nr", "number", "ref", "reference", "row", "rowid"}
+_ROW_NAMES = {"column 1", "Unnamed: 0", "(unnamed)"}
+"""What a first column is called that has no name, as R and pandas write their row names."""
+_DATE_NAMES = {"date", "datetime", "timestamp", "time", "day", "datum", "fecha"}
+
+
+def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
+    """The column's kind and, for numbers and dates, its reading in each file to learn from."""
+    if any(part.dtype.kind == "c" for part in parts):
+        raise InputError(f"Column {name!r} holds complex numbers. Split it in two, or drop it.")
+    dated = bool(_DATE_NAMES.intersection(_name_words(name)))
+    if size := max(map(vector_size, parts)):
+        return Vector(name, size), []
+    # The usual case needs no probing, which would be slow on tens of thousands of columns.
+    readings = [] if dated else [*filter(None, map(_quantities, parts))]
+    if len(readings) == len(parts) and (column := _numbers(name, readings)):
+        return column, readings
+    probes = [_probe(part) for part in parts]
+    if all(probe.empty for probe in probes):
+        return LeftOut(name, "empty"), []
+    if any(probe.empty for probe in probes):
+        return LeftOut(name, "empty in one file, which would give the label away"), []
+    if len(parts) > 1 and all(map(_is_constant, probes)) and all(map(_is_constant, parts)):
+        return LeftOut(name, "the same in every row of each file"), []
+    if any(isinstance(part.dtype, pd.CategoricalDtype) for part in parts):
+        return as_category(name, parts), []
+
+    numeric = [_reads(read_numbers, [probe]) for probe in probes]
+    maybe_dates = dated or (
+        not all(numeric) and any(_reads(read_dates, [probe]) for probe in probes)
+    )
+    if maybe_dates and _reads(read_dates_or_serials, probes):
+        readings = [read_dates_or_serials(part) for part in parts]
+        days = [_present(reading) for reading in readings]
+        if all(map(len, days)) and np.ptp(np.concatenate(days)) > 0:
+            return Date(name), readings
+    elif (all(numeric) or _reads(read_numbers, probes)) and not any(map(_holds_codes, probes)):
+        readings = [read_numbers(part) for part in parts]
+        if column := _numbers(name, readings):
+            return column, readings
+    return _words(name, parts), []
+
+
+def as_category(name: str, parts: list[pd.Series]) -> Column:
+    return _words(name, parts, declared=True)
+
+
+def as_text(name: str, parts: list[pd.Series]) -> Column:
+    text = Text.learn(name, pd.concat(map(as_given, parts)))
+    return text if text.words else LeftOut(name, "no word occurs in two rows")
+
+
+def _quantities(column: pd.Series) -> Reading | None:
+    """The column's reading, if it plainly holds numbers that vary and are no codes."""
+    reading = None if isinstance(column.dtype, pd.CategoricalDtype) else plain_numbers(column)
+    values = _present(reading) if reading else np.zeros(0)
+    if not len(values) or values.min() == values.max():
+        return None
+    is_digits = column.dtype.kind not in "biuf" and (values == np.floor(values)).all()
+    return None if is_digits and matching(column, r"0\d{2,}|\d{16,}").any() else reading
+
+
+def _probe(column: pd.Series) -> pd.Series:
+    """Some cells that are not missing, from all over the column."""
+    cells = column.iloc[:: 1 + len(column) // _PROBED_ROWS]
+    found = _filled(cells)
+    if len(found) < FEW_LEVELS and len(cells) < len(column):
+        return _filled(column).iloc[:_PROBED_ROWS]
+    return found
+
+
+def _filled(column: pd.Series) -> pd.Series:
+    cells = column if column.dtype.kind in "biufmM" else tidy(column)
+    return column.iloc[cells.notna().to_numpy(bool)]
+
+
+def _is_constant(column: pd.Series) -> bool:
+    return bool(levels(column).nunique() == 1)
+
+
+def _reads(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> bool:
+    """Whether nearly all cells can be read, or all but a few words that stand for "unknown"."""
+    failed = np.concatenate([read(probe).unreadable for probe in probes])
+    if failed.all() or failed.mean() <= 0.05:
+        return not failed.all()
+    cells = pd.concat(map(as_given, probes))
+    return bool(cells[failed].nunique() < (1 - _NEARLY_ALL) * cells.nunique())
+
+
+def _holds_codes(probe: pd.Series) -> bool:
+    """Leading zeros, or more digits than a float keeps, mark digits that are no quantity."""
+    if probe.dtype.kind in "biufm":
+        return False
+    cells = tidy(probe).dropna()
+    return bool(matching(cells, r"0\d{2,}|\d{16,}").any() and matching(cells, r"\d+").all())
+
+
+def _numbers(name: str, readings: list[Reading]) -> Column | None:
+    """A column of numbers, or None if they are better taken as categories."""
+    values = [_present(reading) for reading in readings]
+    pooled = np.concatenate(values)
+    if not len(pooled) or pooled.min() == pooled.max():
+        return None
+    if (pooled == np.floor(pooled)).all() and np.abs(pooled).max() < 1e20:
+        if _counts_rows(max(values, key=len), named=_names_rows(name)):
+            return LeftOut(name, IDENTIFIER)
+        if _is_named(name, _CODE_NAMES):
+            return None
+    return Number(name)
+
+
+def _counts_rows(integers: Floats, named: bool) -> bool:
+    n, distinct = len(integers), len(pd.unique(integers))
+    if named:
+        return distinct > _NEARLY_ALL * n
+    # Measured values would repeat: n draws from a range of r values collide about n²/2r times.
+    return distinct == n and n**2 / (2 * (float(np.ptp(integers)) + 1)) >= 20
+
+
+def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
+    by_file = [levels(part) for part in parts]
+    cells = pd.concat(by_file)
+    if cells.nunique() == 1:
+        return LeftOut(name, "the same in every row")
+    largest = max(by_file, key=len)
+    filled = largest[largest != ""]
+    distinct = filled.nunique()
+    unique = distinct > _NEARLY_ALL * len(filled) and distinct > 1
+    if unique and (_names_rows(name) or (declared and distinct > FEW_LEVELS)):
+        return LeftOut(name, IDENTIFIER)
+    if declared or (distinct <= FEW_LEVELS and not unique):
+        return Category.learn(name, cells)
+
+    probe = _probe(filled)
+    beside = units(probe)
+    if beside.notna().mean() > 0.5 and matching(probe, r".*\d[., ].*|.*[$€£¥].*").mean() > 0.5:
+        raise InputError(
+            f"Column {name!r} mixes units or currencies ({quote_all(beside.dropna().unique())}). "
+            f"Convert it to one of them, or {leave_out()}."
+        )
+    _warn_if_nearly_read(name, probe)
+    words = 1 + probe.str.count(f" |{UNSPACED_SCRIPTS}").mean()
+    if words >= 5 or (words >= 3 and distinct > 0.2 * len(filled)):
+        return as_text(name, parts)
+    if unique and distinct > FEW_LEVELS:
+        return LeftOut(name, IDENTIFIER)
+    category = Category.learn(name, cells)
+    return category if category.features else LeftOut(name, IDENTIFIER)
+
+
+def _warn_if_nearly_read(name: str, probe: pd.Series) -> None:
+    for kind, read in (("numbers", read_numbers), ("dates", read_dates)):
+        failed = read(probe).unreadable
+        if 0 < failed.mean() < 0.5:
+            warn(
+                f"Column {name!r} is not taken as {kind}, because {failed.mean():.0%} of its cells "
+                f"are something else, such as {first_cell(probe, failed)}. If it should be, "
+                "correct or empty those cells."
+            )
+
+
+def _present(reading: Reading) -> Floats:
+    return reading.values[~np.isnan(reading.values)]
+
+
+def _names_rows(name: str) -> bool:
+    return name in _ROW_NAMES or _is_named(name, _ID_NAMES)
+
+
+def _is_named(name: str, endings: set[str]) -> bool:
+    return bool(endings.intersection(_name_words(name)[-1:]))
+
+
+def _name_words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())

@@ -1,0 +1,48 @@
+"""Counting the words of free text."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from pyarrow import compute
+from scipy import sparse
+
+from puprior.base.arrays import Ints, Matrix
+from puprior.data.columns.cells import MISSING, normalised, to_arrow
+
+UNSPACED_SCRIPTS = "[\u3040-\u30ff\u4e00-\u9fff]"
+_WORD = re.compile(rf"{UNSPACED_SCRIPTS}|\w\w+")
+
+
+def count_words(column: pd.Series, known: Sequence[str] = ()) -> tuple[Matrix, pd.Index]:
+    """How often each row holds each word, as CSR; and the words, which are ``known`` if given."""
+    # Arrow cuts the cells at their spaces, so Python looks at each distinct piece only once.
+    cut = compute.ascii_split_whitespace(to_arrow(column).combine_chunks().fill_null(""))
+    pieces = cut.flatten().dictionary_encode()
+    texts = normalised(pd.Series(pd.arrays.ArrowStringArray(pieces.dictionary))).to_pylist()
+    by_row = _counts(np.array(pieces.indices), np.array(cut.value_lengths()), len(texts))
+
+    found = [_WORD.findall(text) for text in texts]
+    flat = pd.Index(chain.from_iterable(found), dtype=object)
+    words = pd.Index(known, dtype=object) if len(known) else flat.unique()
+    # One more column takes the words that are not known.
+    places, width = words.get_indexer(flat), len(words) + 1
+    counts = by_row @ _counts(places % width, np.array([*map(len, found)], int), width)[:, :-1]
+
+    # "None" is a word in a sentence, but alone it is a missing value.
+    filled, missing = (by_row @ np.fromiter(map(f, texts), float) for f in (bool, _is_missing))
+    counts.data[((filled == 1) & (missing == 1)).repeat(np.diff(counts.indptr))] = 0
+    counts.eliminate_zeros()
+    counts.sort_indices()
+    return counts, words
+
+
+def _is_missing(text: str) -> bool:
+    return bool(text) and text in MISSING
+
+
+def _counts(columns: Ints, lengths: Ints, width: int) -> Matrix:
+    starts = np.r_[0, lengths.cumsum()]
+    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(lengths), width))

@@ -1,0 +1,136 @@
+"""A file's content, and the limits on its size."""
+
+from collections.abc import Collection, Iterable, Iterator
+from copy import copy
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from puprior.base.arrays import Ints, Matrix
+from puprior.base.errors import InputError
+from puprior.base.sampling import subsample
+from puprior.base.spool import Spool, joined
+from puprior.data.columns.cells import TEXT
+
+LIMITS = {
+    "rows": 100_000_000,
+    "columns": 50_000,
+    "sparse columns": 10_000_000,
+    "bytes in a line": 1 << 24,
+    "bytes": 2_000_000_000,
+    "cells": 500_000_000,
+}
+"""The last two hold only for the formats that are read whole."""
+BATCH_CELLS, BATCH_ROWS = 600_000, (2_048, 50_000)
+SAMPLE_BATCHES = 5
+"""A table of up to so many batches stays in memory. Of a larger one, a sample of that size does."""
+# Plain integers with a gap would become floats, which round long IDs.
+_TYPES = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.large_string(): TEXT}
+
+
+class Table:
+    """The rows of a file or a folder. If they come in several frames, they wait on disk.
+
+    Text is as the file gave it, and every frame's index says where its rows stood.
+
+    Attributes
+    ----------
+    sample
+        All rows, or of a large table some at random.
+    sparse
+        The features of an SVMlight file or a sparse npz file, which have no names.
+    """
+
+    def __init__(self, frames: Iterable[pd.DataFrame], sparse: Matrix | None = None) -> None:
+        frames = iter(frames)
+        self.sample, self.sparse, self._spool = next(frames), sparse, None
+        self._stored = list(self.sample.columns)
+        waiting: list[pa.Table] = []
+        for frame in frames:
+            self._spool = self._spool or Spool()
+            waiting = waiting or [_to_arrow(self.sample)]
+            if sum(map(len, waiting)) >= batch_rows(len(self._stored)):
+                self._spool.append(joined(waiting))
+                check_limit(len(self), "rows")
+                waiting.clear()
+            waiting.append(_to_arrow(frame))
+        if self._spool:
+            self._spool.append(joined(waiting))
+            size, rng = SAMPLE_BATCHES * batch_rows(len(self._stored)), np.random.default_rng(0)
+            self.sample = self.take(subsample(np.arange(len(self)), size, rng))
+
+    def __len__(self) -> int:
+        return self._spool.starts[-1] if self._spool else len(self.sample)
+
+    @property
+    def names(self) -> pd.Index:
+        return self.sample.columns
+
+    @property
+    def is_large(self) -> bool:
+        return len(self) > len(self.sample)
+
+    @property
+    def n_batches(self) -> int:
+        return len(self._spool.starts) - 1 if self._spool and self.is_large else 1
+
+    def batches(self) -> Iterator[pd.DataFrame]:
+        if not (self._spool and self.is_large):
+            return iter([self.sample])
+        return map(self._to_frame, self._spool.tables([0, *self._places(self.names)]))
+
+    def take(self, rows: Ints) -> pd.DataFrame:
+        if not self._spool:
+            return self.sample.iloc[rows]
+        return self._to_frame(self._spool.take(rows))[self.names]
+
+    def column(self, name: str) -> pd.Series:
+        if not (self._spool and self.is_large):
+            return self.sample[name]
+        return self._to_frame(joined(self._spool.tables([0, *self._places([name])])))[name]
+
+    def without(self, names: Collection[str]) -> Self:
+        rest = copy(self)
+        rest.sample = self.sample.drop(columns=list(names))
+        return rest
+
+    def features(self, without: Collection[str] = ()) -> "Table | Matrix":
+        return self.without(without) if self.sparse is None else self.sparse
+
+    def _places(self, names: Iterable[str]) -> list[int]:
+        return (pd.Index(self._stored).get_indexer(list(names)) + 1).tolist()
+
+    def _to_frame(self, table: pa.Table) -> pd.DataFrame:
+        index = pd.Index(np.array(table[0]), name=self.sample.index.name)
+        return to_pandas(table.remove_column(0), ignore_metadata=True).set_axis(index)
+
+
+def to_pandas(table: pa.Table, **options: bool) -> pd.DataFrame:
+    return table.to_pandas(types_mapper=_TYPES.get, use_threads=False, **options)
+
+
+def _to_arrow(frame: pd.DataFrame) -> pa.Table:
+    """The index comes first, under a name that no column has."""
+    columns = [pa.array(cells, from_pandas=True) for _, cells in frame.items()]
+    return pa.table([frame.index.to_numpy(np.int64), *columns], ["", *frame.columns])
+
+
+def batch_rows(width: int) -> int:
+    return int(np.clip(BATCH_CELLS // max(width, 1), *BATCH_ROWS))
+
+
+def check_limit(count: int, what: str) -> None:
+    if count > LIMITS[what]:
+        whole = "Save it as CSV or Parquet, which may be of any size."
+        raise InputError(
+            f"It holds more than {LIMITS[what]:,} {what}, which is the limit. "
+            + (whole if what in ("bytes", "cells") else "Split it, or leave some out.")
+        )
+
+
+def check_shape(n_rows: int, n_columns: int) -> None:
+    """For a table that is read whole."""
+    check_limit(n_columns, "columns")
+    check_limit(n_rows * n_columns, "cells")

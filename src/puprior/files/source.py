@@ -1,0 +1,260 @@
+"""From a user's files and the names of their columns to the data object."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.errors import InputError, about
+from puprior.data.columns.cells import (
+    as_given,
+    find_column,
+    first_cell,
+    levels,
+    match_column,
+    matcher,
+    quote_all,
+    warn,
+)
+from puprior.data.columns.guessing import guess
+from puprior.data.columns.kinds import LeftOut
+from puprior.data.columns.labels import read_labels
+from puprior.data.columns.numbers import read_numbers
+from puprior.data.encoder import Encoder, Files
+from puprior.data.groups import joined, numbered
+from puprior.data.object import Data
+from puprior.data.rows import read_data, read_scores, with_bias, with_checks
+from puprior.data.table import Table
+from puprior.files.matrices import SVMLIGHT_LABEL
+from puprior.files.reading import Forms, read_table
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file with a ``label`` column, or a file of positives and one of unlabeled rows.
+
+    The file of positives may be just a list of IDs, which names rows of the other.
+
+    With ``score``, that column stands for the features and no other is encoded. Rows that
+    share a ``group`` or an ``id`` belong together. ``bias`` names the columns that labeling
+    depends on, or is ``("auto",)``. ``checked`` names the column of outcomes.
+    """
+
+    files: tuple[Path, ...]
+    label: str | None = None
+    positive: tuple[str, ...] = ()
+    id: str | None = None
+    drop: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    score: str | None = None
+    group: str | None = None
+    bias: tuple[str, ...] = ()
+    checked: str | None = None
+    category: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """The rows of a :class:`Source`, file after file: as they were written, and as data."""
+
+    source: Source
+    tables: list[Table]
+    data: Data
+
+    def places(self, rows: Ints) -> Ints:
+        """The rows' places among the data rows of their files, from 1."""
+        return rows + 1 - len(self.tables[0]) * (rows >= len(self.tables[0]))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The columns of all files, with the ID first."""
+        first, match = list(self.tables[0].names), matcher(self.tables[0].names)
+        others = [name for table in self.tables[1:] for name in table.names if not match(name)]
+        ahead = [find_column(self.source.id, first)] if self.source.id else []
+        return ahead + [name for name in first + others if name not in ahead]
+
+    def column(self, name: str) -> pd.Series:
+        """A column of all rows, missing where a file lacks it."""
+        name = find_column(name, self.names)
+        if len(self.tables) == 1:
+            return self.tables[0].column(name)
+        parts = (
+            as_given(table.column(own)) if own else as_given(pd.Series([None] * len(table)))
+            for table in self.tables
+            for own in [match_column(name, table.names)]
+        )
+        return pd.concat(parts).rename(name)
+
+    def take(self, rows: Ints) -> pd.DataFrame:
+        """The cells of these rows, as the files gave them."""
+        files, places = rows >= len(self.tables[0]), self.places(rows) - 1
+        parts = [self._unified(t.take(places[files == at])) for at, t in enumerate(self.tables)]
+        return pd.concat(parts).iloc[files.argsort(kind="stable").argsort()]
+
+    def batches(self) -> Iterator[pd.DataFrame]:
+        """The cells of all rows, in order."""
+        return (self._unified(frame) for table in self.tables for frame in table.batches())
+
+    def _unified(self, frame: pd.DataFrame) -> pd.DataFrame:
+        if len(self.tables) == 1:
+            return frame[self.names]
+        match, absent = matcher(frame.columns), pd.Series(None, frame.index, object)
+        cells = {name: frame[own] if (own := match(name)) else absent for name in self.names}
+        return pd.DataFrame({name: as_given(column).array for name, column in cells.items()})
+
+
+def load(source: Source, forms: Forms) -> Loaded:
+    """Read the files, find the labels, and encode the other columns or read the score."""
+    named = {"label": source.label, "ID": source.id, "group": source.group, "score": source.score}
+    roles = {role: name for role, name in named.items() if name}
+    asked = [*source.text, *source.category, *source.drop, *filter(None, [source.checked])]
+    files = {path: read_table(path, [*roles.values(), *asked], forms) for path in source.files}
+    listed = _listed_positives(source, files, forms)
+    if listed is not None:
+        del files[source.files[0]]
+    tables, features = list(files.values()), Files()
+    for path, table in files.items():
+        with about(path):
+            taken = [find_column(name, table.names) for name in roles.values()]
+        # The ID may serve as the group too.
+        naming = {name for role, name in zip(roles, taken, strict=True) if role in ("ID", "group")}
+        if len(set(taken)) < len(naming) + len(roles.keys() - {"ID", "group"}):
+            raise InputError("The label, the ID or group, and the score must be different columns.")
+        checks = source.checked and match_column(source.checked, table.names)
+        if checks in taken:
+            raise InputError(
+                "The checks need a column of their own, apart from label, ID and score."
+            )
+        features[path] = table.features(without=[*taken, *filter(None, [checks])])
+    labeled = _labels(source, tables) if listed is None else listed
+
+    if source.score:
+        scores = [_scores(path, table, source.score, forms) for path, table in files.items()]
+        data = read_scores(np.concatenate(scores), labeled)
+    else:
+        _check_features(source, features)
+        # The label and the ID are left out already, so dropping them too is no mistake.
+        drop = [name for name in source.drop if not match_column(name, list(roles.values()))]
+        encoder = Encoder(source.text, drop, forms.conventions, source.category)
+        data = read_data(features, labeled, encoder=encoder)
+    found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
+    groups = joined(_groups(tables, source.id), _groups(tables, source.group))
+    data = _with_bias(replace(data, groups=groups, roles=found), source, files, forms)
+    rows = Loaded(source, tables, data)
+    if not source.checked:
+        return rows
+    # With two files, only that of the unlabeled rows needs the column.
+    checks = rows.column(source.checked)
+    data = replace(with_checks(data, checks), roles=[*found, (str(checks.name), "checks", "")])
+    return replace(rows, data=data)
+
+
+def _with_bias(data: Data, source: Source, files: dict[Path, Table], forms: Forms) -> Data:
+    """A cause need not be a feature, so it is read from the files' own columns."""
+    data = with_bias(data, "auto") if "auto" in source.bias else data
+    names = tuple(name for name in source.bias if name != "auto")
+    if not names:
+        return data
+    if all(table.sparse is not None for table in files.values()):
+        return with_bias(data, [int(name) if name.isdecimal() else name for name in names], data.X)
+    return with_bias(data, names, Files(files), forms.conventions, source.category)
+
+
+def _listed_positives(source: Source, files: dict[Path, Table], forms: Forms) -> Mask | None:
+    """If the file of positives holds only IDs: the rows of the other file that they name."""
+    path, other = source.files[0], source.files[-1]
+    listed, table = files[path], files[other]
+    if len(files) == 1 or len(listed.names) != 1 or len(table.names) < 2:
+        return None
+    if source.id is None:
+        # A feature that the other file has too is no list of IDs, unless it looks like one.
+        own = match_column(listed.names[0], table.names)
+        if own and not isinstance(guess(own, [table.sample[own]])[0], LeftOut):
+            return None
+        raise InputError(
+            f"{path} has only one column. If it lists the IDs of rows in {other}, name their "
+            "column there with --id. Otherwise give both files the same columns."
+        )
+    with about(other):
+        ids = _ids(table, source.id)
+    # The list may have no header, and then its first line is an ID too.
+    if ids.isin(levels(pd.Series(listed.names))).any() and not match_column(
+        source.id, listed.names
+    ):
+        listed = read_table(path, (), replace(forms, no_header=True))
+    given = listed.column(listed.names[0])
+    labeled, absent = (
+        ids.isin(levels(given)).to_numpy(bool),
+        ~levels(given).isin(ids).to_numpy(bool),
+    )
+    problem = f"{absent.sum():,} of the {len(absent):,} IDs in {path} are not in {other}"
+    if absent.all():
+        raise InputError(f"{problem}. Check that both name the rows in the same way.")
+    if absent.any():
+        warn(f"{problem}, and are ignored: {quote_all(given[absent])}.")
+    return labeled & (ids != "").to_numpy(bool)
+
+
+def _labels(source: Source, tables: list[Table]) -> Mask:
+    if len(tables) == 2:
+        if source.id:
+            known, rest = (_ids(table, source.id) for table in tables)
+            if shared := int(rest.isin(known[known != ""]).sum()):
+                warn(
+                    f"{shared:,} unlabeled rows have the ID of a known positive, and count among "
+                    "the hidden positives. If they are the same rows, remove them from that file."
+                )
+        return np.repeat([True, False], [len(table) for table in tables])
+    (table,) = tables
+    label = source.label or (SVMLIGHT_LABEL if table.sparse is not None else None)
+    with about(source.files[0]):
+        if label is None or table.sample.empty:
+            raise InputError(
+                "Name the column that marks the known positives with --label, "
+                "or pass two files with --positives and --unlabeled."
+            )
+        return read_labels(table.column(find_column(label, table.names)), source.positive)
+
+
+def _ids(table: Table, name: str) -> pd.Series:
+    name = find_column(name, table.names)
+    only = table.without(table.names.drop(name))
+    return pd.concat(levels(frame[name]) for frame in only.batches())
+
+
+def _groups(tables: list[Table], name: str | None) -> Ints | None:
+    if name is None:
+        return None
+    cells = pd.concat([_ids(table, name) for table in tables], ignore_index=True)
+    return numbered(np.where(cells == "", -1, pd.factorize(cells)[0]))
+
+
+def _scores(path: Path, table: Table, name: str, forms: Forms) -> Floats:
+    with about(path):
+        column = table.column(find_column(name, table.names))
+        scores = read_numbers(column).settle(forms.conventions)
+        if (absent := np.isnan(scores)).any():
+            raise InputError(
+                f"Column {column.name!r} has no number in {absent.sum():,} of {len(scores):,} "
+                f"rows, first {first_cell(column, absent)}. Score those rows, or remove them."
+            )
+        return scores
+
+
+def _check_features(source: Source, features: Files) -> None:
+    names = [part.names for part in features.values() if isinstance(part, Table)]
+    if 0 < len(names) < len(features):
+        raise InputError("One file is a sparse matrix (SVMlight or npz): save the other so too.")
+    if not names and (source.drop or source.text or source.category):
+        raise InputError(
+            "A sparse matrix has no named columns: leave out --drop, --text and --category."
+        )
+    if len({*map(len, names)}) > 1 and all(name.isdecimal() for each in names for name in each):
+        raise InputError(
+            f"The files have {len(names[0]):,} and {len(names[1]):,} columns, and no names to "
+            "match them by. Give both the same columns in the same order."
+        )

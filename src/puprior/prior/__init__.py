@@ -1,0 +1,1 @@
+"""From labels to a ``Share``: the default method, bias, doubts, and the list of all methods."""

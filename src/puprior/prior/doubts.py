@@ -1,0 +1,152 @@
+"""Reasons to doubt an estimate, each with what to do about it."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.errors import advice
+from puprior.base.ranks import auc_pu
+from puprior.base.sampling import capped_rows, effective_size
+from puprior.prior.hidden_groups import has_near_copies
+from puprior.prior.registry import Method
+from puprior.prior.types import Sample
+from puprior.scoring.scorer import Scorer
+
+FEW_ROWS = 30
+_BLOCK_CELLS = 2**21
+_SHOWN_COLUMNS = 3
+
+
+def score_doubts(sample: Sample, width: float) -> list[str]:
+    """What the scores and the sample sizes show; ``width`` is that of the 90 % interval."""
+    doubts, scores, labeled = [], sample.values, sample.labeled
+    n_p, n_u = (effective_size(side, sample.groups, sample.weights) for side in (labeled, ~labeled))
+    auc, counted = auc_pu(scores, labeled), "" if sample.groups is None else ", counting groups"
+    if n_p < FEW_ROWS:
+        doubts.append(
+            f"Too few labeled positives ({n_p}{counted}) for a precise estimate. "
+            "Label more, 100 or over if you can, and until then quote the interval."
+        )
+    if n_u < FEW_ROWS:
+        doubts.append(
+            f"Too few unlabeled rows ({n_u}{counted}) for a precise estimate. "
+            "Add more from the same source, and until then quote the interval."
+        )
+    if auc < 0.5 - 4 * np.sqrt((1 / n_p + 1 / n_u) / 12):
+        doubts.append(
+            f"The labeled positives score lower than the unlabeled rows (AUC {auc:.2f}). If the "
+            "scores are yours, negate them; and check that the labels are not the wrong way round."
+        )
+    elif auc < 0.51 or (auc < 0.65 and width > 0.4):
+        doubts.append(
+            f"The labeled positives can hardly be told apart from the unlabeled rows (AUC "
+            f"{auc:.2f}). Either nearly all rows are positive or the features say little, so trust "
+            "only the upper bound. Add features that bear on the class, or label more positives."
+        )
+    if stands_apart(scores[:, None], labeled)[0]:
+        doubts.append(
+            "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
+            "is positive, or the labeled ones are not typical positives and the estimate is too "
+            f"low. If rows belong together, as a customer's do, name them with {_groups_flag()}. "
+            "Otherwise check that both sides come from the same source, period and processing."
+        )
+    return doubts
+
+
+def feature_doubts(scorer: Scorer) -> list[str]:
+    """What the feature matrix shows."""
+    data, seed, doubts = scorer.data, scorer.seed, []
+    if copies := copied_rows(scorer.kinds, data.labeled):
+        doubts.append(
+            f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
+            "repeated values in these data explain. If they are the same records, remove them "
+            "from the unlabeled rows: they distort the estimate."
+        )
+    columns = telltale_columns(data.X, data.labeled, seed)
+    if len(columns):
+        known = data.names
+        names = [repr(known[j]) if known else str(j) for j in columns]
+        others = len(names) - _SHOWN_COLUMNS
+        more = f" (and {others:,} more)" if others > 0 else ""
+        doubts.append(
+            f"Column {', '.join(names[:_SHOWN_COLUMNS])}{more} gives the label away: most labeled "
+            "positives have values there that next to no unlabeled row has. Drop any column that "
+            "records the labeling itself, such as an identifier or a date of confirmation."
+        )
+    return doubts
+
+
+def group_doubts(scorer: Scorer, method: Method) -> list[str]:
+    """What there is to say about rows that belong together."""
+    data: Any = scorer.data
+    doubts = []
+    if scorer.groups is not None and not method.honours_groups:
+        doubts.append(
+            f"Some rows are copies or belong to one group, but {method.title} takes every row as "
+            "independent, which can make its estimate far too low. Use the default method, or keep "
+            "one row of each group."
+        )
+    if scorer.group_columns:
+        names = ", ".join(repr(data.encoder.many_valued[j].name) for j in scorer.group_columns)
+        doubts.append(
+            f"Rows that share a value of {names} are labeled all or none, so they were taken as "
+            f"groups. If that is right, say so with {_groups_flag()}."
+        )
+    if (
+        scorer.finds_groups
+        and data.X is not None
+        and has_near_copies(data.X, data.labeled, scorer.groups, scorer.seed)
+    ):
+        doubts.append(
+            "Labeled rows have near-copies that are labeled too, as if whole groups were labeled "
+            "at once: customers, families, recordings. The models then remember the groups, and "
+            "the estimate, its interval and its bound can be far too low. Name what the rows "
+            f"belong to with {_groups_flag()}, or keep one row of each group."
+        )
+    return doubts
+
+
+def _groups_flag() -> str:
+    return advice("groups=", "--group")
+
+
+def stands_apart(columns: Floats, labeled: Mask) -> Mask:
+    """Whether next to no unlabeled row reaches the labeled rows' median, for each column."""
+    n_p, n_u = labeled.sum(), (~labeled).sum()
+    if min(n_p, n_u) < FEW_ROWS / 2:
+        return np.zeros(columns.shape[1], bool)
+    median = np.partition(columns[labeled], n_p // 2, axis=0)[n_p // 2]
+    return (columns[~labeled] >= median).sum(axis=0) <= min(n_u / 2000, n_p / 200)
+
+
+def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
+    """Columns where the labeled rows stand apart: high, low, filled or missing."""
+    rows = capped_rows(labeled, np.random.default_rng(seed))
+    X, labeled = X[rows], labeled[rows]
+    suspects = np.arange(X.shape[1])
+    if sparse.issparse(X):
+        # A column that is mostly zero on both sides cannot qualify.
+        filled = [X[side].getnnz(axis=0) >= side.sum() // 2 for side in (labeled, ~labeled)]
+        suspects = np.flatnonzero(filled[0] | filled[1])
+    found = []
+    for block in np.array_split(suspects, 1 + len(suspects) * len(rows) // _BLOCK_CELLS):
+        values = dense(X[:, block])
+        values = np.where(np.isnan(values), -np.inf, values)
+        found.append(block[stands_apart(values, labeled) | stands_apart(-values, labeled)])
+    return np.concatenate(found)
+
+
+def copied_rows(kinds: Ints, labeled: Mask) -> int:
+    """Labeled rows with one twin among the unlabeled, or 0 if chance explains them.
+
+    Discrete data repeat rows on their own. But of the rows that occur just twice, chance puts at
+    most 2 sqrt(a b) pairs across the sides when it puts a and b within them (Cauchy-Schwarz).
+    """
+    counts = np.bincount(kinds)
+    labeled_in_pair = np.bincount(kinds[labeled], minlength=len(counts))[counts == 2]
+    within_unlabeled, across, within_labeled = np.bincount(labeled_in_pair, minlength=3)
+    # Adding 1.5 to each root allows for three standard deviations of noise.
+    by_chance = 2 * (np.sqrt(within_labeled) + 1.5) * (np.sqrt(within_unlabeled) + 1.5)
+    return int(across) if across > max(by_chance, labeled.sum() / 100) else 0

@@ -1,0 +1,116 @@
+"""What to expect of the rows that are still to check, with ranges."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.priors import central_range
+from puprior.base.sampling import effective_size
+from puprior.scoring.calibration import Calibration, spread, spread_sets
+
+CAUTION = 0.8
+"""A short list must keep its promise in this share of the scenarios."""
+_LENGTHS, _SHOWN_LENGTHS = 600, 8
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The rows' scores with their best map to probabilities, and with every scenario's.
+
+    Attributes
+    ----------
+    outcomes
+        1 or 0 for the checked rows, and NaN for the others.
+    curves : shape (n_scenarios, n_knots)
+        Probabilities at the knots of ``best``, for rows that have not been checked.
+    """
+
+    scores: Floats
+    labeled: Mask
+    outcomes: Floats
+    best: Calibration
+    curves: Floats
+    level: float = 0.9
+    groups: Ints | None = None
+
+    @cached_property
+    def open(self) -> Mask:
+        """The rows whose class nobody knows."""
+        return ~self.labeled & np.isnan(self.outcomes)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return np.where(np.isnan(self.outcomes), self.best(self.scores), self.outcomes)
+
+    @cached_property
+    def to_check(self) -> Ints:
+        """The positions of the open rows, likeliest first."""
+        rows = np.flatnonzero(self.open)
+        return rows[np.argsort(-self.scores[rows], kind="stable")]
+
+    def counts(self, rows: Floats, rng: np.random.Generator) -> Floats:
+        """Positives in each scenario among sets of open rows, with the luck of the draw.
+
+        ``rows`` has a line for each set, from :func:`.spread_sets`.
+        """
+        alike = (~self.labeled).sum() / effective_size(~self.labeled, self.groups)
+        sizes = rows.sum(axis=1)
+        means, variances = self.curves @ rows.T, alike * (self.curves * (1 - self.curves)) @ rows.T
+        # A binomial count with that mean and variance stays within the set, as a normal would not.
+        shares = np.clip(means / np.maximum(sizes, 1), 1e-12, 1 - 1e-12)
+        trials = np.clip(sizes**2 * shares * (1 - shares) / (variances + 1e-12), 1, 1e9).round()
+        return sizes * rng.binomial(trials.astype(np.int64), shares) / trials
+
+    def finds(self, lengths: Ints) -> tuple[Floats, Floats, Floats]:
+        """The positives to expect among the top rows, for rising ``lengths``, and their range."""
+        rows = self._tops(lengths)
+        expected = rows @ self.best.probabilities
+        low, high = central_range(self.counts(rows, np.random.default_rng(0)), self.level)
+        return (
+            expected,
+            np.floor(np.minimum(low, expected)),
+            np.ceil(np.maximum(high, expected) - 1e-9),
+        )
+
+    def round_lengths(self) -> list[int]:
+        """10, 20, 50, ... up to the first length that holds nearly all positives still hidden."""
+        finds, rows = np.r_[0, self.probabilities[self.to_check].cumsum()], len(self.to_check)
+        lengths = [*(k for e in range(1, 10) for m in (1, 2, 5) if (k := m * 10**e) < rows), rows]
+        last = next(at for at, k in enumerate(lengths) if finds[k] >= 0.95 * finds[-1])
+        return [k for k in lengths[: last + 1][-_SHOWN_LENGTHS:] if k]
+
+    def select(self, fdr: float) -> Ints:
+        """The longest top of the list in which a share ``fdr`` at most is expected to be false."""
+        lengths = np.unique(np.geomspace(1, max(len(self.to_check), 1), _LENGTHS).round()).astype(
+            int
+        )
+        false = 1 - self.curves @ self._tops(lengths).T / lengths
+        kept = np.maximum(np.quantile(false, CAUTION, axis=0), false.mean(axis=0)) <= fdr
+        return self.to_check[: lengths[kept].max(initial=0)]
+
+    def quality(self) -> tuple[Floats, Floats]:
+        """Each scenario's AUC and average precision of the scores, on all unlabeled rows."""
+        knots = self.best.knots
+        rows, found, cleared = (
+            spread(self.scores[mask], knots)
+            for mask in (self.open, self.outcomes == 1, self.outcomes == 0)
+        )
+        hidden = self.curves * rows + found
+        # Which rows are positive is a matter of luck too, and that counts where they are few.
+        hidden = np.random.default_rng(0).gamma(hidden + 1e-9) + 1e-300
+        hidden *= ((self.curves @ rows + found.sum()) / hidden.sum(axis=1))[:, None]
+        others = (1 - self.curves) * rows + cleared + 1e-12
+        recall, alarms = (each / each.sum(axis=1, keepdims=True) for each in (hidden, others))
+        auc = (recall * (alarms.cumsum(axis=1) - alarms / 2)).sum(axis=1)
+        above, all_above = (
+            each[:, ::-1].cumsum(axis=1)[:, ::-1] for each in (hidden, hidden + others)
+        )
+        return auc, (recall * above / all_above).sum(axis=1)
+
+    def _tops(self, lengths: Ints) -> Floats:
+        """The top rows of each length, spread over the knots."""
+        rows = self.to_check[: lengths.max(initial=0)]
+        sets = lengths.searchsorted(np.arange(len(rows)), "right")
+        return spread_sets(self.scores[rows], self.best.knots, sets, len(lengths)).cumsum(axis=0)

@@ -1,0 +1,124 @@
+"""Why a row ranks high: the columns or words that add most to its log-odds.
+
+A small model learns the rows' probabilities. Its log-odds for a row, less those of a usual
+row, split exactly into a part for each feature: the linear term, and the steps down each tree.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from puprior.base.arrays import Floats, Ints, Matrix, dense
+from puprior.base.sampling import subsample
+from puprior.base.screening import promising_columns
+from puprior.data.columns.cells import quote
+from puprior.data.columns.kinds import Category, Date, Number, Text
+from puprior.data.object import Data
+from puprior.scoring.scorer import Scorer
+from puprior.scoring.stack.boosting import Boosted
+from puprior.scoring.student import Linear, fit_log_odds
+
+MOST, TREES, USUAL_ROWS = 3, 60, 1000
+MAX_COLUMNS = 2000
+"""Of a wider dense table, only those that follow the probabilities most can be reasons."""
+LEAST_PART = 0.15
+"""A reason must add at least this share of what the main one does."""
+
+
+def main_reasons(scorer: Scorer, probabilities: Floats, rows: Ints) -> list[str]:
+    """A short text for each of ``rows``; empty if there are no features to speak of."""
+    data: Any = scorer.data
+    if data.X is None or not len(rows):
+        return [""] * len(rows)
+    rng = np.random.default_rng(scorer.seed)
+    usual = data.X[subsample(np.flatnonzero(~data.labeled), USUAL_ROWS, rng)]
+    X, wording, width = data.X[rows], _Wording(data, usual), usual.shape[1]
+    if isinstance(data.X, np.ndarray) and width > MAX_COLUMNS:
+        kept = promising_columns(data.X, probabilities, MAX_COLUMNS)
+        fitted = fit_log_odds(data.X[:, kept], data.labeled, probabilities, scorer.seed, TREES)
+        parts = contributions(*fitted, X[:, kept], usual[:, kept]) @ sparse.eye(width).tocsr()[kept]
+    else:
+        fitted = fit_log_odds(data.X, data.labeled, probabilities, scorer.seed, TREES)
+        parts = contributions(*fitted, X, usual)
+    return [wording.of(dense(X[[at]])[0], parts[[at]]) for at in range(len(rows))]
+
+
+def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) -> Matrix:
+    """What each feature adds to each row's log-odds; a CSR matrix.
+
+    In a sparse matrix, the linear part counts from 0: an absent word is no reason.
+    """
+    tamed = linear.tamed(X)
+    centred = tamed if sparse.issparse(X) else tamed - linear.tamed(usual).mean(axis=0)
+    total = sparse.csr_matrix(centred) @ sparse.diags(linear.weights)
+
+    trees = np.arange(len(boosted.leaves))
+    paths, usual_leaves = _paths(boosted, X), _paths(boosted, usual)[-1] - boosted.cuts.shape[1]
+    # A node's value is the mean over the usual rows below it. The levels go from the leaves up.
+    counts = np.full(boosted.leaves.shape, 1e-9)
+    np.add.at(counts, (trees, usual_leaves), 1)
+    sums, levels = counts * boosted.leaves, list[Floats]()
+    while counts.size:
+        levels.insert(0, sums / counts)
+        sums, counts = (each[:, :-1:2] + each[:, 1::2] for each in (sums, counts))
+    values = np.hstack(levels)
+    steps = values[trees, paths[1:]] - values[trees, paths[:-1]]
+    features = boosted.features[trees, paths[:-1]]
+    owners = np.broadcast_to(np.arange(X.shape[0])[:, None], steps.shape)
+    return total + sparse.csr_matrix((steps.ravel(), (owners.ravel(), features.ravel())), X.shape)
+
+
+def _paths(boosted: Boosted, X: Matrix) -> Ints:
+    """The node of each row in each tree, from the root down; shape (depth + 1, rows, trees)."""
+    used, places = np.unique(boosted.features, return_inverse=True)
+    values, trees = dense(X[:, used]), np.arange(len(boosted.leaves))
+    nodes = [np.zeros((len(values), len(trees)), int)]
+    for _ in range(boosted.cuts.shape[1].bit_length()):
+        asked = np.take_along_axis(values, places[trees, nodes[-1]], axis=1)
+        nodes.append(2 * nodes[-1] + 1 + (asked > boosted.cuts[trees, nodes[-1]]))
+    return np.array(nodes)
+
+
+class _Wording:
+    """Puts a row's contributions into the user's terms. A category's features count together."""
+
+    def __init__(self, data: Data, usual: Matrix) -> None:
+        self.names = data.names
+        self.columns: list[tuple[Any, int]] = []
+        for column in data.encoder.used if data.encoder else ():
+            self.columns += [(column, len(self.columns))] * len(column.features)
+        self.owners, self.is_word = np.arange(usual.shape[1]), np.zeros(usual.shape[1], bool)
+        for feature, (column, start) in enumerate(self.columns):
+            self.owners[feature] = start if isinstance(column, Category) else feature
+            self.is_word[feature] = isinstance(column, Text)
+        filled = usual if sparse.issparse(usual) else np.nan_to_num(usual)
+        self.middle = np.asarray(filled.mean(axis=0)).ravel()
+
+    def of(self, values: Floats, parts: Matrix) -> str:
+        # An absent word is no reason.
+        shown = ~self.is_word[parts.indices] | (values[parts.indices] != 0)
+        owners, places = np.unique(self.owners[parts.indices[shown]], return_inverse=True)
+        added = np.bincount(places, parts.data[shown])
+        best = np.argsort(-added)[:MOST]
+        kept = owners[best[added[best] > LEAST_PART * added.max(initial=0)]]
+        return "; ".join(self._phrase(feature, values) for feature in kept.tolist())
+
+    def _phrase(self, feature: int, values: Floats) -> str:
+        column, start = self.columns[feature] if self.columns else (None, feature)
+        name, value = self.names[feature] if self.names else f"column {feature}", values[feature]
+        if isinstance(column, Text):
+            return f"{column.name} has {quote(column.words[feature - start])}"
+        if isinstance(column, Category):
+            marked = np.flatnonzero(values[start : start + len(column.levels)])
+            return (
+                self.names[start + marked[0]] if len(marked) else f"{column.name} is a rare value"
+            )
+        if np.isnan(value):
+            return f"{name} is missing"
+        if isinstance(column, Date) and feature == start:
+            return f"{column.name} = {np.datetime64(int(value + column.origin), 'D')}"
+        side = "high" if value > self.middle[feature] else "low"
+        value = column.decode(value) if isinstance(column, Number) else value
+        shown = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+        return f"{name} is {side} ({shown})"

@@ -1,0 +1,1 @@
+"""From ``Data`` to a ``Ranking``: out-of-sample scores, and their calibration."""

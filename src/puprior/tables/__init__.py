@@ -1,1 +1,0 @@
-"""Users' files: from bytes to cells (``reading``), and from cells to a matrix (``encoding``)."""

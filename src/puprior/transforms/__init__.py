@@ -1,1 +1,0 @@
-"""From rows to out-of-sample scores for labeled against unlabeled."""

@@ -1,0 +1,130 @@
+import itertools
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from puprior import EstimateWarning, InputError, estimate_prior_from_scores
+from puprior.review.audit import Share, audited_share, draw_round
+
+
+@given(st.lists(st.floats(0, 1), min_size=2, max_size=60), st.data())
+def test_the_strata_hold_every_row_once_and_each_gives_one(probabilities, data):
+    n = len(probabilities)
+    size, ranked = data.draw(st.integers(2, n)), np.arange(n) + 100
+    drawn = draw_round(ranked, np.sort(probabilities)[::-1], size, 0, np.random.default_rng(0))
+    strata = [ranked[a : a + b] for a, b in zip(drawn.starts, drawn.sizes, strict=True)]
+    assert len(strata) == size
+    assert sorted(np.concatenate(strata)) == list(ranked)
+    assert all(row in stratum for row, stratum in zip(drawn.rows, strata, strict=True))
+
+
+@given(st.lists(st.booleans(), min_size=12, max_size=12), st.integers(2, 5))
+def test_the_mean_over_every_possible_draw_is_the_truth(truth, size):
+    y = np.array(truth, float)
+    drawn = draw_round(np.arange(12), np.linspace(1, 0, 12), size, 0, np.random.default_rng(0))
+    strata = [range(a, a + b) for a, b in zip(drawn.starts, drawn.sizes, strict=True)]
+    shares = [
+        audited_share([drawn._replace(rows=np.array(rows))], y, 12).alpha
+        for rows in itertools.product(*strata)
+    ]
+    assert np.mean(shares) == approx(y.mean())
+
+
+@pytest.mark.parametrize("truth", ["as promised", "reversed", "flat", "rare"])
+def test_the_interval_covers_whatever_the_scores_promise(truth):
+    rng, promised = np.random.default_rng(0), np.linspace(1, 0, 4000) ** 3
+    chances = {"as promised": promised, "reversed": promised[::-1], "flat": 0.3, "rare": 0.01}
+    y = (rng.random(4000) < chances[truth]) * 1.0
+    rounds = (draw_round(np.arange(4000), promised, 100, 0, rng) for _ in range(400))
+    low, high = np.array([audited_share([each], y, 4000).interval(0.9) for each in rounds]).T
+    assert np.mean((low <= y.mean()) & (y.mean() <= high)) >= 0.87
+
+
+def test_good_scores_make_it_narrower_than_a_simple_sample(scored):
+    est, _, y = scored()
+    plans = [est.plan_audit(100, seed) for seed in range(8)]
+    width = np.mean([np.ptp(plan.estimate(y[plan.rows]).interval) for plan in plans])
+    assert width < 0.6 * np.ptp(Share(0.25, 100).interval(0.9))
+    assert width == approx(plans[0].width, rel=0.25)
+
+
+def test_an_audit_overrules_labels_that_miss_a_kind_of_positive():
+    rng = np.random.default_rng(0)
+    kind = rng.choice(3, 5000, p=[0.55, 0.15, 0.3])  # negative, obvious, and never labeled
+    scores, y = rng.normal(size=5000) + 5 * (kind == 1), kind > 0
+    s = (kind == 1) & (rng.random(5000) < 0.5)
+    first = estimate_prior_from_scores(scores, s)
+    plan = first.plan_audit(300)
+    est = plan.estimate(y[plan.rows])
+
+    assert first.upper_bound < 0.15
+    assert est.interval[0] < y[~s].mean() < est.interval[1]
+    assert est.audit.contradicted
+    assert (est.audit.first_alpha, est.audit.first_interval) == (first.alpha, first.interval)
+    assert "which the audit contradicts" in str(est)
+    assert est.probabilities[~s].mean() == approx(est.alpha, abs=1e-3)
+    assert est.probabilities[~s & (kind != 1)].mean() == approx(0.3 / 0.85, abs=0.07)
+    assert json.loads(json.dumps(est.to_dict()))["audit"]["n_checked"] == 300
+
+
+def test_a_plan_is_shuffled_repeatable_and_leaves_out_known_rows(scored):
+    est, s, y = scored()
+    rows = est.plan_audit(100, 1).rows
+    assert len(set(rows)) == 100
+    assert not s[rows].any()
+    assert abs(np.corrcoef(est.scores[rows], np.arange(100))[0, 1]) < 0.3
+    assert list(est.plan_audit(100, 1).rows) == list(rows) != list(est.plan_audit(100, 2).rows)
+    assert not est.plan_audit(100, 1).estimate(y[rows]).audit.contradicted
+
+
+def test_a_second_round_extends_the_first(scored):
+    est, _, y = scored(shift=1.5)
+    first = est.plan_audit(100)
+    once = first.estimate(y[first.rows])
+    second = once.plan_audit(300)
+    twice = second.estimate(y[second.rows])
+    assert not set(first.rows) & set(second.rows)
+    assert (twice.audit.n_checked, twice.audit.first_alpha) == (400, est.alpha)
+    assert twice.n_found == y[first.rows].sum() + y[second.rows].sum()
+    assert np.ptp(twice.interval) < 0.65 * np.ptp(once.interval)
+    assert np.ptp(twice.interval) == approx(second.width, rel=0.25)
+    assert twice.alpha == approx(0.25, abs=0.05)
+
+
+def test_a_wanted_width_gets_the_fewest_checks_that_reach_it(scored):
+    est = scored()[0]
+    plan = est.plan_audit(width=0.04)
+    assert plan.width <= 0.04 < est.plan_audit(len(plan.rows) - 1).width
+
+
+def test_checking_every_row_leaves_no_doubt(scored):
+    est, _, y = scored(n_unlabeled=80)
+    plan = est.plan_audit(1000)
+    done = plan.estimate(y[plan.rows])
+    assert (done.alpha, *done.interval) == approx((0.25, 0.25, 0.25))
+    assert len(done.select(0.5)) == len(done.finds()) == 0
+    with pytest.raises(InputError, match="nothing to audit"):
+        done.plan_audit()
+
+
+def test_a_half_filled_audit_warns_and_is_wider(scored):
+    est, _, y = scored()
+    plan = est.plan_audit(200)
+    with pytest.warns(EstimateWarning, match="100 rows of the audit have no outcome"):
+        half = plan.estimate(np.where(np.arange(200) < 100, y[plan.rows], np.nan))
+    assert half.audit.n_checked == 100
+    assert half.interval[0] < 0.25 < half.interval[1]
+    assert np.ptp(half.interval) > np.ptp(plan.estimate(y[plan.rows]).interval)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "message"),
+    [([1, 0], "one for each"), ([np.nan] * 10, "no outcome yet"), ([0.5] * 10, "is no outcome")],
+)
+def test_unusable_outcomes_are_refused(scored, outcomes, message):
+    with pytest.raises(InputError, match=message):
+        scored()[0].plan_audit(10).estimate(outcomes)
