@@ -16,7 +16,8 @@ from benchmarks.data import load
 from benchmarks.harness import Row
 from puprior import Estimate, EstimateWarning, estimate_prior
 from puprior.base.seeds import derive_seed
-from puprior.review.audit import Share, audited_share, draw_round
+from puprior.data.ledger import Ledger
+from puprior.review.audit import Proportion, audited_share, draw_round
 from puprior.study.bias.labelings import Problem
 from puprior.study.bias.natural import READERS
 from puprior.study.datasets import Unavailable
@@ -64,14 +65,14 @@ def measure(problems: Iterable[tuple[str, Problem]], seed: int) -> pd.DataFrame:
         X, labeled, y, _ = problem
         with warnings.catch_warnings(action="ignore", category=EstimateWarning):
             est = estimate_prior(X, labeled, random_state=seed)
-        ranked, truth, n = est._outlook.to_check, y[~labeled].mean(), est.n_unlabeled
+        ranked, truth, n = est.forecast.to_check, y[~labeled].mean(), est.n_unlabeled
         assert est.interval
         size = min(SIZE, n)
         for audit in range(AUDITS):
-            drawn = draw_round(ranked, est._probabilities[ranked], size, 0, rng)
-            share = audited_share([drawn], y * 1.0, n)
+            drawn = draw_round(ranked, est.row_probabilities[ranked], size, 0, rng)
+            share = audited_share(Ledger((drawn,)), y * 1.0, n)
             sample = y[rng.choice(ranked, size, replace=False)]
-            plain = Share(sample.mean(), size / (1 - size / (n + 1)))
+            plain = Proportion(sample.mean(), size / (1 - size / (n + 1)))
             low, high = share.interval(LEVEL)
             rows.append(
                 {
@@ -91,7 +92,7 @@ def ranges_after(first: Estimate, problem: Problem, rng: np.random.Generator) ->
     """Coverage after an audit: of the finds, and of the fifths of the column that biases labels."""
     plan, y, unlabeled = first.plan_audit(SIZE, rng), problem.y, ~problem.labeled
     est = plan.estimate(y[plan.rows])
-    finds, found = est.finds(), y[est._outlook.to_check].cumsum()
+    finds, found = est.finds(), y[est.forecast.to_check].cumsum()
     covered = {"finds": np.mean([r.lower <= found[k - 1] <= r.upper for k, r in finds.iterrows()])}
     if problem.column is None or not isinstance(problem.X, np.ndarray):
         return covered

@@ -16,11 +16,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks import development
 from benchmarks.harness import Row
 from puprior.base.seeds import derive_seed
-from puprior.data.rows import read_data
+from puprior.inputs import read_data
 from puprior.prior import auto
 from puprior.prior.bias.check import with_check
-from puprior.prior.types import Sample
-from puprior.scoring.scorer import Scorer
+from puprior.prior.bias.correction import Corrected
+from puprior.prior.sample import Sample
+from puprior.scoring.ranking import default_ranking
 from puprior.study.bias.experiment import answers, labelings
 from puprior.study.bias.labelings import STRONG, Problem
 from puprior.study.bias.summary import bias_table
@@ -108,9 +109,9 @@ def added_time() -> Iterator[Row]:
         with threadpool_limits(1):
             for _ in range(2):  # the first round compiles
                 start = process_time()
-                sample = Sample(Scorer(data).scores, data.labeled)
-                finding, scored = auto.estimate(sample), process_time()
-                found = with_check(data, sample, finding, auto.estimate).bias_check
+                sample = Sample(default_ranking(data, 0, 1).scores, data.labeled)
+                first, scored = Corrected(auto.estimate(sample), sample), process_time()
+                found = with_check(data, sample, first, auto.estimate).share.bias_check
                 test, rest = process_time() - scored, scored - start
         detail = f"{test:.3f} s; the rest {rest:.2f} s; bias {'found' if found else 'not found'}"
         yield Row(f"Time that the test adds, {title}", 100 * test / rest, "<=", 25, "%", detail)

@@ -21,6 +21,8 @@ from puprior import EstimateWarning, PosteriorClassifier, estimate_prior, metric
 from puprior.base.arrays import dense
 from puprior.base.priors import central_range
 from puprior.base.seeds import derive_seed
+from puprior.data.ledger import Ledger
+from puprior.pipeline import with_ledger
 
 SEED = 1
 """Seed 0 made the runs on which the settings were chosen."""
@@ -44,16 +46,16 @@ def run(seed: int = SEED) -> Iterator[Row]:
 def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
     X, labeled, y, truth = problem.X, problem.labeled, problem.y, problem.alpha
     first: Any = estimate_prior(X, labeled, random_state=seed)
-    hidden, scores, ranked = y[~labeled], first.scores[~labeled], first._outlook.to_check
+    hidden, scores, ranked = y[~labeled], first.scores[~labeled], first.forecast.to_check
     outcomes = np.full(len(y), np.nan)
     outcomes[ranked[:TOP]] = y[ranked[:TOP]]
-    second, auc = first._with_checks(outcomes), roc_auc_score(hidden, scores)
+    second, auc = with_ledger(first, Ledger.of(outcomes)), roc_auc_score(hidden, scores)
     for when, est in ("before", first), ("after", second):
         yield f"error {when}", abs(est.alpha - truth)
         if auc < OVERLAPPING:
             yield f"overlap error {when}", abs(est.alpha - truth)
         yield f"share {when}", est.interval[0] <= truth <= est.interval[1]
-        left = est._outlook.to_check
+        left = est.forecast.to_check
         for top, row in est.finds().iterrows():
             yield f"finds {when}", row.lower <= y[left[:top]].sum() <= row.upper
         for rate in RATES:
@@ -61,7 +63,7 @@ def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
             yield f"false {rate} {when}", (~chosen).sum() / max(len(chosen), 1)
             yield f"recall {rate} {when}", chosen.sum() / max(y[left].sum(), 1)
 
-    low, high = central_range(first._outlook.quality()[0], first.level)
+    low, high = central_range(first.forecast.quality()[0], first.level)
     yield "AUC in the report", low <= auc <= high
     threshold = np.median(first.scores[labeled])
     prior = min(first.alpha, 0.99)

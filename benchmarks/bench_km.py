@@ -17,7 +17,7 @@ from puprior.baselines.support.gaussian import Distances
 from puprior.baselines.support.hull import Hull
 from puprior.baselines.support.reduction import reduce_features
 from puprior.baselines.transforms.paper import Sizes, score_all
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from puprior.study.jobs.splits import draw_split
 
 SMALL_SETS = ("spambase", "pendigit", "landsat", "wine")

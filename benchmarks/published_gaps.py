@@ -14,7 +14,7 @@ from puprior.base.arrays import Floats, Mask, Matrix
 from puprior.base.priors import alpha_from_label_frequency, alpha_from_pooled_prior
 from puprior.baselines import pe_dr, tice
 from puprior.baselines.support.reduction import MAX_COLUMNS, deal_folds
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from puprior.study.datasets import Unavailable
 from puprior.study.jobs.splits import draw_split
 

@@ -1,6 +1,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,25 @@ from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
 from puprior.data.object import Data
 from puprior.prior.registry import REGISTRY, Reads, own_method
-from puprior.scoring.scorer import Scorer
+from puprior.prior.settings import Settings
+from puprior.scoring.ranking import Ranking
 from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.estimates import estimate_rows, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 
 
-def inputs(job: Job, reads: Reads, splits: list[dict[str, Any]]) -> Iterator[Data]:
+def inputs(
+    job: Job, reads: Reads, splits: list[dict[str, Any]]
+) -> Iterator[tuple[Data, Ranking | None]]:
     """For each split, the stored scores that the method reads, or else the features."""
     if reads in (Reads.SCORE, Reads.ALL_SCORES):
         for split, stored in zip(splits, load_cases(job.input.read).values(), strict=True):
             columns = [stored["score"]] if reads is Reads.SCORE else [*stored.values()]
-            yield Data(None, split["labeled"], np.column_stack(columns))
+            yield Data(None, split["labeled"]), Ranking.of(np.column_stack(columns))
     elif splits:
         X = load_dataset(job.input.read).X
-        yield from (Data(X[split["rows"]], split["labeled"]) for split in splits)
+        yield from ((Data(X[split["rows"]], split["labeled"]), None) for split in splits)
 
 
 def main(job: Job) -> None:
@@ -35,26 +39,27 @@ def main(job: Job) -> None:
         method, reads, options = job.params.methods[name]
         entry = own_method(method, method, reads) if reads else REGISTRY[method]
         weights = {"weights": job.input.weights[0]} if job.input.weights else {}
-        methods.append((entry, options | weights))
+        # The baselines keep the paper's protocol, which takes repeated rows to be independent.
+        groups = entry.reads is Reads.BLEND
+        methods.append(Settings(entry, options | weights, n_jobs=job.threads, finds_groups=groups))
     sys.path.insert(0, str(Path.cwd()))  # where a user's module may be
     splits = load_cases(job.input.splits)
     results: dict[str, list[dict[str, Any]]] = {name: [] for name in outputs}
-    for (case, split), data in zip(
+    for (case, split), (data, ranking) in zip(
         splits.items(), inputs(job, entry.reads, [*splits.values()]), strict=True
     ):
-        scorer = Scorer(data, derive_seed(job.params.seed, *case), job.threads)
-        # The baselines keep the paper's protocol, which takes repeated rows to be independent.
-        scorer.finds_groups = entry.reads is Reads.BLEND
+        seed = derive_seed(job.params.seed, *case)
+        methods = [replace(settings, seed=seed) for settings in methods]
         # A user's function may hang, so it runs only where the time limit holds.
         if case == next(iter(splits)) and not entry.own:
-            for method, options in methods:
-                warm_up(method, scorer, options)
+            for settings in methods:
+                warm_up(data, ranking, settings)
         about = (
             {"dataset": job.wildcards.dataset, **case._asdict()}
-            | {"seed": scorer.seed, "true_alpha": split["alpha"]}
+            | {"seed": seed, "true_alpha": split["alpha"]}
             | {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
         )
-        rows = estimate_rows(methods, scorer, job.params.time_limit)
+        rows = estimate_rows(data, ranking, methods, job.params.time_limit)
         for name, row in zip(outputs, rows, strict=True):
             results[name].append(about | {"method": name} | row)
     for name, file in outputs.items():

@@ -3,6 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from puprior import Estimate
+from puprior.data.ledger import Ledger
+from puprior.data.object import Data
+from puprior.prior.registry import REGISTRY
+from puprior.prior.settings import Settings
+from puprior.prior.share import Share
+from puprior.scoring.ranking import Ranking
+
 
 def gaussians(alpha=0.3, n_labeled=300, n_unlabeled=1000, d=2, shift=4.0, seed=0):
     """Return X, s, y: negatives N(0, I), positives N(shift, I), exactly ``alpha`` of U positive."""
@@ -31,3 +39,12 @@ def biased(kind="amount", n=4000, seed=0, shift=4.0):
         "large amounts only": 0.5 * (place[0] > 0.5),
     }
     return table, y & (rng.random(n) < rates[kind]), y
+
+
+def stated(labeled, scores=None, method="auto", X=None, encoder=None, **share):
+    """An estimate whose share is stated, not computed."""
+    data, ranking = (
+        Data(X, labeled, encoder=encoder),
+        None if scores is None else Ranking.of(scores),
+    )
+    return Estimate(data, Ledger(), ranking, Share(**share), Settings(REGISTRY[method]))

@@ -1,102 +1,120 @@
+"""The rules of docs/architecture.md."""
+
 import ast
-import doctest
-import inspect
-import re
+import dataclasses
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import puprior
-from puprior.api.audit import AuditPlan
-from tests.samples import gaussians
+from puprior.data.ledger import Ledger
+from puprior.data.object import Data
+from puprior.prior.share import Share
+from puprior.scoring.ranking import Ranking
 
 SOURCE = Path(puprior.__file__).parent
-LAYERS = [
-    {"base"},
-    {"tables"},
-    {"data"},
-    {"transforms", "curve"},
-    {"estimators", "training"},
-    {"classifiers", "metrics", "decisions"},
-    {"api", "report"},
-    {"cli", "study", "the public names"},
+ROOMS = [
+    *("base", "curve", "data", "scoring", "inputs", "files", "prior", "baselines", "review"),
+    *("pipeline", "metrics", "classifiers", "report", "api", "cli", "study", "__main__"),
 ]
-HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
+"""Each may import only those before it."""
+OF_NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}
 
 
-def imported_parts(code, package):
+def module_name(file):
+    return ".".join(file.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {module_name(file): file.read_text("utf-8") for file in SOURCE.rglob("*.py")}
+
+
+def imported_names(code):
+    """Wherever the statement stands: in a function, or only for the type checker."""
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            above = package[: len(package) + 1 - node.level] if node.level else ()
-            names = [".".join(filter(None, [*above, node.module, a.name])) for a in node.names]
-        else:
-            continue
-        for top, part, *_ in (f"{name}.".split(".") for name in names):
-            if top == "puprior" and part != "__version__":
-                yield part if part in HEIGHT else "the public names"
+            assert not node.level, "Imports are absolute."
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def import_graph(modules):
+    def home(name):
+        return name if name in modules else name.rpartition(".")[0]
+
+    return {
+        module: {home(n) for n in imported_names(code) if n != "puprior.__version__"} & {*modules}
+        for module, code in modules.items()
+    }
+
+
+def circle(modules):
+    try:
+        TopologicalSorter(import_graph(modules)).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return None
+
+
+def upward_imports(modules):
+    def height(module):
+        return len(ROOMS) if module == "puprior" else ROOMS.index(module.split(".")[1])
+
+    edges = ((a, b) for a, imported in import_graph(modules).items() for b in imported)
+    return [(a, b) for a, b in edges if height(b) > height(a)]
+
+
+def foreign_private_names(code):
+    """Those that the code reads or sets, but does not define. A class may use what it inherits."""
+    nodes = [*ast.walk(ast.parse(code))]
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = {node.attr for node in attributes if ast.unparse(node.value) == "self"}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    used = {node.attr for node in attributes} - own - OF_NAMED_TUPLES
+    used |= {n.rpartition(".")[2] for n in imported_names(code) if n.startswith("puprior.")}
+    return {name for name in used if name.startswith("_") and not name.endswith("__")}
+
+
+def test_imports_point_to_earlier_rooms():
+    assert not upward_imports(MODULES)
+
+
+def test_no_imports_run_in_a_circle():
+    assert not circle(MODULES)
+
+
+def test_no_module_reads_anothers_private_names():
+    assert not {m: names for m, code in MODULES.items() if (names := foreign_private_names(code))}
 
 
 @pytest.mark.parametrize(
-    ("code", "part"),
+    "line",
     [
-        ("import puprior", "the public names"),
-        ("from puprior import estimate_prior", "the public names"),
-        ("from puprior import metrics", "metrics"),
-        ("def f():\n  import puprior.cli.console as c", "cli"),
-        ("from puprior.report.html import Step", "report"),
-        ("from ..api import functions", "api"),
+        "import puprior.cli.b as b",
+        "def f():\n  from puprior.cli import b",
+        "if TYPE_CHECKING:\n  from puprior.cli.b import Thing",
     ],
 )
-def test_every_form_of_import_is_seen(code, part):
-    assert list(imported_parts(code, ("puprior", "base"))) == [part]
+def test_these_checks_see_every_form_of_import(line):
+    modules = {"puprior.base.a": line, "puprior.cli.b": "from puprior.base.a import f"}
+    assert circle(modules) == set(modules)
+    assert upward_imports(modules) == [("puprior.base.a", "puprior.cli.b")]
 
 
-def test_imports_point_down_the_layers():
-    upward = [
-        f"{file.relative_to(SOURCE)} imports {part}"
-        for file in SOURCE.glob("*/**/*.py")
-        for part in imported_parts(file.read_bytes(), file.parent.relative_to(SOURCE.parent).parts)
-        if HEIGHT[part] > HEIGHT[file.relative_to(SOURCE).parts[0]]
-    ]
-    assert not upward
+@pytest.mark.parametrize("line", ["from puprior.a import _b", "print(est._b)", "est._b = 1"])
+def test_these_checks_see_every_use_of_a_private_name(line):
+    assert foreign_private_names(line) == {"_b"}
 
 
-PUBLIC = [getattr(puprior, name) for name in puprior.__all__]
-
-
-METHODS = {
-    method
-    for owner in [puprior.Estimate, AuditPlan, *(v for v in PUBLIC if hasattr(v, "fit"))]
-    for name, method in inspect.getmembers(owner, inspect.isfunction)
-    if not name.startswith("_") and method.__module__.startswith("puprior")
-}
-CALLABLES = [v for v in PUBLIC if inspect.isfunction(v) or hasattr(v, "fit")]
-CALLABLES += sorted(METHODS, key=lambda method: method.__qualname__)
-# Every scikit-learn classifier has these, and the example of each class shows them.
-USUAL = {"fit", "predict", "predict_proba", "decision_function", "score"}
-
-
-@pytest.mark.parametrize("value", CALLABLES, ids=lambda v: v.__qualname__)
-def test_a_public_docstring_lists_its_parameters(value):
-    listed = re.findall(r"(?m)^(\w+(?:, \w+)*)(?: : .*)?$", inspect.getdoc(value))
-    assert set(inspect.signature(value).parameters) <= {"self", *", ".join(listed).split(", ")}
-
-
-@pytest.mark.parametrize(
-    "value", [v for v in CALLABLES if v.__name__ not in USUAL], ids=lambda v: v.__qualname__
-)
-def test_a_public_docstring_has_an_example_that_runs(value, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    X, s, y = gaussians()
-    names = {"puprior": puprior, "X": X, "s": s, "y": y}
-    example = doctest.DocTestParser().get_doctest(inspect.getdoc(value), names, "example", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(example)
-    assert attempted
-    assert not failed
+@pytest.mark.parametrize("value", [Data, Ledger, Ranking, Share, puprior.Estimate])
+def test_the_values_are_frozen_and_their_fields_public(value):
+    for field in dataclasses.fields(value):
+        assert not field.name.startswith("_")
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(object.__new__(value), field.name, None)
 
 
 def test_the_core_runs_without_the_extras():

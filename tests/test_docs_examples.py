@@ -23,7 +23,7 @@ import puprior
 from puprior import Estimate
 from puprior.cli import main
 from puprior.prior.registry import Method, Reads
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from tests.pages import PAGES, ROOT, TABLES, blocks
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
@@ -142,7 +142,7 @@ def test_the_example_of_a_new_method_estimates():
     module, line = blocks("contributing.md")
     names = {"Method": Method, "Reads": Reads}
     exec(module, names)
-    assert eval(f"{{{line}}}", names)["mean_ratio"].function == "estimate"
+    assert eval(line, names).module == "baselines.mean_ratio"
     sample = Sample(np.array([1.0, 1, 1, 0, 0, 0]), np.arange(6) < 2, 0, 1)
     assert names["estimate"](sample).alpha == 0.25
 

@@ -9,20 +9,26 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from puprior import metrics
-    from puprior.api.estimate import Estimate
+    from puprior.api.estimate import AuditPlan, Estimate
     from puprior.api.functions import distance_curve, estimate_prior, estimate_prior_from_scores
     from puprior.base.errors import EstimateWarning, InputError
+    from puprior.classifiers.batches import BatchShare
     from puprior.classifiers.forest import PUExtraTrees
     from puprior.classifiers.loading import load
     from puprior.classifiers.network import PUNetwork
     from puprior.classifiers.posterior import PosteriorClassifier
     from puprior.prior.registry import METHODS
+    from puprior.prior.share import Audit, Bias
     from puprior.report.plots import plot
 
 __version__ = "0.2.0"
 
 __all__ = [
     "METHODS",
+    "Audit",
+    "AuditPlan",
+    "BatchShare",
+    "Bias",
     "Estimate",
     "EstimateWarning",
     "InputError",
@@ -39,6 +45,10 @@ __all__ = [
 
 _HOMES = {
     "METHODS": "prior.registry",
+    "Audit": "prior.share",
+    "AuditPlan": "api.estimate",
+    "BatchShare": "classifiers.batches",
+    "Bias": "prior.share",
     "Estimate": "api.estimate",
     "EstimateWarning": "base.errors",
     "InputError": "base.errors",

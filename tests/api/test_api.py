@@ -1,5 +1,4 @@
 import json
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -7,10 +6,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from puprior import METHODS, estimate_prior, estimate_prior_from_scores
-from puprior.api.functions import estimate_with
 from puprior.base.errors import EstimateWarning
-from puprior.data.rows import read_data
-from puprior.scoring.scorer import Scorer
+from puprior.inputs import Inputs
 from tests.samples import gaussians
 
 SCORES, S = [0.9, 0.8, 0.7, 0.1], [1, 1, 0, 0]
@@ -83,9 +80,10 @@ def test_methods_on_the_transforms_recover_alpha_from_a_mixed_table_with_gaps():
     X, s, _ = gaussians(alpha=0.3, n_labeled=100, n_unlabeled=300, shift=6)
     frame = pd.DataFrame({"a": X[:, 0], "kind": np.where(X[:, 1] > 3, "high", "low")})
     frame.loc[::50, "a"] = np.nan
-    run = partial(estimate_with, Scorer(read_data(frame, s)), level=0.9, noisy=False, options={})
+    first = estimate_prior(frame, s, "distcurve", n_jobs=1)
+    again = Inputs(first.data, ranking=first.ranked)
     for method in ("distcurve", "distcurve_multi", "elkan_noto"):
-        assert run(method).alpha == pytest.approx(0.3, abs=0.08)
+        assert estimate_prior(again, s, method).alpha == pytest.approx(0.3, abs=0.08)
     direct = estimate_prior(frame, s, "distcurve", n_jobs=2)
-    np.testing.assert_array_equal(direct.scores, run("distcurve").scores)
-    assert direct.alpha == run("distcurve").alpha
+    np.testing.assert_array_equal(direct.scores, first.scores)
+    assert direct.alpha == first.alpha == estimate_prior(again, s, "distcurve").alpha

@@ -13,7 +13,7 @@ from puprior import estimate_prior
 from puprior.base.errors import InputError, NotApplicable
 from puprior.baselines import pulscar, pulsnar, sar_em
 from puprior.baselines.support import balanced_trees
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from puprior.scoring.stack.boosting import DAMPING
 from tests.samples import gaussians
 

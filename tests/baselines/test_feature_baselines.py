@@ -17,7 +17,7 @@ from puprior.baselines.support.gaussian import Distances
 from puprior.baselines.support.hull import Hull
 from puprior.baselines.support.reduction import COMPONENTS, deal_folds, reduce_features
 from puprior.prior.registry import REGISTRY
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from tests.samples import gaussians
 
 KERNEL_METHODS = ("km1", "km2", "pe_dr", "pen_l1")

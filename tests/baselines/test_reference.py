@@ -8,7 +8,7 @@ import pytest
 from puprior.base.priors import alpha_from_label_frequency
 from puprior.baselines import bbe, dedpul, km, tice
 from puprior.baselines.support.hull import Hull
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 
 FOLDER = Path(__file__).parent / "reference"
 EXPECTED = pd.read_csv(FOLDER / "expected.csv", index_col=["dataset", "method", "quantity"])

@@ -11,7 +11,7 @@ from scipy.stats import rankdata
 from puprior.base.errors import NotApplicable
 from puprior.baselines import alphamax, bbe, dedpul
 from puprior.prior.registry import REGISTRY
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from tests.samples import gaussians
 
 METHODS = ("alphamax", "bbe", "dedpul")

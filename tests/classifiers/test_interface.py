@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 from puprior import PUExtraTrees, PUNetwork, estimate_prior, metrics
 from puprior.base.errors import EstimateWarning, InputError
-from puprior.classifiers import base
-from puprior.prior.types import Finding
+from puprior.prior import auto
+from puprior.prior.share import Share
 from tests.classifiers.conformance import run_estimator_checks
 from tests.samples import gaussians
 
@@ -101,7 +101,7 @@ def test_the_auto_prior_is_that_of_estimate_prior(model):
 
 
 def test_an_estimate_of_zero_is_moved_inside_with_a_warning(monkeypatch):
-    monkeypatch.setattr(base, "run_method", lambda *_: Finding(0.0))
+    monkeypatch.setattr(auto, "estimate", lambda *_: Share(0.0, (0.0, 1.0)))
     X, s, _ = gaussians()
     with pytest.warns(EstimateWarning, match="one class only"):
         assert PUExtraTrees(n_estimators=1).fit(X, s).prior_ == 0.5 / 1000

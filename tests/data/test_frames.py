@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 import puprior
 from puprior import EstimateWarning, InputError
 from puprior.data.encoder import Encoder
-from puprior.data.rows import read_data
+from puprior.inputs import read_data
 from tests.samples import gaussians
 
 X, S, Y = gaussians(0.3, 100, 300)

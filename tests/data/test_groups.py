@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from puprior import InputError
-from puprior.data.groups import joined, numbered, read_groups, row_kinds, with_copies
-from puprior.data.rows import read_data
+from puprior.data.groups import joined, numbered, row_kinds, with_copies
+from puprior.inputs import read_data, read_inputs
 from tests.samples import gaussians
 
 
@@ -57,7 +57,9 @@ def test_a_group_column_is_no_feature_however_it_is_passed():
 
 
 def test_a_row_without_a_group_stands_alone():
-    groups, _ = read_groups(["a", None, "a", None, np.nan], np.zeros((5, 1)))
+    groups = read_inputs(
+        np.zeros((5, 1)), [1, 0, 0, 0, 0], groups=["a", None, "a", None, np.nan]
+    ).data.groups
     assert groups.tolist() == [0, 1, 0, 2, 3]
 
 
@@ -71,4 +73,4 @@ def test_a_row_without_a_group_stands_alone():
 )
 def test_bad_groups_are_refused(X, groups, words):
     with pytest.raises(InputError, match=words):
-        read_groups(groups, X)
+        read_inputs(X, [1, 0, 0], groups=groups)

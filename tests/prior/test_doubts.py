@@ -10,18 +10,17 @@ from scipy import sparse
 
 from puprior import estimate_prior
 from puprior.data.encoder import Encoder
-from puprior.data.groups import row_hashes
+from puprior.data.groups import row_hashes, with_found_groups
 from puprior.data.object import Data
 from puprior.prior import auto, doubts
-from puprior.prior.types import Sample
-from puprior.scoring.scorer import Scorer
+from puprior.prior.sample import Sample
 from tests.samples import gaussians
 
 FORMS = pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 
 
 def feature_doubts(data):
-    return doubts.feature_doubts(Scorer(data))
+    return [doubt.message for doubt in doubts.feature_doubts(with_found_groups(data), 0)]
 
 
 def score_warnings(**settings):

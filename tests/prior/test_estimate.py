@@ -6,7 +6,7 @@ from puprior import estimate_prior, estimate_prior_from_scores
 from puprior.base.errors import InputError
 from puprior.base.network import Layer, Network
 from puprior.prior import auto
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from tests.samples import gaussians
 
 

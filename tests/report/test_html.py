@@ -1,6 +1,5 @@
 import re
 from base64 import b64decode
-from dataclasses import replace
 from html.parser import HTMLParser
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -11,25 +10,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from puprior import Estimate
-from puprior.data.object import Data
+from puprior.prior.share import Doubt
 from puprior.report.html import render_report
 from puprior.report.wording import percent
-from puprior.scoring.scorer import Scorer
-from tests.samples import gaussians
+from tests.samples import gaussians, stated
 
 X, S, Y = gaussians(0.25, 200, 800, shift=2.0)
 LABELED = S == 1
-ESTIMATE = Estimate(
-    alpha=0.25,
-    interval=(0.2, 0.3),
-    upper_bound=0.4,
-    scores=X[:, 0],
-    method="auto",
-    n_labeled=200,
-    n_unlabeled=800,
-    _scorer=Scorer(Data(None, LABELED)),
-)
+SHARE = {"alpha": 0.25, "interval": (0.2, 0.3), "upper_bound": 0.4}
+ESTIMATE = stated(LABELED, X[:, 0], **SHARE)
 ODD = '<script>x</script> $\\frac{$ {{ 7 }} "größe" & 国家'
 
 
@@ -54,9 +43,9 @@ def page():
         names=[f"first {ODD}", f"second = {ODD}"],
         treatments=[(f"column {ODD}", "number", f"note {ODD}")],
     )
-    estimate = replace(ESTIMATE, warnings=(f"doubt {ODD}",))
-    other = replace(ESTIMATE, method="km2", alpha=0.1, warnings=("own doubt",))
-    estimate = replace(estimate, _scorer=Scorer(Data(X, LABELED, encoder=columns)))
+    doubts = (Doubt("input", f"doubt {ODD}"),)
+    estimate = stated(LABELED, X[:, 0], X=X, encoder=columns, doubts=doubts, **SHARE)
+    other = stated(LABELED, method="km2", alpha=0.1, doubts=(Doubt("own", "own doubt"),))
     segments = [estimate.by(pd.Series(np.where(X[:, 1] > 0, f"segment {ODD}", "b"), name="kind"))]
     reasons = pd.Series([f"reason {ODD}"], [f"row {ODD}"])
     return Page(render_report(estimate, f"title {ODD}", [other], segments, reasons, 0.2))
@@ -114,9 +103,7 @@ def test_the_page_does_not_depend_on_matplotlibs_settings():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
 def test_a_bare_and_extreme_answer_on_three_rows_still_gets_a_page(alpha):
-    estimate = Estimate(alpha=alpha, method="tice", n_labeled=1, n_unlabeled=2)
-    scorer = Scorer(Data(np.ones((3, 1)), np.arange(3) < 1))
-    html = render_report(replace(estimate, _scorer=scorer), "t")
+    html = render_report(stated(np.arange(3) < 1, None, "tice", np.ones((3, 1)), alpha=alpha), "t")
     text = Page(html).text
     assert "TIcE, gives no range" in text
     assert ("cannot be measured" in text) == (alpha == 1)

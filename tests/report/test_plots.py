@@ -1,37 +1,35 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import puprior
-from puprior import Estimate
 from puprior.base.errors import InputError
-from tests.samples import gaussians
+from tests.samples import gaussians, stated
 
 X, S, _ = gaussians(0.25, 100, 400)
-BARE = Estimate(alpha=0.25, method="km2", n_labeled=100, n_unlabeled=400)
-FULL = replace(
-    BARE,
-    interval=(0.2, 0.3),
-    upper_bound=0.35,
-    scores=X[:, 0],
-    labeled=S == 1,
-    curve=np.arange(400.0),
-)
+CURVE = np.arange(400.0)
+
+
+def full(scores=X[:, 0], **changes):
+    share = {"alpha": 0.25, "interval": (0.2, 0.3), "upper_bound": 0.35, "curve": CURVE}
+    return stated(S == 1, scores, **share | changes)
+
+
+BARE, FULL = stated(S == 1, method="km2", alpha=0.25), full()
 
 
 @pytest.mark.parametrize("method", puprior.METHODS)
 def test_every_methods_title_and_answer_are_shown(method):
-    top = puprior.plot(replace(BARE, method=method)).axes[0]
+    top = puprior.plot(stated(S == 1, method=method, alpha=0.25)).axes[0]
     assert "25.0% of the unlabeled rows are positive: about 100 of 400" in top.get_title("left")
     assert top.patches[1].get_width() == 0.25
 
 
 def test_a_panel_is_drawn_for_each_thing_that_the_method_has():
-    results = BARE, replace(FULL, curve=None), replace(FULL, scores=None), FULL
+    results = BARE, full(curve=None), full(scores=None), FULL
     assert [len(puprior.plot(result).axes) for result in results] == [1, 2, 2, 3]
 
 
@@ -46,14 +44,14 @@ def test_the_panels_show_the_results_own_numbers():
 
 
 def test_the_curve_is_enlarged_where_a_rare_class_bends_it():
-    rare = replace(FULL, alpha=0.01, interval=(0.005, 0.02))
+    rare = full(alpha=0.01, interval=(0.005, 0.02))
     assert [puprior.plot(e).axes[1].get_xlim()[1] for e in (FULL, rare)] == pytest.approx([1, 0.12])
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
 def test_constant_scores_and_extreme_answers_render(alpha):
-    flat = replace(FULL, alpha=alpha, scores=np.full(500, 1e20), curve=np.zeros(400))
+    flat = full(alpha=alpha, scores=np.full(500, 1e20), curve=np.zeros(400))
     assert puprior.plot(flat)._repr_png_().startswith(b"\x89PNG")
 
 
@@ -71,3 +69,11 @@ def test_something_else_than_an_estimate_is_refused():
 def test_pyplot_is_never_imported():
     code = "import sys, puprior.report.plots; sys.exit('matplotlib.pyplot' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_callers_own_method_is_named():
+    def half(values, labeled, seed):
+        return 0.5
+
+    top = puprior.plot(puprior.estimate_prior_from_scores(X[:, 0], S, half)).axes[0]
+    assert top.get_title("left").endswith("about 200 of 400 (half)")

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from puprior import EstimateWarning, InputError, estimate_prior_from_scores
-from puprior.review.audit import Share, audited_share, draw_round
+from puprior.data.ledger import Ledger
+from puprior.review.audit import Proportion, audited_share, draw_round
 
 
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=60), st.data())
@@ -16,7 +17,7 @@ def test_the_strata_hold_every_row_once_and_each_gives_one(probabilities, data):
     n = len(probabilities)
     size, ranked = data.draw(st.integers(2, n)), np.arange(n) + 100
     drawn = draw_round(ranked, np.sort(probabilities)[::-1], size, 0, np.random.default_rng(0))
-    strata = [ranked[a : a + b] for a, b in zip(drawn.starts, drawn.sizes, strict=True)]
+    strata = [ranked[a : a + b] for a, b in zip(*drawn.strata[:2], strict=True)]
     assert len(strata) == size
     assert sorted(np.concatenate(strata)) == list(ranked)
     assert all(row in stratum for row, stratum in zip(drawn.rows, strata, strict=True))
@@ -26,9 +27,9 @@ def test_the_strata_hold_every_row_once_and_each_gives_one(probabilities, data):
 def test_the_mean_over_every_possible_draw_is_the_truth(truth, size):
     y = np.array(truth, float)
     drawn = draw_round(np.arange(12), np.linspace(1, 0, 12), size, 0, np.random.default_rng(0))
-    strata = [range(a, a + b) for a, b in zip(drawn.starts, drawn.sizes, strict=True)]
+    strata = [range(a, a + b) for a, b in zip(*drawn.strata[:2], strict=True)]
     shares = [
-        audited_share([drawn._replace(rows=np.array(rows))], y, 12).alpha
+        audited_share(Ledger((drawn._replace(rows=np.array(rows)),)), y, 12).alpha
         for rows in itertools.product(*strata)
     ]
     assert np.mean(shares) == approx(y.mean())
@@ -40,7 +41,9 @@ def test_the_interval_covers_whatever_the_scores_promise(truth):
     chances = {"as promised": promised, "reversed": promised[::-1], "flat": 0.3, "rare": 0.01}
     y = (rng.random(4000) < chances[truth]) * 1.0
     rounds = (draw_round(np.arange(4000), promised, 100, 0, rng) for _ in range(400))
-    low, high = np.array([audited_share([each], y, 4000).interval(0.9) for each in rounds]).T
+    low, high = np.array(
+        [audited_share(Ledger((each,)), y, 4000).interval(0.9) for each in rounds]
+    ).T
     assert np.mean((low <= y.mean()) & (y.mean() <= high)) >= 0.87
 
 
@@ -48,7 +51,7 @@ def test_good_scores_make_it_narrower_than_a_simple_sample(scored):
     est, _, y = scored()
     plans = [est.plan_audit(100, seed) for seed in range(8)]
     width = np.mean([np.ptp(plan.estimate(y[plan.rows]).interval) for plan in plans])
-    assert width < 0.6 * np.ptp(Share(0.25, 100).interval(0.9))
+    assert width < 0.6 * np.ptp(Proportion(0.25, 100).interval(0.9))
     assert width == approx(plans[0].width, rel=0.25)
 
 

@@ -8,7 +8,6 @@ import puprior
 from puprior import estimate_prior
 from puprior.data.object import Data
 from puprior.review.reasons import contributions, main_reasons
-from puprior.scoring.scorer import Scorer
 from puprior.scoring.student import fit_log_odds
 from tests.samples import gaussians
 
@@ -57,5 +56,5 @@ def test_a_very_wide_table_names_the_column_that_matters():
     X, s, y = gaussians(n_labeled=100, n_unlabeled=200, d=2100, shift=0)
     X[:, 2050] += 6 * y
     est = puprior.estimate_prior_from_scores(X[:, 2050], s)
-    reasons = main_reasons(Scorer(Data(X, s == 1)), est.probabilities, np.flatnonzero(y)[:5])
+    reasons = main_reasons(Data(X, s == 1), est.probabilities, np.flatnonzero(y)[:5], 0)
     assert all("2050 is high" in text.split(";")[0] for text in reasons)

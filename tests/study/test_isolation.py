@@ -7,9 +7,10 @@ import pytest
 
 from puprior.baselines import km
 from puprior.data.object import Data
-from puprior.prior.registry import own_method
-from puprior.scoring.scorer import Scorer
-from puprior.study.jobs.estimates import estimate_row, estimate_rows, isolated
+from puprior.prior.registry import REGISTRY, own_method
+from puprior.prior.settings import Settings
+from puprior.scoring.ranking import Ranking
+from puprior.study.jobs.estimates import estimate_rows, isolated
 from tests.samples import gaussians
 
 # Python warns of a fork beside pytest-xdist's threads; the workflow's jobs have none.
@@ -35,8 +36,8 @@ def test_rows_tell_results_skips_and_failures_apart():
     scores = np.array([0.8, 0.8, 0.4, 0.0])
 
     def row(values, **options):
-        scorer = Scorer(Data(None, labeled, values[:, None]), 0, 1)
-        return estimate_row("elkan_noto", scorer, options, 60)
+        settings = Settings(REGISTRY["elkan_noto"], options)
+        return estimate_rows(Data(None, labeled), Ranking.of(values), [settings], 60)[0]
 
     assert (row(scores)["status"], row(scores)["alpha"]) == ("ok", pytest.approx(0.25))
     assert row(scores * 5)["status"] == "skipped"
@@ -44,16 +45,17 @@ def test_rows_tell_results_skips_and_failures_apart():
     assert "'e9'" in row(scores, variant="e9")["reason"]
 
 
-def features():
+def on_features(*methods):
     X, s, _ = gaussians(n_labeled=60, n_unlabeled=140, shift=2)
-    return Scorer(Data(X * np.arange(1, X.shape[1] + 1) ** 3, s == 1), 0, 1)
+    settings = [Settings(REGISTRY.get(name, name), options) for name, options in methods]
+    return estimate_rows(Data(X * np.arange(1, X.shape[1] + 1) ** 3, s == 1), None, settings, 60)
 
 
 def test_methods_that_share_their_work_give_the_answers_that_they_give_alone():
     scaled = {"standardize": True}
     methods = [("km1", scaled), ("km2", scaled), ("km2", {}), ("pe_dr", scaled), ("pen_l1", {})]
-    alone = [estimate_row(name, features(), options, 60)["alpha"] for name, options in methods]
-    assert [row["alpha"] for row in estimate_rows(methods, features(), 60)] == alone
+    alone = [on_features(method)[0]["alpha"] for method in methods]
+    assert [row["alpha"] for row in on_features(*methods)] == alone
     assert alone[1] != alone[2]
 
 
@@ -67,11 +69,11 @@ def test_the_kernel_matrix_is_built_once_and_charged_to_both(monkeypatch, tmp_pa
 
     monkeypatch.setattr(km, "kernel_matrix", counted)
     monkeypatch.setattr(time, "process_time", lambda: 7.0 * len(calls.read_text()))
-    rows = estimate_rows([("km1", {}), ("km2", {})], features(), 60)
+    rows = on_features(("km1", {}), ("km2", {}))
     assert (calls.read_text(), [row["seconds"] for row in rows]) == ("+", [7, 7])
 
 
 def test_a_method_that_crashes_costs_its_companions_nothing():
     crash = own_method("crash", lambda *_: os.kill(os.getpid(), signal.SIGKILL), "features")
-    rows = estimate_rows([("pen_l1", {}), (crash, {}), ("pe_dr", {})], features(), 60)
+    rows = on_features(("pen_l1", {}), (crash, {}), ("pe_dr", {}))
     assert [row["status"] for row in rows] == ["ok", "failed", "ok"]

@@ -52,8 +52,10 @@ def method_code(name):
     entry = VARIANTS[name].entry
     shipped = [] if VARIANTS[name].network else SHIPPED.glob(entry.module.split(".")[-1] + ".npz")
     source = module_files(f"puprior.{entry.module}")
-    # The paper's transforms run in jobs of their own, and only some methods fit the default models.
-    without = ["puprior.baselines.transforms.paper", "puprior.baselines.transforms.selection"]
+    # The paper's transforms run in jobs of their own, the study checks no row by hand, and only some
+    # methods fit the default models.
+    without = ["puprior.baselines.transforms.selection"]
+    without += [f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")]
     without += [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack"]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(

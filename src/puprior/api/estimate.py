@@ -1,8 +1,7 @@
 """What ``estimate_prior`` returns: the answer, and what can be done with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,100 +9,105 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from puprior.api.audit import Audit, AuditPlan, plan
-from puprior.base import priors
-from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.checks import check_count, check_fraction
+from puprior.base.arrays import Floats, Ints
+from puprior.base.checks import check_count, check_fraction, check_seed
 from puprior.base.errors import InputError
 from puprior.base.files import write_text
+from puprior.base.ranks import auc_pu
+from puprior.base.seeds import derive_seed
+from puprior.data.columns.labels import read_outcomes
 from puprior.data.frames import read_column
-from puprior.prior.registry import find_method
-from puprior.prior.types import Finding, Sample
+from puprior.data.ledger import Round
+from puprior.pipeline import Result, with_ledger
+from puprior.prior.share import Audit, Bias
 from puprior.report.wording import plain_answer
-from puprior.review.checked import learn_from_checks
-from puprior.review.outlook import Outlook
+from puprior.review.audit import checks_for, draw_round, expected_width
 from puprior.review.reasons import main_reasons
-from puprior.review.scenarios import COUNT, Basis
 from puprior.review.segments import by_segment
-from puprior.scoring.calibration import Calibration, calibrate
-from puprior.scoring.scorer import Scorer
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Estimate(Finding):
+@dataclass(frozen=True, eq=False, repr=False)
+class Estimate(Result):
     """The share of positives among the unlabeled rows, how sure it is, and which rows they are.
 
-    It prints as the command's plain answer.
-
-    Attributes
-    ----------
-    alpha
-        Share of positives among the unlabeled rows.
-    interval, upper_bound
-        For ``alpha``, at coverage ``level``; None if the method has none.
-    purity
-        Share of true positives among the labeled rows: 1 unless estimated with ``noisy=True``.
-    scores, auc_pu
-        Every row's out-of-sample score, and its AUC for labeled against unlabeled rows; None if
-        the method reads no score.
-    curve
-        The distance curve, or None.
-    warnings
-        Reasons to doubt the answer, each with what to do.
-    bias_check
-        What the test of random labeling found, with its ``columns``, corrected ``alpha`` and
-        ``description``. None if it found nothing, which does not show that labels are random.
-    bias, weights
-        The bias that this answer allows for, and each row's weight under it: a ``sample_weight``
-        for :class:`PUExtraTrees`. None unless ``bias=`` was passed and gave a correction.
-    n_checked, n_found
-        The unlabeled rows whose class is known from checks, and the positives among them.
-    audit
-        If the answer comes from an audit: its size, and whether it ``contradicted`` the first one.
-    n_groups
-        The numbers of groups among the labeled and among the unlabeled rows, named or found as
-        copies; None if every row stands alone.
-    method, labeled, n_labeled, n_unlabeled
-        What it was computed from. ``labeled`` is True for the labeled rows. The estimate also keeps
-        a reference to the features, for the ranking and the report.
+    It prints as the command's plain answer, and keeps a reference to the features.
     """
 
-    method: str
-    n_labeled: int
-    n_unlabeled: int
-    labeled: Mask | None = None
-    auc_pu: float | None = None
-    level: float = 0.9
-    n_groups: tuple[int, int] | None = None
-    audit: Audit | None = None
-    _scorer: Scorer | None = None
-    # Once rows are checked: the estimate without them, and the outlook with them.
-    _first: "Estimate | None" = None
-    _learned: Outlook | None = None
+    @property
+    def alpha(self) -> float:
+        """Share of positives among the unlabeled rows."""
+        return self.share.alpha
 
     @property
-    def n_checked(self) -> int:
-        return int((~np.isnan(self._learned.outcomes)).sum()) if self._learned else 0
+    def interval(self) -> tuple[float, float] | None:
+        """For ``alpha``; None if the method has none."""
+        return self.share.interval
 
     @property
-    def n_found(self) -> int:
-        return int(np.nansum(self._learned.outcomes)) if self._learned else 0
+    def upper_bound(self) -> float | None:
+        """For ``alpha``, however much the classes overlap; None if the method has none."""
+        return self.share.upper_bound
 
     @property
-    def pooled_prior(self) -> float:
-        """Share of positives among all rows, labeled and unlabeled."""
-        return priors.pooled_prior(self.alpha, self.n_labeled, self.n_unlabeled, self.purity)
+    def level(self) -> float:
+        """The coverage of the interval, the bound and every other range."""
+        return self.share.level
 
     @property
-    def label_frequency(self) -> float:
-        """Share of all positives that are labeled."""
-        return priors.label_frequency(self.alpha, self.n_labeled, self.n_unlabeled, self.purity)
+    def purity(self) -> float:
+        """Share of true positives among the labeled rows: 1 unless estimated with ``noisy``."""
+        return self.share.purity
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Reasons to doubt the answer, each with what to do."""
+        return self.share.warnings
+
+    @property
+    def method(self) -> str:
+        """The name of the method."""
+        return self.settings.method.name
+
+    @property
+    def curve(self) -> Floats | None:
+        """The distance curve, if the method has one."""
+        return self.share.curve
+
+    @property
+    def scores(self) -> Floats | None:
+        """Every row's out-of-sample score; None if the method reads none."""
+        return self.ranked.scores if self.ranked else None
+
+    @property
+    def auc_pu(self) -> float | None:
+        """The AUC of ``scores`` for labeled against unlabeled rows."""
+        return auc_pu(self.ranked.scores, self.labeled) if self.ranked else None
+
+    @property
+    def bias(self) -> Bias | None:
+        """The bias that this answer allows for, if ``bias=`` was passed and gave a correction."""
+        return self.share.bias
+
+    @property
+    def weights(self) -> Floats | None:
+        """Each row's weight under ``bias``: a ``sample_weight`` for :class:`PUExtraTrees`."""
+        return self.ranked.weights if self.ranked else None
+
+    @property
+    def bias_check(self) -> Bias | None:
+        """What the test of random labeling found. None does not show that labels are random."""
+        return self.share.bias_check
+
+    @property
+    def audit(self) -> Audit | None:
+        """If the answer comes from an audit: its size, and whether it contradicts the first."""
+        return self.share.audit
 
     @property
     def columns(self) -> pd.DataFrame:
         """How each column of a table was read: its ``kind``, and a ``note``."""
-        treatments = self._fitted.data.treatments
-        return pd.DataFrame(treatments, columns=["name", "kind", "note"]).set_index("name")
+        names = ["name", "kind", "note"]
+        return pd.DataFrame(self.data.treatments, columns=names).set_index("name")
 
     @property
     def probabilities(self) -> Floats | pd.Series:
@@ -112,7 +116,7 @@ class Estimate(Finding):
         Those of the unlabeled rows average ``alpha``. A labeled row gets what it would get if it
         were unlabeled, and a checked row its outcome.
         """
-        values, index = self._probabilities.copy(), self._fitted.data.index
+        values, index = self.row_probabilities.copy(), self.data.index
         return values if index is None else pd.Series(values, index, name="probability")
 
     def ranking(self) -> pd.DataFrame:
@@ -127,12 +131,12 @@ class Estimate(Finding):
         >>> est.ranking().columns.tolist()
         ['rank', 'probability', 'labeled']
         """
-        order = self._order
+        order = self.order
         columns = {
             "rank": np.arange(len(order)) + 1,
-            "probability": self._probabilities[order],
-            "labeled": self._fitted.data.labeled[order],
-            **({"checked": ~np.isnan(self._learned.outcomes[order])} if self._learned else {}),
+            "probability": self.row_probabilities[order],
+            "labeled": self.data.labeled[order],
+            **({"checked": ~np.isnan(self.outcomes[order])} if self.ledger else {}),
         }
         return pd.DataFrame(columns, self._names(order))
 
@@ -156,11 +160,11 @@ class Estimate(Finding):
         >>> round(est.finds(10).loc[10, "finds"])
         10
         """
-        outlook = self._outlook
-        asked = outlook.round_lengths() if top is None else np.atleast_1d(top).tolist()
-        lengths = np.unique([min(check_count(k, "top"), len(outlook.to_check)) for k in asked])
+        forecast = self.forecast
+        asked = forecast.round_lengths() if top is None else np.atleast_1d(top).tolist()
+        lengths = np.unique([min(check_count(k, "top"), len(forecast.to_check)) for k in asked])
         lengths = lengths[lengths > 0].astype(int)
-        counts = dict(zip(("finds", "lower", "upper"), outlook.finds(lengths), strict=True))
+        counts = dict(zip(("finds", "lower", "upper"), forecast.finds(lengths), strict=True))
         rates = zip(("hit_rate", "hit_rate_lower", "hit_rate_upper"), counts.values(), strict=True)
         return pd.DataFrame(
             counts | {k: v / lengths for k, v in rates}, pd.Index(lengths, name="top")
@@ -184,7 +188,7 @@ class Estimate(Finding):
         >>> print(y[est.select(fdr=0.2)].mean() > 0.8)
         True
         """
-        return self._outlook.select(check_fraction(fdr, "fdr"))
+        return self.forecast.select(check_fraction(fdr, "fdr"))
 
     def by(self, column: Any) -> pd.DataFrame:
         """The share and number of hidden positives in each segment. They add up to the total.
@@ -206,11 +210,10 @@ class Estimate(Finding):
         >>> est.by(X[:, 0] > 0).index.tolist()
         [False, True]
         """
-        data = self._fitted.data
+        data = self.data
         like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
         values = read_column(column, data.table if isinstance(column, str) else like, "column")[0]
-        audited = np.concatenate([each.rows for each in self.audit.rounds]) if self.audit else None
-        return by_segment(self._outlook, values, self.weights, audited)
+        return by_segment(self.forecast, values, self.weights, self.ledger.drawn_rows)
 
     def reasons(self, top: int = 20) -> pd.Series:
         """Up to three columns or words that most raise each of the top unchecked rows' probability.
@@ -226,13 +229,14 @@ class Estimate(Finding):
         >>> "is high" in est.reasons(5).iloc[0]
         True
         """
-        rows = self._outlook.to_check[: check_count(top, "top")]
-        found = main_reasons(self._fitted, self._outlook.best(self._scores), rows)
+        rows = self.forecast.to_check[: check_count(top, "top")]
+        probabilities = self.calibration(self.row_ranking.scores)
+        found = main_reasons(self.data, probabilities, rows, self.settings.seed)
         return pd.Series(found, self._names(rows), str, "reasons")
 
     def plan_audit(
         self, size: int = 100, random_state: Any = 0, *, width: float | None = None
-    ) -> AuditPlan:
+    ) -> "AuditPlan":
         """Draw rows to check, for an answer that holds under any bias and any overlap.
 
         Parameters
@@ -255,7 +259,17 @@ class Estimate(Finding):
         >>> len(est.plan_audit(50).rows)
         50
         """
-        return plan(self, size, width, random_state)
+        forecast, ledger, ranked = self.forecast, self.ledger, self.forecast.to_check
+        if not len(ranked):
+            raise InputError("Every unlabeled row has been checked, so there is nothing to audit.")
+        if width is None:
+            size = min(check_count(size, "size", least=2), len(ranked))
+        else:
+            size = checks_for(forecast, ledger, check_fraction(width, "width"))
+        seed = derive_seed(check_seed(random_state), "audit", len(ledger.draws))
+        rng = np.random.default_rng(seed)
+        drawn = draw_round(ranked, forecast.probabilities[ranked], size, self.n_found, rng)
+        return AuditPlan(expected_width(forecast, ledger, size), drawn, self)
 
     def report(
         self,
@@ -318,69 +332,57 @@ class Estimate(Finding):
             "bias": self.bias and self.bias.to_dict(),
             "bias_check": self.bias_check and self.bias_check.to_dict(),
             "warnings": list(self.warnings),
+            "rests_on": self.share.rests_on,
+            "doubts": [{"code": code, **facts} for code, _, facts in self.share.doubts],
         }
 
     def __repr__(self) -> str:
         return "\n".join([plain_answer(self), *(f"Warning: {each}" for each in self.warnings)])
 
-    @property
-    def _fitted(self) -> Scorer:
-        if self._scorer is None:
-            raise InputError(
-                "This estimate holds no features or scores to tell the rows apart by. "
-                "Pass those to estimate_prior, in place of distances."
-            )
-        return self._scorer
-
-    @property
-    def _scores(self) -> Floats:
-        """The method's scores; for a method that reads none, those of the default models."""
-        return self._fitted.scores if self.scores is None else self.scores
-
-    @cached_property
-    def _best(self) -> Calibration:
-        labeled = self._fitted.data.labeled
-        return calibrate(self._scores, labeled, self.alpha, self.purity, self.weights)
-
-    @cached_property
-    def _probabilities(self) -> Floats:
-        return self._learned.probabilities if self._learned else self._best(self._scores)
-
-    @cached_property
-    def _order(self) -> Ints:
-        checked = [~np.isnan(self._learned.outcomes)] if self._learned else []
-        return np.lexsort((-self._scores, -self._probabilities, *checked))
-
-    @cached_property
-    def _basis(self) -> Basis:
-        """A method without an interval borrows the default's, stretched to hold its own answer."""
-        scorer, finding = self._fitted, self
-        if self.interval is None:
-            sample = Sample(
-                self._scores, scorer.data.labeled, level=self.level, groups=scorer.groups
-            )
-            ends = [self.alpha, *(find_method("auto").load()(sample).interval or ())]
-            finding = replace(self, interval=(min(ends), max(ends)))
-        return Basis(self._scores, scorer.data.labeled, finding, self.level)
-
-    @cached_property
-    def _outlook(self) -> Outlook:
-        if self._learned:
-            return self._learned
-        scorer, nothing = self._fitted, np.full(len(self._scores), np.nan)
-        curves = self._basis.draw(COUNT, np.random.default_rng(scorer.seed))[1]
-        labeled = scorer.data.labeled
-        return Outlook(
-            self._scores, labeled, nothing, self._best, curves, self.level, scorer.groups
-        )
-
-    def _with_checks(self, outcomes: Floats) -> "Estimate":
-        found, outlook = learn_from_checks(
-            self._basis, outcomes, self._fitted.groups, self._fitted.seed
-        )
-        ends = {name: getattr(found, name) for name in ("alpha", "interval", "upper_bound")}
-        return replace(self, **ends, _first=self, _learned=outlook)
-
     def _names(self, rows: Ints) -> pd.Index | Ints:
-        index = self._fitted.data.index
-        return rows if index is None else index[rows]
+        return rows if self.data.index is None else self.data.index[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class AuditPlan:
+    """Rows to check, drawn at random so that their outcomes give the share of positives.
+
+    Attributes
+    ----------
+    width
+        How wide the interval will be if the estimate's probabilities are right.
+    """
+
+    width: float
+    round: Round = field(repr=False)
+    before: Estimate = field(repr=False)
+
+    @property
+    def rows(self) -> Ints:
+        """Their positions, in random order. Check them in that order, and hide their scores."""
+        return self.round.rows
+
+    def estimate(self, outcomes: Any) -> Estimate:
+        """The audited estimate. Its ``plan_audit`` draws a further round, which extends this one.
+
+        Parameters
+        ----------
+        outcomes : array of shape (len(rows),)
+            In the order of ``rows``: 1 for a positive, 0 for a negative, NaN if not checked.
+
+        Examples
+        --------
+        >>> plan = puprior.estimate_prior(X, s).plan_audit(100)
+        >>> round(plan.estimate(y[plan.rows]).alpha, 1)
+        0.3
+        """
+        if np.shape(outcomes) != self.rows.shape:
+            raise InputError(
+                f"outcomes has shape {np.shape(outcomes)}. Pass one for each of the plan's "
+                f"{len(self.rows):,} rows, in their order, with NaN for those not checked."
+            )
+        given = read_outcomes(pd.Series(np.asarray(outcomes), name="outcomes"))
+        ledger = self.before.ledger.appended(self.round._replace(outcomes=given))
+        audited = with_ledger(self.before, ledger)
+        audited.share.warn(stacklevel=2)
+        return audited

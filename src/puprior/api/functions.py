@@ -1,21 +1,20 @@
-"""The public functions: read the input, fit a scorer, and run a method."""
+"""The public functions: check the arguments, and call the pipeline."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, fill_missing
-from puprior.base.checks import check_count, check_fraction, check_seed
+from puprior.base.checks import check_count, check_seed
 from puprior.base.devices import check_device
 from puprior.base.errors import InputError
-from puprior.base.ranks import auc_pu
-from puprior.base.sampling import group_counts
 from puprior.curve.distances import Metric
 from puprior.curve.space import space_curve
-from puprior.data.rows import read_data, read_for_model, read_scores, with_bias
-from puprior.prior.registry import Method, Reads, choose_method, find_method
-from puprior.prior.run import run_method, warn_of
-from puprior.scoring.scorer import Scorer, fit_scorer
+from puprior.inputs import Holds, Inputs, read_inputs
+from puprior.pipeline import assess
+from puprior.prior.registry import Reads
+from puprior.prior.settings import Settings, check_settings
 
 
 def estimate_prior(
@@ -84,17 +83,11 @@ def estimate_prior(
     0.3
     >>> to_check = est.ranking().query("not labeled").head(20)
     """
-    chosen, options = choose_method(method, options)
-    level = check_fraction(level, "level")
-    distances = find_method(chosen).reading(options) is Reads.DISTANCES
-    data = (
-        read_data(X, s, groups, checked, distances=distances)
-        if scorer is None
-        else read_for_model(X, s, groups, checked)
-    )
-    fitted = fit_scorer(with_bias(data, bias, X), random_state, n_jobs, scorer, X)
-    fitted.finds_groups, fitted.device = not distances, check_device(device)
-    return estimate_with(fitted, chosen, level, noisy, options)
+    settings = check_settings(method, options, level, noisy, random_state, n_jobs)
+    settings = replace(settings, scorer=scorer, device=check_device(device))
+    holds: Holds = "distances" if settings.reads is Reads.DISTANCES else "features"
+    holds = holds if scorer is None else "rows for a model"
+    return _estimate(read_inputs(X, s, holds, groups=groups, checked=checked, bias=bias), settings)
 
 
 def estimate_prior_from_scores(
@@ -137,13 +130,10 @@ def estimate_prior_from_scores(
     >>> round(puprior.estimate_prior_from_scores(X.sum(axis=1), s).alpha, 1)
     0.3
     """
-    chosen, options = choose_method(method, options)
-    level = check_fraction(level, "level")
-    data = read_scores(
-        scores, s, groups, checked, several=find_method(chosen).reads is Reads.ALL_SCORES
-    )
-    scorer = fit_scorer(with_bias(data, bias), random_state, n_jobs)
-    return estimate_with(scorer, chosen, level, noisy, options)
+    settings = check_settings(method, options, level, noisy, random_state, n_jobs)
+    holds: Holds = "scores" if settings.method.reads is Reads.ALL_SCORES else "score"
+    inputs = read_inputs(scores, s, holds, groups=groups, checked=checked, bias=bias)
+    return _estimate(inputs, settings)
 
 
 def distance_curve(
@@ -181,29 +171,14 @@ def distance_curve(
     >>> bool(curve[0] < curve[-1])
     True
     """
-    data = read_data(X, s, distances=metric == "precomputed")
+    data = read_inputs(X, s, "distances" if metric == "precomputed" else "features").data
     if fill_missing(data.X) is not data.X:
         raise InputError("X has NaN values, which have no distance. Fill them or drop those rows.")
     repeats, seed = check_count(repeats, "repeats"), check_seed(random_state)
     return space_curve(data.X, data.labeled, metric, repeats, seed, n_jobs)
 
 
-def estimate_with(
-    scorer: Scorer, method: str | Method, level: float, noisy: bool, options: Mapping[str, Any]
-) -> Estimate:
-    """One method's estimate. Several calls may share a scorer, whose models are fitted once."""
-    finding, labeled = run_method(method, scorer, options, level, noisy), scorer.data.labeled
-    warn_of(finding, stacklevel=3)
-    estimate = Estimate(
-        **vars(finding),
-        method=method if isinstance(method, str) else method.title,
-        labeled=labeled,
-        n_labeled=int(labeled.sum()),
-        n_unlabeled=int((~labeled).sum()),
-        auc_pu=None if finding.scores is None else auc_pu(finding.scores, labeled),
-        level=level,
-        n_groups=None if scorer.groups is None else group_counts(labeled, scorer.groups),
-        _scorer=None if find_method(method).reading(options) is Reads.DISTANCES else scorer,
-    )
-    checked = scorer.data.checked
-    return estimate if checked is None else estimate._with_checks(checked)
+def _estimate(inputs: Inputs, settings: Settings) -> Estimate:
+    result = assess(*inputs, settings)
+    result.share.warn(stacklevel=3)
+    return Estimate(result.data, result.ledger, result.ranked, result.share, settings)

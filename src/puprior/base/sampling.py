@@ -102,3 +102,10 @@ def effective_size(side: Mask, groups: Ints | None, weights: Floats | None = Non
     if groups is not None:
         sizes = np.bincount(groups[side], sizes)
     return round(sizes.sum() ** 2 / (sizes @ sizes))
+
+
+def numbered(codes: Ints) -> Ints | None:
+    """Groups from any codes, in the order of their first rows. A negative code stands alone."""
+    codes = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+    _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[groups] if len(firsts) < len(groups) else None

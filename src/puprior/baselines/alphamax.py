@@ -23,14 +23,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from puprior.base.arrays import Floats, Mask
 from puprior.base.errors import NotApplicable, use_method
 from puprior.baselines import bbe
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Doubt, Share
 
 PRIORS = np.arange(1, 100) / 100
 WINDOW = 10
 HALVINGS = 60
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha``, between 0.10 and 0.89, from the histograms of the scores."""
     w, p = histograms(sample.values, sample.labeled)
     if not p.any():
@@ -40,16 +41,16 @@ def estimate(sample: Sample) -> Finding:
         )
     curve = log_likelihoods(w, p)
     if np.ptp(curve) < 1e-9:
-        return Finding(1.0)  # The two histograms agree.
+        return Share(1.0)  # The two histograms agree.
     alpha = float(PRIORS[elbow(curve)])
-    if 0.10 < alpha < 0.89 and alpha <= (bbe.estimate(sample).upper_bound or 1):
-        return Finding(alpha)
+    if 0.10 < alpha < 0.89 and alpha <= bbe.estimate(sample).bound:
+        return Share(alpha)
     warning = (
         "AlphaMax can only answer between 0.10 and 0.89, and this answer is at an end of that "
         "range or more than the scores allow. The prior may be outside it: "
         f"use {use_method('bbe')}."
     )
-    return Finding(alpha, warnings=(warning,))
+    return Share(alpha, doubts=(Doubt("out_of_range", warning),))
 
 
 def histograms(scores: Floats, labeled: Mask) -> tuple[Floats, Floats]:

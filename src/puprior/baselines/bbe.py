@@ -17,13 +17,14 @@ Departures from the authors' program:
 import numpy as np
 
 from puprior.base.arrays import Floats
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 DELTA = 0.1
 GAMMA = 0.01
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha`` from the scores' ranks, with an upper bound at ``sample.level``."""
     sizes = np.array([len(scores) for scores in sample.independent_scores()])
     q_p, q_u = tail_shares(sample.positives, sample.unlabeled)
@@ -34,7 +35,7 @@ def estimate(sample: Sample) -> Finding:
     margin_p, margin_u = _dkw_margin(sizes, (1 - sample.level) / 2)
     usable = q_p > margin_p
     bound = np.min((q_u[usable] + margin_u) / (q_p[usable] - margin_p), initial=1.0)
-    return Finding(alpha, upper_bound=max(alpha, float(bound)))
+    return Share(alpha, upper_bound=max(alpha, float(bound)))
 
 
 def tail_shares(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats]:

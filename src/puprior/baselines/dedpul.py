@@ -21,7 +21,8 @@ from scipy import fft, ndimage
 
 from puprior.base.arrays import Floats
 from puprior.base.errors import NotApplicable, use_method
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 GUARD = 1e-5
 MAX_RATIO = 50
@@ -33,14 +34,14 @@ STEPS_PER_BANDWIDTH = 1024
 MAX_STEPS = 2**20
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha`` from probabilities, or from the ranks of any other scores."""
     if sample.n_labeled < 2 or sample.n_unlabeled < 20:
         raise NotApplicable(
             "dedpul needs 2 labeled and 20 unlabeled rows to estimate densities, not "
             f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use {use_method('bbe')}."
         )
-    return Finding(_consistent_prior(density_ratio(sample)))
+    return Share(_consistent_prior(density_ratio(sample)))
 
 
 def density_ratio(sample: Sample) -> Floats:

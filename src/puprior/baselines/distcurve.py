@@ -5,7 +5,6 @@ the distances rise. The variants differ only in the space where distance is meas
 network has seen curves of one dimension only, so those of several go to a second one.
 """
 
-from dataclasses import replace
 from os import PathLike
 
 from scipy import sparse
@@ -18,7 +17,8 @@ from puprior.base.priors import clip_share
 from puprior.curve.distances import Metric
 from puprior.curve.features import RECIPE, SPACE_RECIPE, curve_features, space_features
 from puprior.curve.space import space_curve
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Doubt, Share
 
 Weights = str | PathLike[str] | None
 
@@ -28,14 +28,14 @@ _FLAT = (
 )
 
 
-def estimate(sample: Sample, *, repeats: int = 10, weights: Weights = None) -> Finding:
+def estimate(sample: Sample, *, repeats: int = 10, weights: Weights = None) -> Share:
     """On one score. ``weights`` is a file from the training rule; None is the shipped network."""
     return _estimate(sample.values[:, None], sample, "cityblock", repeats, weights)
 
 
 def estimate_multi(
     sample: Sample, *, metric: Metric = "euclidean", repeats: int = 10, weights: Weights = None
-) -> Finding:
+) -> Share:
     """On the scores of all transforms as one vector."""
     return _estimate(sample.values, sample, metric, repeats, weights)
 
@@ -47,7 +47,7 @@ def estimate_raw(
     standardize: bool = True,
     repeats: int = 10,
     weights: Weights = None,
-) -> Finding:
+) -> Share:
     """On the features, z-scored unless ``standardize`` is off or they are distances already."""
     X = sample.values
     if standardize and metric != "precomputed":
@@ -65,19 +65,19 @@ def estimate_raw(
         "Distances between raw rows count every column alike. Where only a few columns tell the "
         f"classes apart, this estimate is far too high. Compare it with {use_method('auto')}."
     )
-    return replace(found, warnings=(*found.warnings, caution))
+    return found.doubted(Doubt("raw_distances", caution))
 
 
-def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: Weights) -> Finding:
+def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: Weights) -> Share:
     default = "distcurve.npz" if X.shape[1] == 1 else "distcurve_space.npz"
     network = load_network(weights or SHIPPED / default, RECIPE, SPACE_RECIPE)
     repeats = check_count(repeats, "repeats")
     curve = space_curve(X, sample.labeled, metric, repeats, sample.seed, sample.n_jobs)
     if not (features := curve_features(curve)).any():
-        return Finding(1.0, curve=curve, warnings=(_FLAT,))
+        return Share(1.0, curve=curve, doubts=(Doubt("flat_curve", _FLAT),))
     if network.recipe == SPACE_RECIPE:
         features = space_features(curve, sample.n_labeled)
-    return Finding(read_alpha(network, features), curve=curve)
+    return Share(read_alpha(network, features), curve=curve)
 
 
 def read_alpha(network: Network, features: Floats) -> float:

@@ -10,13 +10,14 @@ import numpy as np
 
 from puprior.base.errors import NotApplicable, unknown, use_method
 from puprior.base.priors import alpha_from_label_frequency
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Doubt, Share
 
 VARIANTS = ("e1", "e2", "e3")
 _CALIBRATION_FACTOR = 1.5
 
 
-def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> Finding:
+def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> Share:
     """Estimate c from calibrated scores g, and alpha from c.
 
     Parameters
@@ -44,10 +45,10 @@ def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> 
 
     share = sample.labeled.mean()
     if share / _CALIBRATION_FACTOR <= g.mean() <= share * _CALIBRATION_FACTOR:
-        return Finding(alpha)
+        return Share(alpha)
     warning = (
         f"The scores average {g.mean():.3f} while {share:.3f} of the rows are labeled, so they are "
         "not the calibrated probabilities that elkan_noto assumes. Fit the classifier without "
         f"class weights, or use {use_method('auto')}."
     )
-    return Finding(alpha, warnings=(warning,))
+    return Share(alpha, doubts=(Doubt("not_calibrated", warning),))

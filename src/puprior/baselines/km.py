@@ -26,7 +26,8 @@ from puprior.base.parallel import progress, thread_map
 from puprior.baselines.support.gaussian import Distances, gaussian
 from puprior.baselines.support.hull import Hull, Point
 from puprior.baselines.support.reduction import Standardize, reduce_features
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 12_000
 TILE = 256
@@ -36,26 +37,26 @@ EFFORT = (2, 2, 4, 8, 16)
 """Working sets optimised between one look at a slope and the next; each look doubles the work."""
 
 
-def estimate_km1(sample: Sample, *, standardize: Standardize = False) -> Finding:
+def estimate_km1(sample: Sample, *, standardize: Standardize = False) -> Share:
     """KM with a threshold between the first and last slopes; ``standardize`` z-scores columns."""
     return _estimate(sample, standardize, km1_threshold)
 
 
-def estimate_km2(sample: Sample, *, standardize: Standardize = False) -> Finding:
+def estimate_km2(sample: Sample, *, standardize: Standardize = False) -> Share:
     """KM with a threshold set by the sample sizes; ``standardize`` z-scores the columns."""
     return _estimate(sample, standardize, km2_threshold)
 
 
 def _estimate(
     sample: Sample, standardize: Standardize, threshold: Callable[[Hull], float]
-) -> Finding:
+) -> Share:
     def embed() -> Hull:
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
         return Hull(kernel_matrix(X, labeled, sample.n_jobs)[0], labeled)
 
     with threadpool_limits(1):
         hull = sample.once(("hull", standardize), embed)
-        return Finding(bisect(hull, threshold(hull)))
+        return Share(bisect(hull, threshold(hull)))
 
 
 def kernel_matrix(X: Floats, labeled: Mask, n_jobs: int = 1) -> tuple[Floats, float]:

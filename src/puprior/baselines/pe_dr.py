@@ -26,14 +26,15 @@ from puprior.baselines.support.reduction import (
     reduce_features,
     require_full_folds,
 )
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 20_000
 WIDTHS = np.linspace(0.2, 5, 10)
 RIDGES = np.logspace(-3, 1, 9)
 
 
-def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = False) -> Finding:
+def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = False) -> Share:
     """Estimate ``alpha`` with Gaussian bases on up to ``centers`` of the labeled rows.
 
     ``standardize`` z-scores the columns first.
@@ -44,7 +45,7 @@ def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = F
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
         bases = np.random.default_rng(sample.seed).permutation(np.flatnonzero(labeled))[:centers]
         prior = pooled_prior(X, labeled, deal_folds(labeled, sample.seed), bases, sample.n_jobs)
-    return Finding(alpha_from_pooled_prior(prior, labeled.sum(), (~labeled).sum()))
+    return Share(alpha_from_pooled_prior(prior, labeled.sum(), (~labeled).sum()))
 
 
 def pooled_prior(X: Floats, labeled: Mask, folds: Ints, bases: Ints, n_jobs: int) -> float:

@@ -16,7 +16,8 @@ from puprior.baselines.support.reduction import (
     reduce_features,
     require_full_folds,
 )
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 20_000
 CENTERS = 300
@@ -26,14 +27,14 @@ RIDGES = np.array([1e-3, 10])
 """The ends of the grid: the validation score is proportional to 1 / ridge, so no other can win."""
 
 
-def estimate(sample: Sample, *, standardize: Standardize = False) -> Finding:
+def estimate(sample: Sample, *, standardize: Standardize = False) -> Share:
     """Estimate ``alpha`` to the nearest 0.05; ``standardize`` z-scores the columns first."""
     require_full_folds(sample, "pen_l1")
     with threadpool_limits(1):
         X, labeled = reduce_features(sample, MAX_ROWS, standardize)
         bases = np.random.default_rng(sample.seed).permutation(np.flatnonzero(~labeled))[:CENTERS]
         costs = penalised_distances(X, labeled, deal_folds(labeled, sample.seed), bases)
-    return Finding(float(PRIORS[costs.argmin()]))
+    return Share(float(PRIORS[costs.argmin()]))
 
 
 def penalised_distances(X: Floats, labeled: Mask, folds: Ints, bases: Ints) -> Floats:

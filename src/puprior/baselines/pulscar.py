@@ -19,7 +19,8 @@ from scipy.special import betaln
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.baselines.support.balanced_trees import binned, held_out_chances
 from puprior.baselines.support.reduction import reduce_features, require_full_folds
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 50_000
 BANDWIDTHS = (0.01, 0.5)
@@ -27,11 +28,11 @@ SHARES = np.arange(10_000) / 10_000
 FLOOR, GUARD = 1e-10, 1e-12
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha`` from the features, assuming that labels are a random sample."""
     require_full_folds(sample, "pulscar")
     X, labeled = reduce_features(sample, MAX_ROWS)
-    return Finding(share_like_labeled(binned(X), labeled, sample.seed, sample.n_jobs))
+    return Share(share_like_labeled(binned(X), labeled, sample.seed, sample.n_jobs))
 
 
 def share_like_labeled(codes: Ints, labeled: Mask, seed: int, n_jobs: int) -> float:

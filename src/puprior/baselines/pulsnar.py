@@ -28,7 +28,8 @@ from puprior.base.seeds import derive_seed
 from puprior.baselines.pulscar import MAX_ROWS, share_like_labeled
 from puprior.baselines.support.balanced_trees import binned, mean_gains
 from puprior.baselines.support.reduction import Standardize, reduce_features, require_full_folds
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Doubt, Share
 
 MIN_ROWS = 10
 """A smaller cluster is skipped."""
@@ -36,9 +37,7 @@ MAX_COLUMNS = 50
 """The clusters are found in no more than this many columns, those of the highest gain."""
 
 
-def estimate(
-    sample: Sample, *, max_clusters: int = 10, standardize: Standardize = False
-) -> Finding:
+def estimate(sample: Sample, *, max_clusters: int = 10, standardize: Standardize = False) -> Share:
     """Estimate ``alpha`` from the features, allowing for subtypes with different rates of labeling.
 
     Parameters
@@ -67,12 +66,12 @@ def estimate(
         rows = ~labeled | (clusters == cluster)
         total += share_like_labeled(codes[rows], labeled[rows], sample.seed, sample.n_jobs)
     if total <= 1:
-        return Finding(total)
+        return Share(total)
     warning = (
         f"The shares of pulsnar's clusters add up to {total:.2f}, so the clusters overlap and "
         f"count the same rows more than once. Use {use_method('auto')}."
     )
-    return Finding(1.0, warnings=(warning,))
+    return Share(1.0, doubts=(Doubt("clusters_overlap", warning),))
 
 
 def subtypes(X: Floats, max_clusters: int, seed: int) -> Ints:

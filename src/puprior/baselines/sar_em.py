@@ -21,13 +21,14 @@ from threadpoolctl import threadpool_limits
 from puprior.base.arrays import Floats, Mask, zscore
 from puprior.base.errors import NotApplicable
 from puprior.baselines.support.reduction import reduce_features
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 50_000
 MAX_STEPS = 1000
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha``. The propensity sees the features of ``sample.bias``, or else all."""
     with threadpool_limits(1):
         X, labeled = _features(sample)
@@ -40,7 +41,7 @@ def estimate(sample: Sample) -> Finding:
                     "The columns named as the cause of bias are constant, so labeling cannot "
                     "depend on them. Name a column that varies, or none."
                 ) from None
-        return Finding(float(posteriors(X, Z, labeled)[~labeled].mean()))
+        return Share(float(posteriors(X, Z, labeled)[~labeled].mean()))
 
 
 def posteriors(X: Floats, Z: Floats, labeled: Mask) -> Floats:

@@ -28,7 +28,8 @@ from puprior.base.errors import NotApplicable, use_method
 from puprior.base.parallel import progress
 from puprior.base.priors import alpha_from_label_frequency
 from puprior.baselines.support.reduction import deal_folds, reduce_features
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 MAX_ROWS = 50_000
 MIN_ROWS = 10
@@ -46,7 +47,7 @@ class Rows(NamedTuple):
     rest_labeled: Ints
 
 
-def estimate(sample: Sample) -> Finding:
+def estimate(sample: Sample) -> Share:
     """Estimate ``alpha`` from the features, with the authors' default settings."""
     if len(sample.labeled) < 5 * MIN_ROWS:
         raise NotApplicable(
@@ -56,7 +57,7 @@ def estimate(sample: Sample) -> Finding:
     X, labeled = reduce_features(sample, MAX_ROWS)
     folds = deal_folds(np.zeros_like(labeled), sample.seed)
     frequency = label_frequency(X, labeled, folds, label_frequency(X, labeled, folds, 0.5))
-    return Finding(alpha_from_label_frequency(frequency, labeled.sum(), (~labeled).sum()))
+    return Share(alpha_from_label_frequency(frequency, labeled.sum(), (~labeled).sum()))
 
 
 def label_frequency(X: Floats, labeled: Mask, folds: Ints, guess: float) -> float:

@@ -16,25 +16,23 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.checks import check_fraction, check_labels, check_weights
+from puprior.base.checks import check_fraction, check_labels, check_seed
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
+from puprior.base.parallel import thread_count
 from puprior.base.sampling import draw_folds
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import in_memory
 from puprior.classifiers.batches import BatchShare, batch_share
 from puprior.classifiers.model_file import Stored, write_model
 from puprior.classifiers.reference import Reference
-from puprior.data.encoder import Encoded, Files
+from puprior.data.encoder import Encoded, Encoder, Files
 from puprior.data.frames import aligned, as_frame, index_of
+from puprior.data.groups import with_found_groups
 from puprior.data.object import Data
-from puprior.data.rows import read_data, with_bias
-from puprior.prior.run import run_method, warn_of
-from puprior.prior.types import Finding, Sample
-from puprior.review.checked import learn_from_checks
-from puprior.review.outlook import Outlook
-from puprior.review.scenarios import Basis
+from puprior.inputs import Holds, Inputs, read_inputs
+from puprior.pipeline import Result, assess
+from puprior.prior.settings import Settings
 from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
-from puprior.scoring.scorer import Scorer
 
 _FOLDS, _PROBED_VALUES = 5, 200_000
 _OF_THIS_MACHINE = ("n_jobs", "device")
@@ -43,17 +41,28 @@ _OF_THIS_MACHINE = ("n_jobs", "device")
 class PUClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns from PU labels and predicts 1 or 0.
 
-    A subclass starts ``fit`` with ``_read_training`` and ends it by setting ``prior_``. It starts
-    ``predict_proba`` with ``_read``. ``_arrays`` and ``_restore`` take it to a file and back.
+    A subclass starts ``fit`` with ``_read_training`` and ends it by setting ``prior_``. It scores
+    rows in ``_positive``. ``_arrays`` and ``_restore`` take it to a file and back.
     """
 
     kind: ClassVar[str]
     prior: float | str
+    random_state: Any
     _rates: Floats | None = None
     _reference: Reference | None = None
 
     def predict_proba(self, X: Any) -> Floats:
-        raise NotImplementedError
+        """A column for class 0 and one for class 1. Only ``PosteriorClassifier``'s are calibrated.
+
+        A forest gives the shares of its trees' votes, and a network the sigmoid of its output.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Rows with the columns that the model was fitted to.
+        """
+        positive = self._positive(self._read(X))
+        return np.column_stack([1 - positive, positive])
 
     def predict(self, X: Any) -> Ints:
         """1 for the rows judged positive, 0 for the others.
@@ -107,39 +116,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         >>> round(model.estimate_share(X[s == 0]).alpha, 1)
         0.3
         """
-        return self._share(*self._score_batch(X), check_fraction(level, "level"))
-
-    def _share(self, probabilities: Floats, doubts: list[str], level: float) -> BatchShare:
-        if self.kind != "posterior":
-            raise InputError(
-                "This model's outputs are not calibrated, so they give no share of positives. "
-                f"Fit {advice('a PosteriorClassifier', 'a model without --kind')}."
-            )
-        if self._reference is None:
-            doubts = [
-                "This model is from an earlier release, so the interval leaves out the doubt about "
-                "its prior, and columns are not checked for drift. Fit it again to get both."
-            ]
-        for message in doubts:
-            warnings.warn(message, EstimateWarning, stacklevel=3)
-        share = batch_share(probabilities, self.prior_, self._reference, level)
-        return replace(share, warnings=tuple(doubts))
-
-    def _score_batch(self, X: Any, n_rows: int = 0) -> tuple[Floats, list[str]]:
-        """The probabilities of being positive, and a warning if columns have drifted.
-
-        ``n_rows`` is the length of a file, which is read in batches.
-        """
-        check_is_fitted(self)
-        if self.encoder_ is None:
-            return self._positive(X), []
-        scores, watched = [], []
-        for batch in self.encoder_.batches(self._validated(X, reset=False)):
-            scores.append(self._positive(self._with_rates(batch)))
-            if self._reference:
-                watched.append(self._reference.watched(batch.X, n_rows))
-        drift = self._reference and self._reference.drift(watched, self.encoder_, self.prior_)
-        return np.concatenate(scores), drift or []
+        return share_of_batch(self, *score_batch(self, X), check_fraction(level, "level"))
 
     def _positive(self, rows: Matrix) -> Floats:
         """The second column of ``predict_proba``, for rows that ``_read`` has returned."""
@@ -171,8 +148,10 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """Take over what ``_arrays`` gave, and raise an error if it is not sound."""
         raise NotImplementedError
 
-    def _start_fit(self, X: Any, s: Any) -> Mask:
-        """Check the prior and the labels. A fit that fails must not leave the last model behind."""
+    def _read_training(
+        self, X: Any, s: Any, n_jobs: int | None, holds: Holds = "features", **more: Any
+    ) -> tuple[Inputs, Settings]:
+        """Check the arguments of ``fit``. A fit that fails must not leave the last model behind."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
         if not self._estimates_prior and not (isinstance(self.prior, Real) and 0 < self.prior < 1):
@@ -181,22 +160,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
                 "It is the share of positives among the unlabeled rows."
             )
         self.classes_, self._rates, self._reference = np.array([0, 1]), None, None
-        return _check_target(aligned(s, index_of(X), "y"))
-
-    def _read_training(
-        self, X: Any, s: Any, groups: Any, bias: Any, checked: Any, sample_weight: Any = None
-    ) -> Data:
-        labeled = self._start_fit(X, s)
-        data = with_bias(
-            read_data(self._validated(X, reset=True), labeled, groups, checked), bias, X
-        )
-        self._adopt(data.encoder)
-        if sample_weight is None:
-            return data
-        if data.is_biased:
-            raise InputError("Pass sample_weight or bias, not both: each sets the rows' weights.")
-        weights = check_weights(aligned(sample_weight, data.index, "sample_weight"), labeled)
-        return replace(data, weights=weights).take(weights > 0)
+        labeled = _check_target(aligned(s, index_of(X), "y"))
+        X = self._validated(X, reset=True) if holds == "features" else X
+        inputs = read_inputs(X, labeled, holds, **more)
+        if holds == "features":
+            self._adopt(inputs.data.encoder)
+        prior = None if self._estimates_prior else float(self.prior)
+        seed, threads = check_seed(self.random_state), thread_count(n_jobs)
+        return inputs, Settings(seed=seed, n_jobs=threads, prior=prior)
 
     def _adopt(self, encoder: Any, like: Any = None) -> None:
         """Keep the encoder, and report its columns; without one, those of the model ``like``."""
@@ -215,9 +186,9 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _with_rates(self, rows: Encoded) -> Matrix:
         return rows.X if self._rates is None else with_rates(rows.X, self._rates[rows.levels])
 
-    def _all_features(self, scorer: Scorer) -> Matrix:
+    def _all_features(self, data: Data, seed: int) -> Matrix:
         """As :meth:`_features`, for a model that reads all rows, and in single precision."""
-        X = in_memory(self._features(scorer), type(self).__name__)
+        X = in_memory(self._features(data, seed), type(self).__name__)
         some = sparse.coo_matrix(X[:: 1 + X.size // _PROBED_VALUES])
         limits, sizes = np.finfo(np.float32), np.abs(some.data)
         lost = np.bincount(some.col, (sizes < limits.tiny) | (sizes > limits.max), X.shape[1])
@@ -230,22 +201,21 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             )
         return X
 
-    def _features(self, scorer: Scorer) -> Matrix:
+    def _features(self, data: Data, seed: int) -> Matrix:
         """The training rows' features, then a column of rates for each category with many values.
 
         New rows will get the rates of all training rows; these get those of the other folds.
         """
-        data = scorer.data
         if data.levels is None:
             return data.X
         self._rates = rate_table(data.levels, data.labeled, self.encoder_.n_levels)
-        rng = np.random.default_rng(derive_seed(scorer.seed, "rates"))
-        folds = draw_folds(data.labeled, _FOLDS, rng, scorer.groups)
+        rng = np.random.default_rng(derive_seed(seed, "rates"))
+        folds = draw_folds(data.labeled, _FOLDS, rng, with_found_groups(data).groups)
         return with_rates(data.X, held_out_rates(data.levels, data.labeled, folds))
 
     def _validated(self, X: Any, reset: bool) -> Any:
         """A plain matrix gets scikit-learn's own checks, whose wording its tools rely on."""
-        if isinstance(X, Data | Files) or as_frame(X) is not None:
+        if isinstance(X, Inputs | Files) or as_frame(X) is not None:
             return X
         forms = {"accept_sparse": "csr", "dtype": (np.float32, np.float64)}
         with _as_input_error():
@@ -255,37 +225,24 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _estimates_prior(self) -> bool:
         return isinstance(self.prior, str) and self.prior == "auto"
 
-    def _settle_prior(self, scorer: Scorer) -> tuple[Finding, Outlook | None]:
-        """The prior, as given or estimated, with the scores and weights that allow for any bias.
-
-        Checked rows correct even a given prior, and the outlook has what else they taught.
-        """
-        data, outlook = scorer.data, None
-        found = Finding(0.5)
-        if self._estimates_prior or data.is_biased or data.checked is not None:
-            found = run_method("auto", scorer)
-            warn_of(found, stacklevel=3)
-        if not self._estimates_prior:
-            prior = float(self.prior)
-            found = replace(found, alpha=prior, interval=(prior, prior))
-        if data.checked is not None:
-            scores = scorer.scores if found.scores is None else found.scores
-            basis = Basis(scores, data.labeled, found, Sample.level)
-            found, outlook = learn_from_checks(basis, data.checked, scorer.groups, scorer.seed)
+    def _assess(self, inputs: Inputs, settings: Settings) -> Result:
+        """The pipeline's result, with a share that a model can be fitted to."""
+        result = assess(*inputs, settings)
+        result.share.warn(stacklevel=3)
         # At a prior of 0 or 1, all rows would get the same answer.
-        half_a_row = 0.5 / np.count_nonzero(~data.labeled)
-        usable = float(np.clip(found.alpha, half_a_row, 1 - half_a_row))
-        if (self._estimates_prior or outlook) and usable != found.alpha:
+        alpha, half_a_row = result.share.alpha, 0.5 / result.n_unlabeled
+        usable = float(np.clip(alpha, half_a_row, 1 - half_a_row))
+        if result.share.rests_on != "given" and usable != alpha:
             warnings.warn(
-                f"The estimated prior is {found.alpha:.3g}: the unlabeled rows seem to hold one "
+                f"The estimated prior is {alpha:.3g}: the unlabeled rows seem to hold one "
                 f"class only. Fitting with {usable:.3g}; pass {advice('prior=', '--prior')} if you "
                 "know better.",
                 EstimateWarning,
                 stacklevel=3,
             )
-            found = replace(found, alpha=usable)
-        self._reference = Reference.learn(data, found, scorer.groups)
-        return found, outlook
+            result = replace(result, share=replace(result.share, alpha=usable))
+        self._reference = Reference.learn(result)
+        return result
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "prior_")
@@ -298,9 +255,54 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def two_columns(positive: Floats) -> Floats:
-    """The layout of ``predict_proba``: a column for class 0, then one for class 1."""
-    return np.column_stack([1 - positive, positive])
+def restored(family: type[PUClassifier], stored: Stored) -> PUClassifier:
+    """The classifier whose ``save`` gave ``stored``."""
+    model = family(**stored.settings)
+    model._adopt(Encoder.from_dict(stored.encoder, stored.n_features))
+    width, rates = stored.n_features, stored.arrays.get("rates")
+    if rates is not None:
+        model._rates = rates.astype(float).reshape(model.encoder_.n_levels)
+        width += len(model.encoder_.many_valued)
+    model._restore(stored.arrays, width)
+    model._reference = Reference.restore(stored.arrays, stored.n_features)
+    model.classes_, model.prior_ = np.array([0, 1]), stored.prior
+    return model
+
+
+def score_batch(model: PUClassifier, X: Any, n_rows: int = 0) -> tuple[Floats, list[str]]:
+    """The probabilities of being positive, and a warning if columns have drifted.
+
+    ``n_rows`` is the length of a file, which is read in batches.
+    """
+    check_is_fitted(model)
+    if model.encoder_ is None:
+        return model._positive(X), []
+    scores, watched, reference = [], [], model._reference
+    for batch in model.encoder_.batches(model._validated(X, reset=False)):
+        scores.append(model._positive(model._with_rates(batch)))
+        watched += [reference.watched(batch.X, n_rows)] if reference else []
+    drift = reference.drift(watched, model.encoder_, model.prior_) if reference else []
+    return np.concatenate(scores), drift
+
+
+def share_of_batch(
+    model: PUClassifier, probabilities: Floats, doubts: list[str], level: float
+) -> BatchShare:
+    """From the results of :func:`score_batch`."""
+    if model.kind != "posterior":
+        raise InputError(
+            "This model's outputs are not calibrated, so they give no share of positives. "
+            f"Fit {advice('a PosteriorClassifier', 'a model without --kind')}."
+        )
+    if model._reference is None:
+        doubts = [
+            "This model is from an earlier release, so the interval leaves out the doubt about "
+            "its prior, and columns are not checked for drift. Fit it again to get both."
+        ]
+    for message in doubts:
+        warnings.warn(message, EstimateWarning, stacklevel=3)
+    share = batch_share(probabilities, model.prior_, model._reference, level)
+    return replace(share, warnings=tuple(doubts))
 
 
 def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:

@@ -58,12 +58,12 @@ def batch_share(
     )
     adjusted = shifted(probabilities, np.ones(n), alpha)
 
-    # The variance of one row's vote for the share: in this batch, and in the two fitted samples.
+    # The share varies with the rows that happen to be in this batch, and in the fitted samples.
     slopes = (positive - negative) / (alpha * positive + (1 - alpha) * negative)
     own = shifted(p, np.ones(len(p)), alpha)
-    luck = max(1 / max(np.mean(slopes**2), 1e-9) - np.var(own), np.mean(own * (1 - own))) / n
+    noise = max(1 / max(np.mean(slopes**2), 1e-9) - np.var(own), np.mean(own * (1 - own))) / n
     weight, priors = (alpha - prior) / (1 - prior), np.full(_DRAWS, prior)
-    variance = (luck + (1 / n) ** 2) / (1 - prior) ** 2 + (MISFIT * weight) ** 2
+    variance = (noise + (1 / n) ** 2) / (1 - prior) ** 2 + (MISFIT * weight) ** 2
     if reference is not None:
         variance += reference.variance(weight)
         priors = plausible_shares(prior, reference.ends, 0.9, rng.normal(size=_DRAWS))

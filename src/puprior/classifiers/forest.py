@@ -26,11 +26,10 @@ from puprior.base.checks import check_count
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, check_choice, two_columns
+from puprior.classifiers.base import PUClassifier, check_choice
 from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
 from puprior.classifiers.trees.grow import Rules, grow_tree
-from puprior.scoring.scorer import fit_scorer
 
 RISKS = ("nnpu", "upu", "pn")
 LOSSES = ("quadratic", "logistic")
@@ -155,9 +154,10 @@ class PUExtraTrees(PUClassifier):
         groups, bias, checked : optional
             As in :func:`puprior.estimate_prior`.
         """
-        data = self._read_training(X, y, groups, bias, checked, sample_weight)
-        scorer = fit_scorer(data, self.random_state, self.n_jobs)
-        X = self._all_features(scorer)
+        more = {"groups": groups, "bias": bias, "checked": checked, "sample_weight": sample_weight}
+        inputs, settings = self._read_training(X, y, self.n_jobs, **more)
+        data, seed, threads = inputs.data, settings.seed, settings.n_jobs
+        X = self._all_features(data, seed)
         labeled, weights = data.labeled, data.weights
         n_trees = check_count(self.n_estimators, "n_estimators")
         rules = self._rules(*X.shape)
@@ -166,15 +166,16 @@ class PUExtraTrees(PUClassifier):
         if rules.supervised and self._estimates_prior:
             prior = float(np.average(labeled, weights=weights))
         else:
-            settled = self._settle_prior(scorer)[0]
-            prior, weights = settled.alpha, settled.weights if weights is None else weights
+            result = self._assess(inputs, settings)
+            prior = result.share.alpha
+            weights = result.ranked.weights if result.ranked and weights is None else weights
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.
         n_u, n_p = np.bincount(labeled, weights).tolist()
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
-        columns = arrange(X, labeled, scorer.n_jobs, weights)
-        trees = _grow(columns, rules, n_trees, scorer.seed, scorer.n_jobs)
+        columns = arrange(X, labeled, threads, weights)
+        trees = _grow(columns, rules, n_trees, seed, threads)
 
         reduction, normalized = np.zeros((2, X.shape[1]))
         for nodes in trees:
@@ -185,16 +186,6 @@ class PUExtraTrees(PUClassifier):
         self.normalized_importances_ = self._per_input_column(normalized / n_trees)
         self.trees_, self.prior_ = join(trees), prior
         return self
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The shares of the trees that vote 0 and 1. They rank rows, but are not calibrated.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            Rows with the columns that the model was fitted to.
-        """
-        return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:
         return vote_share(self.trees_, rows, self.n_jobs)

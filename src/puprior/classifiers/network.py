@@ -16,8 +16,7 @@ from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
 from puprior.base.network import Layer, forward
 from puprior.base.sampling import evenly_spaced
-from puprior.classifiers.base import PUClassifier, check_choice, two_columns
-from puprior.scoring.scorer import fit_scorer
+from puprior.classifiers.base import PUClassifier, check_choice
 
 RISKS = ("nnpu", "upu")
 _FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features
@@ -118,9 +117,7 @@ class PUNetwork(PUClassifier):
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        scorer = fit_scorer(
-            self._read_training(X, y, groups, bias, checked), self.random_state, n_jobs=-1
-        )
+        inputs, settings = self._read_training(X, y, -1, groups=groups, bias=bias, checked=checked)
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -130,13 +127,13 @@ class PUNetwork(PUClassifier):
             weight_decay=_check_rate(self.weight_decay, "weight_decay", may_be_zero=True),
             device=torch_device(self.device),
         )
-        X, labeled, seed = self._all_features(scorer), scorer.data.labeled, scorer.seed
-        settled = self._settle_prior(scorer)[0]
-        prior = settled.alpha
-        if settled.weights is not None:
+        labeled, seed = inputs.data.labeled, settings.seed
+        X, result = self._all_features(inputs.data, seed), self._assess(inputs, settings)
+        prior = result.share.alpha
+        if result.ranked and (weights := result.ranked.weights) is not None:
             # Each labeled row is replaced by one that is drawn by weight.
-            rows: Any = np.arange(len(labeled))
-            rows[labeled] = evenly_spaced(rows[labeled], labeled.sum(), settled.weights[labeled])
+            rows = np.arange(len(labeled))
+            rows[labeled] = evenly_spaced(rows[labeled], labeled.sum(), weights[labeled])
             X = X[rows]
         self._centre, self._scale = _centre_and_scale(X)
         self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
@@ -152,16 +149,6 @@ class PUNetwork(PUClassifier):
             Rows with the columns that the model was fitted to.
         """
         return self._outputs(self._read(X))[:, 0]
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The sigmoid of the output, for classes 0 and 1. It ranks rows, but is not calibrated.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            Rows with the columns that the model was fitted to.
-        """
-        return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:
         return expit(self._outputs(rows)[:, 0])

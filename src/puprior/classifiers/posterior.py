@@ -1,6 +1,7 @@
 """Calibrated probabilities of being positive, for the rows at hand and for new ones."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,14 +9,11 @@ from sklearn.utils import Tags, get_tags
 
 from puprior.base.arrays import Floats, Matrix
 from puprior.base.errors import InputError
-from puprior.classifiers.base import PUClassifier, two_columns
+from puprior.classifiers.base import PUClassifier
 from puprior.data.frames import without
-from puprior.data.rows import read_for_model, with_bias
-from puprior.prior.types import Finding
-from puprior.review.outlook import Outlook
-from puprior.scoring.calibration import Calibration, calibrate
+from puprior.inputs import Holds
+from puprior.scoring.calibration import Calibration
 from puprior.scoring.own_model import model_scores
-from puprior.scoring.scorer import Scorer, fit_scorer
 from puprior.scoring.stack.boosting import Boosted
 from puprior.scoring.student import Linear, Student, check_student, fit_student
 
@@ -25,10 +23,10 @@ class Committee(NamedTuple):
 
     copies: Sequence[Any]
     calibration: Calibration
-    group_names: Sequence[Any]
+    withheld: Sequence[Any]
 
     def probabilities(self, X: Any, n_jobs: int | None = 1) -> Floats:
-        X = without(X, self.group_names)
+        X = without(X, self.withheld)
         return np.mean([self.calibration(model_scores(copy, X)) for copy in self.copies], axis=0)
 
 
@@ -106,33 +104,19 @@ class PosteriorClassifier(PUClassifier):
             As in :func:`puprior.estimate_prior`.
         """
         own = self.estimator is not None
-        data = (
-            with_bias(read_for_model(X, self._start_fit(X, y), groups, checked), bias, X)
-            if own
-            else self._read_training(X, y, groups, bias, checked)
+        holds: Holds = "rows for a model" if own else "features"
+        inputs, settings = self._read_training(
+            X, y, self.n_jobs, holds, groups=groups, bias=bias, checked=checked
         )
-        scorer = fit_scorer(data, self.random_state, self.n_jobs, self.estimator, X)
-        return self._fit_to(scorer, *self._settle_prior(scorer))
-
-    def _fit_after(self, scorer: Scorer) -> Self:
-        """As ``fit`` on the rows of an estimate, whose models are not fitted again."""
-        self._read_training(scorer.data, scorer.data.labeled, None, None, None)
-        return self._fit_to(scorer, *self._settle_prior(scorer))
-
-    def _fit_to(self, scorer: Scorer, settled: Finding, outlook: Outlook | None) -> Self:
-        data, own = scorer.data, self.estimator is not None
-        prior, weights = settled.alpha, settled.weights
-        scores = scorer.scores if settled.scores is None else settled.scores
-        calibration = (
-            outlook.best if outlook else calibrate(scores, data.labeled, prior, weights=weights)
-        )
-        self.posterior_ = calibration(scores)
+        result = self._assess(inputs, replace(settings, scorer=self.estimator))
+        data, ranking, prior = result.data, result.row_ranking, result.share.alpha
+        self.posterior_ = result.calibration(ranking.scores)
         self.model_: Student | Committee
         if own:
-            self.estimators_ = scorer.copies
-        if own and weights is None:
-            self.model_ = Committee(scorer.copies, calibration, data.group_names)
-            self._adopt(scorer.encoder, like=scorer.copies[0])
+            self.estimators_ = ranking.copies
+        if own and ranking.weights is None:
+            self.model_ = Committee(ranking.copies, result.calibration, data.withheld)
+            self._adopt(ranking.encoder, like=ranking.copies[0])
         elif data.X is None:
             raise InputError(
                 "To allow for bias, X must be a matrix or a table that can be encoded."
@@ -140,25 +124,14 @@ class PosteriorClassifier(PUClassifier):
         else:
             # The caller's model has learned the bias, so new rows cannot go through it either.
             self._adopt(data.encoder)
-            rows = self._features(scorer), data.labeled, self.posterior_
-            self.model_ = fit_student(*rows, prior, scorer.seed, scorer.n_jobs, weights)
-            if outlook:
+            rows = self._features(data, settings.seed), data.labeled, self.posterior_
+            self.model_ = fit_student(*rows, prior, settings.seed, settings.n_jobs, ranking.weights)
+            if result.ledger:
                 self.model_ = self.model_.like(self.posterior_, rows[0], ~data.labeled)
-        self._reference = self._reference and self._reference.with_spreads(
-            self.posterior_, data.labeled
-        )
+        if self._reference:
+            self._reference = self._reference.with_spreads(self.posterior_, data.labeled)
         self.prior_ = prior
         return self
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The probabilities of being negative and of being positive.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            Rows with the columns that the model was fitted to.
-        """
-        return two_columns(self._positive(self._read(X)))
 
     def _positive(self, rows: Matrix) -> Floats:
         return self.model_.probabilities(rows, self.n_jobs)

@@ -11,8 +11,7 @@ from puprior.base.screening import promising_columns
 from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import Date
 from puprior.data.encoder import Encoder
-from puprior.data.object import Data
-from puprior.prior.types import Finding
+from puprior.pipeline import Result
 
 MAX_FEATURES, MAX_ROWS = 300, 5000
 DECILES = np.linspace(0.1, 0.9, 9)
@@ -27,7 +26,7 @@ class Reference(NamedTuple):
     Attributes
     ----------
     interval, sizes
-        The prior's 90 % interval, and what the labeled and the unlabeled rows are worth.
+        The prior's 90 % interval, and the effective sizes of the labeled and the unlabeled sample.
     spreads
         The variance of the probabilities on each side, over the squared gap between their means.
     features, cuts, shares
@@ -43,21 +42,19 @@ class Reference(NamedTuple):
     shares: Floats
 
     @classmethod
-    def learn(cls, data: Data, found: Finding, groups: Ints | None) -> Self:
+    def learn(cls, result: Result) -> Self:
+        data, weights = result.data, result.ranked.weights if result.ranked else None
         sides = data.labeled, ~data.labeled
-        sizes = np.array([effective_size(side, groups, found.weights) for side in sides], float)
+        sizes = np.array([effective_size(side, data.groups, weights) for side in sides], float)
         rows = capped_rows(data.labeled, np.random.default_rng(0), (MAX_ROWS, MAX_ROWS))
         X = np.empty((len(rows), 0)) if data.X is None else data.X[rows]
-        labeled, features = (
-            data.labeled[rows],
-            promising_columns(X, data.labeled[rows], MAX_FEATURES),
-        )
+        labeled = data.labeled[rows]
+        features = promising_columns(X, labeled, MAX_FEATURES)
         values = _filled(X[:, features])
         deciles = np.quantile(values[~labeled], DECILES, axis=0, method="nearest")
         cuts = np.vstack([np.full(len(features), -np.inf), deciles])
         shares = np.array([_below(values[side], cuts) for side in (labeled, ~labeled)])
-        interval = np.array(found.interval or (found.alpha, found.alpha))
-        return cls(interval, sizes, np.zeros(2), features, cuts, shares)
+        return cls(np.array(result.share.ends), sizes, np.zeros(2), features, cuts, shares)
 
     def with_spreads(self, probabilities: Floats, labeled: Mask) -> Self:
         sides = probabilities[labeled], probabilities[~labeled]
@@ -69,7 +66,7 @@ class Reference(NamedTuple):
         return float(self.interval[0]), float(self.interval[1])
 
     def variance(self, weight: float) -> float:
-        """What the two samples' luck adds to a batch with this weight of positives."""
+        """The variance that the two fitted samples add to a batch with this weight of positives."""
         return float(np.array([weight, 1 - weight]) ** 2 @ (self.spreads / self.sizes))
 
     def watched(self, X: Matrix, n_rows: int) -> Floats:

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import click
 
-from puprior.api.audit import checks_for, expected_width
-from puprior.api.estimate import Estimate
+from puprior.api.estimate import AuditPlan, Estimate
 from puprior.base.errors import InputError
 from puprior.cli import console
-from puprior.cli.estimate import Settings, read_and_estimate
+from puprior.cli.estimate import Question, read_and_estimate
 from puprior.files.reading import Forms
 from puprior.files.sheet import extended, new_lines
 from puprior.files.source import Source
@@ -19,7 +18,7 @@ from puprior.report.wording import count, percent
 def run_audit(
     source: Source,
     forms: Forms,
-    settings: Settings,
+    asked: Question,
     size: int,
     width: float | None,
     out: Path | None,
@@ -27,32 +26,30 @@ def run_audit(
     if out and out.exists():
         raise InputError(f"{out} exists, and may hold someone's checks. Write to a new file.")
     console.check_outputs([out] if out else [], source.files)
-    rows, sheet, estimate = read_and_estimate(source, forms, settings, quiet=True)
-    plan = estimate.plan_audit(size, settings.seed, width=width)
+    rows, sheet, estimate = read_and_estimate(source, forms, asked, quiet=True)
+    plan = estimate.plan_audit(size, asked.seed, width=width)
     if out is None:
-        _print_costs(estimate, len(plan.rows))
+        _print_costs(estimate, plan)
         console.note("Pass --out to write the sheet.")
         return
-    number = len(sheet.rounds) if sheet else 0
-    lines = new_lines(rows, plan._round, number)
+    assert plan.round.strata
+    lines = new_lines(rows, plan.rows, plan.round.strata, len(estimate.ledger.draws))
     write_csv(out, extended(sheet, lines) if sheet else lines)
-    _print_costs(estimate, len(plan.rows))
+    _print_costs(estimate, plan)
     console.note(
         f"Wrote {out}, with {count(len(lines))} {'more ' * bool(sheet)}rows to check. From the top "
         f"down, put 1 or 0 in the column {lines.columns[0]}. Then pass it to estimate with --audit."
     )
 
 
-def _print_costs(estimate: Estimate, size: int) -> None:
-    """The interval's width at this size, and what narrower and wider ones would take."""
-    planned = expected_width(estimate, size)
-    sizes = sorted(
-        {size, *(checks_for(estimate, min(planned * f, 0.99)) for f in (2, 0.5) if planned > 1e-4)}
-    )
+def _print_costs(estimate: Estimate, plan: AuditPlan) -> None:
+    """The interval's width under this plan, and what narrower and wider ones would take."""
+    widths = [min(plan.width * factor, 0.99) for factor in (2, 0.5) if plan.width > 1e-4]
+    plans = plan, *(estimate.plan_audit(width=width) for width in widths)
     more = "Further checks" if estimate.audit else "Checks"
     click.echo(f"If the probabilities are about right, the {estimate.level:.0%} interval will be:")
     lines = [
-        [count(each), percent(expected_width(estimate, each)), "(planned)" * (each == size)]
-        for each in sizes
+        [count(size), percent(width), "(planned)" * (size == len(plan.rows))]
+        for size, width in sorted({len(each.rows): each.width for each in plans}.items())
     ]
     console.print_table([[more, "Wide", ""], *lines])

@@ -82,10 +82,10 @@ def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) 
             "that it gives to 'puprior fit --prior'."
         )
     source = _source(given)
-    from puprior.cli.estimate import Settings, run_estimate
+    from puprior.cli.estimate import Question, run_estimate
 
-    settings = Settings(**_fields_of(Settings, given))
-    run_estimate(source, _forms(given), settings, as_json, out, model)
+    asked = Question(**_fields_of(Question, given))
+    run_estimate(source, _forms(given), asked, as_json, out, model)
 
 
 @main.command(short_help="Pick rows to check, for an answer that needs no assumption.")
@@ -117,10 +117,10 @@ def audit(size: int | None, width: float | None, out: Path | None, **given: Any)
         raise click.UsageError("Pass either --size or --width.")
     source = _source(given)
     from puprior.cli.audit import run_audit
-    from puprior.cli.estimate import Settings
+    from puprior.cli.estimate import Question
 
     run_audit(
-        source, _forms(given), Settings(**_fields_of(Settings, given)), size or 100, width, out
+        source, _forms(given), Question(**_fields_of(Question, given)), size or 100, width, out
     )
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from puprior.api.audit import audited
 from puprior.api.estimate import Estimate
-from puprior.api.functions import estimate_prior, estimate_with
+from puprior.api.functions import estimate_prior
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
@@ -19,12 +18,14 @@ from puprior.data.object import Data
 from puprior.files.reading import Forms
 from puprior.files.sheet import Sheet, read_sheet
 from puprior.files.source import Loaded, Source, load
-from puprior.prior.registry import METHODS
+from puprior.inputs import Inputs
+from puprior.prior.registry import METHODS, Reads
+from puprior.prior.share import Doubt
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 
 
 @dataclass(frozen=True)
-class Settings:
+class Question:
     """The flags that say how to estimate, and what to work out beside the share."""
 
     level: float
@@ -40,7 +41,7 @@ class Settings:
 def run_estimate(
     source: Source,
     forms: Forms,
-    settings: Settings,
+    asked: Question,
     as_json: bool,
     out: Path | None,
     model: Path | None,
@@ -50,20 +51,23 @@ def run_estimate(
         raise InputError(f"--out writes {model} too. Give --model another name.")
     paths += [model] if model else []
     console.check_outputs(paths, source.files)
-    rows, _, estimate = read_and_estimate(source, forms, settings)
-    comparison = _compare(estimate, settings.noisy) if settings.method == "all" else {}
-    segments = [estimate.by(rows.column(name)) for name in settings.by]
+    rows, _, estimate = read_and_estimate(source, forms, asked)
+    comparison = _compare(estimate, asked) if asked.method == "all" else {}
+    segments = [estimate.by(rows.column(name)) for name in asked.by]
     # Doubts about the file belong with the answer, wherever that is stored.
-    estimate = replace(estimate, warnings=tuple(console.shown_warnings()))
-    answer = outputs.Answer(estimate, comparison, segments, settings.fdr, settings.seed)
+    own = {doubt.message: doubt for doubt in estimate.share.doubts}
+    doubts = tuple(own.get(text) or Doubt("input", text) for text in console.shown_warnings())
+    estimate = replace(estimate, share=replace(estimate.share, doubts=doubts))
+    answer = outputs.Answer(estimate, comparison, segments, asked.fdr, asked.seed)
     if out:
         outputs.write_outputs(out, rows, answer)
     if model:
         # Imported here because scikit-learn takes most of a second.
         from puprior.classifiers.posterior import PosteriorClassifier
 
-        classifier = PosteriorClassifier(random_state=settings.seed, n_jobs=settings.jobs)
-        classifier._fit_after(estimate._fitted).save(model)
+        classifier = PosteriorClassifier(random_state=asked.seed, n_jobs=asked.jobs)
+        inputs = Inputs(estimate.data, estimate.ledger, estimate.ranked)
+        classifier.fit(inputs, estimate.labeled).save(model)
     if as_json:
         click.echo(outputs.describe(answer))
     else:
@@ -73,27 +77,28 @@ def run_estimate(
 
 
 def read_and_estimate(
-    source: Source, forms: Forms, settings: Settings, quiet: bool = False
+    source: Source, forms: Forms, asked: Question, quiet: bool = False
 ) -> tuple[Loaded, Sheet | None, Estimate]:
     """``quiet`` holds back the doubts about the estimate, as an audit does, which settles them."""
     rows = load(source, forms)
     note_columns(rows.data)
-    sheet = read_sheet(settings.audit, rows, forms) if settings.audit else None
-    for name in settings.by:
+    sheet = read_sheet(asked.audit, rows, forms) if asked.audit else None
+    for name in asked.by:
         rows.column(name)  # a mistake in the name should not wait for the models
+    inputs = rows.inputs._replace(
+        ledger=rows.inputs.ledger.appended(*sheet.rounds if sheet else ())
+    )
+    method = "auto" if asked.method == "all" else asked.method
     with warnings.catch_warnings():
-        if quiet or sheet:
+        if quiet and not sheet:
             warnings.simplefilter("ignore", EstimateWarning)
-        estimate = estimate_prior(
-            rows.data,
-            rows.data.labeled,
-            method="auto" if settings.method == "all" else settings.method,
-            level=settings.level,
-            noisy=settings.noisy,
-            random_state=settings.seed,
-            n_jobs=settings.jobs,
-        )
-    return rows, sheet, audited(estimate, sheet.rounds, sheet.outcomes) if sheet else estimate
+        return rows, sheet, _estimate(inputs, method, asked)
+
+
+def _estimate(inputs: Inputs, method: str, asked: Question) -> Estimate:
+    return estimate_prior(
+        inputs, None, method, asked.level, asked.noisy, {}, asked.seed, asked.jobs
+    )
 
 
 def _print(answer: outputs.Answer) -> None:
@@ -117,15 +122,21 @@ def note_columns(data: Data) -> None:
         console.note(f"Left out {quote_all(names)}: {reason}.")
 
 
-def _compare(first: Estimate, noisy: bool) -> outputs.Comparison:
+def _compare(first: Estimate, asked: Question) -> outputs.Comparison:
+    """The other methods' answers, without any audit, which would make them all the same."""
     results: dict[str, Estimate | str] = {first.method: first}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", EstimateWarning)  # each estimate keeps its own
+    inputs = Inputs(first.data, first.ledger.without_draws(), first.ranked)
+    # Each estimate keeps its own warnings.
+    with warnings.catch_warnings(action="ignore", category=EstimateWarning):
         for name in progress([name for name in METHODS if name not in results], "methods"):
             try:
-                results[name] = estimate_with(first._fitted, name, first.level, noisy, {})
+                results[name] = found = _estimate(inputs, name, asked)
             except NotApplicable as reason:
                 results[name] = str(reason)
+            else:
+                # Most methods read the same scores, which are then fitted only once.
+                if found.settings.reads is not Reads.FEATURES:
+                    inputs = inputs._replace(ranking=found.ranked)
     return results
 
 

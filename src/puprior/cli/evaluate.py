@@ -38,8 +38,9 @@ class Question:
 def run_evaluate(source: Source, forms: Forms, asked: Question, as_json: bool) -> None:
     if asked.prior_interval and asked.prior is None:
         raise InputError("--prior-interval goes with --prior.")
-    data = load(source, forms).data
-    correction = correct(data.labeled, data, asked.prior or "auto", purity=1)
+    inputs = load(source, forms).inputs
+    data = inputs.data
+    correction = correct(data.labeled, inputs, asked.prior or "auto", purity=1)
     if asked.prior is None:
         warn(
             "The prior was estimated from the score itself. A weak score makes it too high, which "

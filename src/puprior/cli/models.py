@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from puprior.base.files import atomic
 from puprior.base.parallel import progress
-from puprior.classifiers.base import check_choice
+from puprior.classifiers.base import check_choice, score_batch, share_of_batch
 from puprior.classifiers.loading import KINDS
 from puprior.classifiers.loading import load as load_model
 from puprior.cli import console
@@ -36,9 +36,10 @@ def run_fit(
 ) -> None:
     family = KINDS[check_choice(kind, "--kind", ("posterior", "forest"))]
     console.check_outputs([path], source.files)
-    data = load(source, forms).data
+    inputs = load(source, forms).inputs
+    data = inputs.data
     note_columns(data)
-    model = family(prior=prior or "auto", random_state=seed, n_jobs=jobs).fit(data, data.labeled)
+    model = family(prior=prior or "auto", random_state=seed, n_jobs=jobs).fit(inputs, data.labeled)
     model.save(path)
     click.echo(
         f"Fitted to {count(data.labeled.sum())} known positives and {count((~data.labeled).sum())} "
@@ -54,11 +55,11 @@ def run_predict(
     model = load_model(path)
     model.n_jobs, model.encoder_.assume = jobs, forms.conventions
     table = read_table(data, [column.name for column in model.encoder_.used], forms)
-    scores, doubts = model._score_batch(Files({data: table.features()}), len(table))
+    scores, doubts = score_batch(model, Files({data: table.features()}), len(table))
     summary = f"Scored {count(len(scores))} rows"
     # Only calibrated probabilities give a share.
     if model.kind == "posterior" or adjust:
-        share = model._share(scores, doubts, level)
+        share = share_of_batch(model, scores, doubts, level)
         low, high = (count(end * len(scores)) for end in share.interval)
         summary += f"; about {count(share.alpha * len(scores))} are positive "
         summary += f"({level:.0%} interval: {low} to {high})"

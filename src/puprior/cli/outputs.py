@@ -92,7 +92,7 @@ def _ranked(
     rows: Loaded, answer: Answer, reasons: pd.Series
 ) -> tuple[list[str], Iterator[pa.Array]]:
     """The names and the lines of ranked.csv."""
-    estimate, order = answer.estimate, answer.estimate._order
+    estimate, order = answer.estimate, answer.estimate.order
     ranks, selected = np.empty(len(order), np.int32), np.zeros(len(order), np.int8)
     ranks[order] = np.arange(1, len(order) + 1)
     if answer.fdr:
@@ -101,7 +101,7 @@ def _ranked(
     def added(at: Ints) -> dict[str, Any]:
         return {
             "rank": ranks[at],
-            "probability": rounded(estimate._probabilities[at]),
+            "probability": rounded(estimate.row_probabilities[at]),
             "labeled": rows.data.labeled[at].astype(np.int8),
             "row": rows.places(at),
         } | ({"selected": selected[at]} if answer.fdr else {})

@@ -3,7 +3,7 @@
 Groups are numbered from 0 in the order of their first rows. None means that each row stands alone.
 """
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
+from puprior.base.sampling import numbered
 from puprior.base.stored import blocks
-from puprior.data.frames import read_column
+from puprior.data.object import Data
 
 MAX_COPIES = 4
 """Equal rows are copies if they are at most this many times as many as is usual in the data."""
@@ -22,18 +23,21 @@ ONE_SIDED = 2 / 3
 _MIN_SETS = 10
 
 
-def read_groups(groups: Any, X: Any) -> tuple[Ints | None, list[Any]]:
-    """The groups, and the columns of ``X`` that hold them. A row without a value stands alone."""
-    if groups is None:
-        return None, []
-    column, holding = read_column(groups, X, "groups")
-    return numbered(pd.factorize(column)[0]), holding
+def with_found_groups(data: Data) -> Data:
+    """``data`` with its groups joined to those that the rows show by themselves.
 
-
-def numbered(codes: Ints) -> Ints | None:
-    """Groups from any codes. A negative code is a group of one row."""
-    groups, distinct = pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))
-    return groups if len(distinct) < len(groups) else None
+    These are the copies of a row, and the values of a category that is labeled all or none.
+    """
+    if data.X is None or data.kinds is not None:
+        return data
+    groups, names, kinds = data.groups, [], row_kinds(data.X)
+    if data.encoder and data.levels is not None:
+        for column, levels in zip(data.encoder.many_valued, data.levels.T, strict=True):
+            if labeled_together(levels[levels > 0], data.labeled[levels > 0]):
+                groups = joined(groups, numbered(levels - 1))
+                names.append(column.name)
+    groups = with_copies(groups, kinds, data.labeled)
+    return replace(data, groups=groups, kinds=kinds, group_columns=names)
 
 
 def joined(first: Ints | None, second: Ints | None) -> Ints | None:
@@ -55,9 +59,10 @@ def with_copies(groups: Ints | None, kinds: Ints, labeled: Mask) -> Ints | None:
     rows = np.unique(groups * len(groups) + kinds, return_index=True)[1]
     codes = np.full(len(groups), -1)
     codes[rows] = _copies(kinds[rows], labeled[rows])
-    both: Any = joined(groups, numbered(codes))
+    both = joined(groups, numbered(codes))
     # Among large groups, a few rows that are equal by chance would chain most of them into one.
-    return both if np.bincount(both).max() <= MAX_COPIES * np.bincount(groups).max() else groups
+    chained = both is not None and np.bincount(both).max() > MAX_COPIES * np.bincount(groups).max()
+    return groups if chained else both
 
 
 def labeled_together(codes: Ints, labeled: Mask) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.sampling import numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Checked rows. They hold no true labels and no data set name.
+    """The rows, ready to learn from. They hold no scores, true labels or data set name.
 
     Attributes
     ----------
@@ -24,16 +25,15 @@ class Data:
         of them, or go through them in :func:`.blocks`.
     labeled : shape (n_rows,)
         True for the labeled positives.
-    scores : shape (n_rows, n_models), or None
-        The caller's own out-of-sample scores, which stand in for those of the built-in models.
     groups : shape (n_rows,), or None
-        The groups that the caller named, numbered as in :mod:`.groups`.
+        The rows that belong together, numbered from 0 up.
+    kinds, group_columns
+        What :func:`.with_found_groups` noticed, if it has run: a number that equal rows share,
+        and the columns that turned out to name groups.
     levels : shape (n_rows, n_categories), or None
         The values of the categories that have many; see :class:`.Encoded`.
     weights : shape (n_rows,), or None
         How much the caller wants each row to count within its side.
-    checked : shape (n_rows,), or None
-        1 or 0 for the unlabeled rows whose class someone has found out, and NaN for all others.
     table
         The rows as the caller gave them, in which further columns can be looked up by name.
     causes, seeks_causes
@@ -42,7 +42,7 @@ class Data:
         The caller's pandas index, if there was one.
     encoder
         What made ``X``. It knows the names of the features.
-    group_names
+    withheld
         The caller's columns that hold the groups or the checks, and which no model may see.
     roles
         Name, kind and a note for the columns that are not features, such as the label.
@@ -50,17 +50,17 @@ class Data:
 
     X: Matrix | None
     labeled: Mask
-    scores: Floats | None = None
     groups: Ints | None = None
+    kinds: Ints | None = None
+    group_columns: Sequence[str] = ()
     levels: Ints | None = None
     index: "pd.Index | None" = None
     encoder: "Encoder | None" = None
-    group_names: Sequence[Any] = ()
+    withheld: Sequence[Any] = ()
     roles: Sequence[tuple[str, str, str]] = ()
     weights: Floats | None = None
     causes: "Sequence[Cause]" = ()
     seeks_causes: bool = False
-    checked: Floats | None = None
     table: Any = None
 
     @property
@@ -79,12 +79,10 @@ class Data:
         return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
 
     def take(self, rows: Ints | Mask) -> Self:
-        names = "X", "labeled", "scores", "levels", "weights", "checked", "index"
+        names = "X", "labeled", "kinds", "levels", "weights", "index"
         fields = {name: getattr(self, name) for name in names}
         taken = {name: value[rows] for name, value in fields.items() if value is not None}
         if self.groups is not None:
-            from puprior.data.groups import numbered
-
             taken["groups"] = numbered(self.groups[rows])
         return replace(
             self, table=None, causes=[cause.take(rows) for cause in self.causes], **taken

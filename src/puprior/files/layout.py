@@ -1,4 +1,4 @@
-"""Finding the table in a sheet: its header under any titles, and its rows above any totals."""
+"""Share the table in a sheet: its header under any titles, and its rows above any totals."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from puprior.base.arrays import Floats, Ints
+from puprior.base.arrays import Ints
 from puprior.base.errors import InputError, about
 from puprior.data.columns.cells import (
     as_given,
@@ -28,10 +28,10 @@ from puprior.data.columns.cells import (
 )
 from puprior.data.columns.labels import read_outcomes
 from puprior.data.columns.numbers import read_numbers
+from puprior.data.ledger import Round, Strata
 from puprior.files.reading import Forms, read_table
 from puprior.files.source import Loaded
 from puprior.files.writing import with_columns
-from puprior.review.audit import Round
 
 OUTCOME, KEY = "outcome", "audit_key"
 _FIELDS = struct.Struct("<B5I")  # round, row, start, size, population, found
@@ -48,26 +48,23 @@ _OTHER_DATA = (
 
 
 class Sheet(NamedTuple):
-    """A sheet as read: its cells, its rounds, and an outcome or NaN for each row of the data."""
+    """A sheet as read: its cells, and its rounds for the ledger."""
 
     frame: pd.DataFrame
     rounds: list[Round]
-    outcomes: Floats
 
 
-def new_lines(rows: Loaded, drawn: Round, number: int) -> pd.DataFrame:
+def new_lines(rows: Loaded, drawn: Ints, strata: Strata, number: int) -> pd.DataFrame:
     """The lines of round ``number``: an empty outcome, the row's cells but its score, and a key."""
     order, fingerprint = _identify(rows)
     places = np.empty(len(rows.data.labeled), int)
     places[order] = np.arange(len(order))
     keys = [
-        _key(
-            fingerprint, _FIELDS.pack(number, places[row], *stratum, drawn.population, drawn.found)
-        )
-        for row, *stratum in zip(drawn.rows, drawn.starts, drawn.sizes, strict=True)
+        _key(fingerprint, _FIELDS.pack(number, *line, strata.population, strata.found))
+        for line in zip(places[drawn], strata.starts, strata.sizes, strict=True)
     ]
-    cells = _shown(rows, drawn.rows)
-    lines = with_columns({OUTCOME: [""] * len(keys), "row": rows.places(drawn.rows)}, cells)
+    cells = _shown(rows, drawn)
+    lines = with_columns({OUTCOME: [""] * len(keys), "row": rows.places(drawn)}, cells)
     return lines.assign(**{KEY: keys})
 
 
@@ -97,19 +94,15 @@ def read_sheet(path: Path, rows: Loaded, forms: Forms) -> Sheet:
         outcome = with_columns({OUTCOME: []}, expected[:0]).columns[0]
         answers = read_outcomes(frame[find_column(outcome, frame.columns)])
 
-    outcomes = (
-        np.full(len(rows.data.labeled), np.nan)
-        if rows.data.checked is None
-        else rows.data.checked.copy()
-    )
-    outcomes[drawn[~np.isnan(answers)]] = answers[~np.isnan(answers)]
-    rounds = [
-        Round(drawn[lines], starts[lines], sizes[lines], populations[lines][0], found[lines][0])
-        for lines in (numbers == number for number in np.unique(numbers))
-    ]
-    if any(len(np.unique(each.starts)) < len(each.starts) for each in rounds):
-        raise InputError(f"{path} mixes the lines of separate audits. Pass one of their sheets.")
-    return Sheet(frame, rounds, outcomes)
+    rounds = []
+    for lines in (numbers == number for number in np.unique(numbers)):
+        if len(np.unique(starts[lines])) < lines.sum():
+            raise InputError(
+                f"{path} mixes the lines of separate audits. Pass one of their sheets."
+            )
+        strata = Strata(starts[lines], sizes[lines], populations[lines][0], found[lines][0])
+        rounds.append(Round(drawn[lines], answers[lines], strata))
+    return Sheet(frame, rounds)
 
 
 def extended(sheet: Sheet, lines: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.checks import check_labels
 from puprior.base.errors import InputError, about
+from puprior.base.sampling import numbered
 from puprior.data.columns.cells import (
     as_given,
     find_column,
@@ -25,12 +27,14 @@ from puprior.data.columns.kinds import LeftOut
 from puprior.data.columns.labels import read_labels
 from puprior.data.columns.numbers import read_numbers
 from puprior.data.encoder import Encoder, Files
-from puprior.data.groups import joined, numbered
+from puprior.data.groups import joined
+from puprior.data.ledger import Ledger
 from puprior.data.object import Data
-from puprior.data.rows import read_data, read_scores, with_bias, with_checks
 from puprior.data.table import Table
 from puprior.files.matrices import SVMLIGHT_LABEL
 from puprior.files.reading import Forms, read_table
+from puprior.inputs import Inputs, read_checks, read_data, with_bias
+from puprior.scoring.ranking import Ranking
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,11 @@ class Loaded:
 
     source: Source
     tables: list[Table]
-    data: Data
+    inputs: Inputs
+
+    @property
+    def data(self) -> Data:
+        return self.inputs.data
 
     def places(self, rows: Ints) -> Ints:
         """The rows' places among the data rows of their files, from 1."""
@@ -132,25 +140,27 @@ def load(source: Source, forms: Forms) -> Loaded:
         features[path] = table.features(without=[*taken, *filter(None, [checks])])
     labeled = _labels(source, tables) if listed is None else listed
 
+    ranking = None
     if source.score:
         scores = [_scores(path, table, source.score, forms) for path, table in files.items()]
-        data = read_scores(np.concatenate(scores), labeled)
+        ranking = Ranking.of(np.concatenate(scores))
+        data = Data(None, check_labels(labeled, len(labeled)))
     else:
         _check_features(source, features)
         # The label and the ID are left out already, so dropping them too is no mistake.
         drop = [name for name in source.drop if not match_column(name, list(roles.values()))]
         encoder = Encoder(source.text, drop, forms.conventions, source.category)
-        data = read_data(features, labeled, encoder=encoder)
+        data = read_data(features, labeled, encoder)
     found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
     data = _with_bias(replace(data, groups=groups, roles=found), source, files, forms)
-    rows = Loaded(source, tables, data)
+    rows = Loaded(source, tables, Inputs(data, ranking=ranking))
     if not source.checked:
         return rows
     # With two files, only that of the unlabeled rows needs the column.
     checks = rows.column(source.checked)
-    data = replace(with_checks(data, checks), roles=[*found, (str(checks.name), "checks", "")])
-    return replace(rows, data=data)
+    data = replace(data, roles=[*found, (str(checks.name), "checks", "")])
+    return replace(rows, inputs=Inputs(data, Ledger.of(read_checks(checks, labeled)), ranking))
 
 
 def _with_bias(data: Data, source: Source, files: dict[Path, Table], forms: Forms) -> Data:

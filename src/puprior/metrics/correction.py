@@ -23,15 +23,18 @@ from puprior.base.priors import pooled_prior
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import effective_size, evenly_spaced
 from puprior.data.columns.cells import warn
+from puprior.data.ledger import Ledger
 from puprior.data.object import Data
-from puprior.data.rows import read_scores, with_bias
+from puprior.inputs import read_inputs
 from puprior.metrics.confusion import Confusion
+from puprior.pipeline import assess
 from puprior.prior.bias.blind import blind_ranges, nothing_known
-from puprior.prior.run import run_method, warn_of
-from puprior.prior.types import Sample
-from puprior.scoring.scorer import Scorer
+from puprior.prior.settings import Settings
+from puprior.prior.share import Share
+from puprior.scoring.ranking import Ranking
 
-# Standard errors by which the scores must contradict the prior. It is the largest of many tests.
+# Standard errors by which the scores must contradict the prior. Set high by hand, because the
+# largest of many tests counts.
 CONTRADICTION = 4.0
 _DRAWN = 5000  # enough scores to follow the weights of few labeled rows closely
 
@@ -148,7 +151,8 @@ def correct(
     bias: Any = None,
 ) -> Correction:
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    data = with_bias(read_scores(scores, s, groups, lenient=True), bias)
+    data, _, ranking = read_inputs(scores, s, "score", groups=groups, bias=bias, lenient=True)
+    assert ranking
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
             "purity, the share of true positives among the labeled rows, "
@@ -160,12 +164,11 @@ def correct(
             f"{advice('est.bias_check.columns', 'the warning of puprior estimate')} has suspects."
         )
     if isinstance(prior, str) and prior == "auto":
-        return _estimated(data, float(purity), pooled)
+        return _estimated(data, ranking.scores, float(purity), pooled)
     alpha = check_prior(prior, float(purity))
-    weights = _weights_under_bias(data, alpha, float(purity)) if data.causes else None
-    correction = Correction(
-        Scorer(data).scores, data.labeled, alpha, float(purity), pooled, weights, data.groups
-    )
+    scores, purity = ranking.scores, float(purity)
+    weights = _weights_under_bias(data, scores, alpha, purity) if data.causes else None
+    correction = Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups)
     if correction.contradicts_prior():
         warnings.warn(
             f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
@@ -187,37 +190,38 @@ def check_prior(prior: Any, purity: float) -> float:
     return float(prior)
 
 
-def _estimated(data: Data, purity: float, pooled: bool) -> Correction:
+def _estimated(data: Data, scores: Floats, purity: float, pooled: bool) -> Correction:
     """With the prior that the scores give, on the rows of which the labels say something."""
     phrases, known = blind_ranges(data.causes, data.labeled)
     if phrases and not data.labeled[known].all():
         unknown = nothing_known(phrases, float(np.mean(~known[~data.labeled])))
         warn(f"{unknown} The metrics leave them out. With a known prior, they cover all rows.")
-        data = data.take(known)
-    scorer = Scorer(data)
-    found: Any = run_method("auto", scorer)
-    warn_of(found, stacklevel=4)
+        data, scores = data.take(known), scores[known]
+    found, weights = _share_and_weights(data, scores)
+    found.warn(stacklevel=4)
     if found.alpha >= 1:
         raise InputError(
             "These scores do not tell labeled from unlabeled rows, so they give no prior. "
             f"Pass {advice('the prior as a number', '--prior')}, from an estimate on the features "
             "or from an audited sample."
         )
-    weights = None if found.weights is None else found.weights * data.labeled
-    doubt = (found.interval[0] * purity, found.interval[1] * purity), Sample.level
+    doubt = (found.ends[0] * purity, found.ends[1] * purity), found.level
     alpha = found.alpha * purity
-    return Correction(
-        scorer.scores, data.labeled, alpha, purity, pooled, weights, data.groups, doubt
-    )
+    return Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups, doubt)
 
 
-def _weights_under_bias(data: Data, alpha: float, purity: float) -> Floats:
+def _share_and_weights(data: Data, scores: Floats) -> tuple[Share, Floats | None]:
+    """What the scores give. Under a bias, only the labeled rows have a weight."""
+    result = assess(data, Ledger(), Ranking.of(scores), Settings())
+    weights = result.row_ranking.weights
+    return result.share, None if weights is None else weights * data.labeled
+
+
+def _weights_under_bias(data: Data, scores: Floats, alpha: float, purity: float) -> Floats:
     """How much each row stands for the hidden positives, if their share is known."""
-    found, (phrases, known) = (
-        run_method("auto", Scorer(data)),
-        blind_ranges(data.causes, data.labeled),
-    )
-    weights = data.labeled * (1.0 if found.weights is None else found.weights)
+    found, weights = _share_and_weights(data, scores)
+    weights = data.labeled * 1.0 if weights is None else weights
+    phrases, known = blind_ranges(data.causes, data.labeled)
     if phrases:
         blind = float(np.mean(~known[~data.labeled]))
         warn(

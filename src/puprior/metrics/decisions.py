@@ -38,9 +38,7 @@ def precision(
     >>> round(puprior.metrics.precision(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure(
-        "precision", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
-    )
+    return measure("precision", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
 
 
 @documented
@@ -91,9 +89,7 @@ def accuracy(
     >>> round(puprior.metrics.accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.96
     """
-    return measure(
-        "accuracy", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
-    )
+    return measure("accuracy", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
 
 
 @documented
@@ -146,9 +142,7 @@ def f1(
     >>> round(puprior.metrics.f1(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.93
     """
-    return measure(
-        "f1", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
-    )
+    return measure("f1", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
 
 
 @documented
@@ -174,9 +168,7 @@ def mcc(
     >>> round(puprior.metrics.mcc(s, X[:, 0], prior=0.3, threshold=2), 2)
     0.91
     """
-    return measure(
-        "mcc", correct(s, scores, prior, purity, pooled, groups=groups, bias=bias), threshold
-    )
+    return measure("mcc", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
 
 
 @documented
@@ -208,9 +200,7 @@ def best_threshold(
     """
     if metric not in BALANCED_MEASURES:
         raise unknown("metric", metric, BALANCED_MEASURES)
-    return correct(s, scores, prior, purity, pooled, groups=groups, bias=bias).best_threshold(
-        metric
-    )
+    return correct(s, scores, prior, purity, pooled, groups, bias).best_threshold(metric)
 
 
 def measure(name: str, correction: Correction, threshold: Any) -> float:

@@ -77,8 +77,8 @@ def ranges(
     n_labeled = effective_size(labeled, correction.groups, weights)
     n_unlabeled = effective_size(~labeled, correction.groups)
     # The hidden positives differ by chance from the labeled ones, the more so the fewer they are.
-    worth = 1 / (1 / n_labeled + 1 / max(alpha * n_unlabeled, 1))
-    sizes = np.minimum([max(round(worth), 1), n_unlabeled], MOST_ROWS)
+    effective = 1 / (1 / n_labeled + 1 / max(alpha * n_unlabeled, 1))
+    sizes = np.minimum([max(round(effective), 1), n_unlabeled], MOST_ROWS)
     sides = np.arange(sizes.sum()) < sizes[0]
 
     def measured(each: Correction) -> list[float]:

@@ -1,6 +1,6 @@
 """Reasons to doubt an estimate, each with what to do about it."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -9,103 +9,116 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import advice
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, effective_size
+from puprior.data.object import Data
 from puprior.prior.hidden_groups import has_near_copies
-from puprior.prior.registry import Method
-from puprior.prior.types import Sample
-from puprior.scoring.scorer import Scorer
+from puprior.prior.registry import Reads
+from puprior.prior.sample import Sample
+from puprior.prior.settings import Settings
+from puprior.prior.share import Doubt
 
 FEW_ROWS = 30
 _BLOCK_CELLS = 2**21
 _SHOWN_COLUMNS = 3
 
+ALIKE = Doubt(
+    "constant",
+    "Every row has the same values (constant scores or features), so nothing separates "
+    "positives from negatives. 1 is only the upper limit of the share; any lower value "
+    "fits as well. Use a score or features that vary.",
+)
 
-def score_doubts(sample: Sample, width: float) -> list[str]:
+
+def score_doubts(sample: Sample, width: float) -> Iterator[Doubt]:
     """What the scores and the sample sizes show; ``width`` is that of the 90 % interval."""
-    doubts, scores, labeled = [], sample.values, sample.labeled
+    scores, labeled = sample.values, sample.labeled
     n_p, n_u = (effective_size(side, sample.groups, sample.weights) for side in (labeled, ~labeled))
     auc, counted = auc_pu(scores, labeled), "" if sample.groups is None else ", counting groups"
     if n_p < FEW_ROWS:
-        doubts.append(
+        message = (
             f"Too few labeled positives ({n_p}{counted}) for a precise estimate. "
             "Label more, 100 or over if you can, and until then quote the interval."
         )
+        yield Doubt("few_labeled", message, {"count": n_p})
     if n_u < FEW_ROWS:
-        doubts.append(
+        message = (
             f"Too few unlabeled rows ({n_u}{counted}) for a precise estimate. "
             "Add more from the same source, and until then quote the interval."
         )
+        yield Doubt("few_unlabeled", message, {"count": n_u})
     if auc < 0.5 - 4 * np.sqrt((1 / n_p + 1 / n_u) / 12):
-        doubts.append(
+        message = (
             f"The labeled positives score lower than the unlabeled rows (AUC {auc:.2f}). If the "
             "scores are yours, negate them; and check that the labels are not the wrong way round."
         )
+        yield Doubt("reversed", message, {"auc": auc})
     elif auc < 0.51 or (auc < 0.65 and width > 0.4):
-        doubts.append(
+        message = (
             f"The labeled positives can hardly be told apart from the unlabeled rows (AUC "
             f"{auc:.2f}). Either nearly all rows are positive or the features say little, so trust "
             "only the upper bound. Add features that bear on the class, or label more positives."
         )
+        yield Doubt("weak_scores", message, {"auc": auc})
     if stands_apart(scores[:, None], labeled)[0]:
-        doubts.append(
+        yield Doubt(
+            "sides_apart",
             "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
             "is positive, or the labeled ones are not typical positives and the estimate is too "
             f"low. If rows belong together, as a customer's do, name them with {_groups_flag()}. "
-            "Otherwise check that both sides come from the same source, period and processing."
+            "Otherwise check that both sides come from the same source, period and processing.",
         )
-    return doubts
 
 
-def feature_doubts(scorer: Scorer) -> list[str]:
-    """What the feature matrix shows."""
-    data, seed, doubts = scorer.data, scorer.seed, []
-    if copies := copied_rows(scorer.kinds, data.labeled):
-        doubts.append(
+def row_doubts(data: Data, settings: Settings) -> list[Doubt]:
+    """What the rows show. Columns matter only to a method that reads the default models' score."""
+    of_features = feature_doubts(data, settings.seed) if settings.reads is Reads.BLEND else ()
+    return [*group_doubts(data, settings), *of_features]
+
+
+def feature_doubts(data: Data, seed: int) -> Iterator[Doubt]:
+    if data.kinds is not None and (copies := copied_rows(data.kinds, data.labeled)):
+        message = (
             f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
             "repeated values in these data explain. If they are the same records, remove them "
             "from the unlabeled rows: they distort the estimate."
         )
-    columns = telltale_columns(data.X, data.labeled, seed)
-    if len(columns):
-        known = data.names
-        names = [repr(known[j]) if known else str(j) for j in columns]
-        others = len(names) - _SHOWN_COLUMNS
+        yield Doubt("on_both_sides", message, {"count": copies})
+    if data.X is not None and (found := telltale_columns(data.X, data.labeled, seed).tolist()):
+        names = data.names
+        columns = [names[at] if names else at for at in found]
+        others = len(columns) - _SHOWN_COLUMNS
         more = f" (and {others:,} more)" if others > 0 else ""
-        doubts.append(
-            f"Column {', '.join(names[:_SHOWN_COLUMNS])}{more} gives the label away: most labeled "
-            "positives have values there that next to no unlabeled row has. Drop any column that "
-            "records the labeling itself, such as an identifier or a date of confirmation."
+        message = (
+            f"Column {', '.join(map(repr, columns[:_SHOWN_COLUMNS]))}{more} gives the label away: "
+            "most labeled positives have values there that next to no unlabeled row has. Drop any "
+            "column that records the labeling itself, such as an identifier or a date of "
+            "confirmation."
         )
-    return doubts
+        yield Doubt("leak", message, {"columns": columns})
 
 
-def group_doubts(scorer: Scorer, method: Method) -> list[str]:
-    """What there is to say about rows that belong together."""
-    data: Any = scorer.data
-    doubts = []
-    if scorer.groups is not None and not method.honours_groups:
-        doubts.append(
-            f"Some rows are copies or belong to one group, but {method.title} takes every row as "
-            "independent, which can make its estimate far too low. Use the default method, or keep "
-            "one row of each group."
+def group_doubts(data: Data, settings: Settings) -> Iterator[Doubt]:
+    # Scores are made with whole groups held out, but raw features show a row beside its copies.
+    if data.groups is not None and settings.method.reads is Reads.FEATURES:
+        yield Doubt(
+            "groups_ignored",
+            f"Some rows are copies or belong to one group, but {settings.method.title} takes every "
+            "row as independent, which can make its estimate far too low. Use the default method, "
+            "or keep one row of each group.",
         )
-    if scorer.group_columns:
-        names = ", ".join(repr(data.encoder.many_valued[j].name) for j in scorer.group_columns)
-        doubts.append(
-            f"Rows that share a value of {names} are labeled all or none, so they were taken as "
-            f"groups. If that is right, say so with {_groups_flag()}."
+    if names := [*data.group_columns]:
+        message = (
+            f"Rows that share a value of {', '.join(map(repr, names))} are labeled all or none, so "
+            f"they were taken as groups. If that is right, say so with {_groups_flag()}."
         )
-    if (
-        scorer.finds_groups
-        and data.X is not None
-        and has_near_copies(data.X, data.labeled, scorer.groups, scorer.seed)
-    ):
-        doubts.append(
+        yield Doubt("groups_found", message, {"columns": names})
+    if data.kinds is not None and has_near_copies(data.X, data.labeled, data.groups, settings.seed):
+        yield Doubt(
+            "near_copies",
             "Labeled rows have near-copies that are labeled too, as if whole groups were labeled "
             "at once: customers, families, recordings. The models then remember the groups, and "
             "the estimate, its interval and its bound can be far too low. Name what the rows "
-            f"belong to with {_groups_flag()}, or keep one row of each group."
+            f"belong to with {_groups_flag()}, or keep one row of each group.",
         )
-    return doubts
 
 
 def _groups_flag() -> str:

@@ -10,7 +10,7 @@ from math import hypot
 
 from puprior.base.arrays import Matrix
 from puprior.base.priors import clip_share
-from puprior.prior.types import Finding
+from puprior.prior.share import Doubt, Share
 
 UNSTABLE = 0.5
 """Above this value of ``a b``, the correction more than doubles the errors of both runs."""
@@ -18,8 +18,8 @@ ALIKE = 0.99
 """At this value of ``a`` or ``b`` the two samples are one, and the purity is undefined."""
 
 
-def correct_noisy(forward: Finding, backward: Finding) -> Finding:
-    """Join a finding and the one with the sides swapped into one with ``purity``.
+def correct_noisy(forward: Share, backward: Share) -> Share:
+    """Join a share and the one with the sides swapped into one with ``purity``.
 
     The upper bound stays that of the first run, since ``alpha`` is at most ``a``.
     """
@@ -29,14 +29,15 @@ def correct_noisy(forward: Finding, backward: Finding) -> Finding:
             "The labeled and the unlabeled rows are too alike to estimate how many labels are "
             "wrong, so all are taken to be right. Add features that bear on the class."
         )
-        return replace(forward, warnings=(*forward.warnings, warning))
+        return forward.doubted(Doubt("purity_unknown", warning))
 
-    alpha, warnings, interval = a * _purity(a, b), forward.warnings, None
+    alpha, interval = a * _purity(a, b), None
     if a * b > UNSTABLE:
-        warnings += (
+        warning = (
             "The correction for wrong labels is unstable, because the labeled and the unlabeled "
-            "rows are much alike. Check a sample of the labels, and compare with no correction.",
+            "rows are much alike. Check a sample of the labels, and compare with no correction."
         )
+        forward = forward.doubted(Doubt("purity_unstable", warning))
     if forward.interval and backward.interval:
         # alpha rises with a and falls with b. The two errors are taken to be independent.
         down, up = (
@@ -44,7 +45,7 @@ def correct_noisy(forward: Finding, backward: Finding) -> Finding:
             for a_end, b_end in zip(forward.interval, reversed(backward.interval), strict=True)
         )
         interval = (max(alpha - down, 0.0), min(alpha + up, forward.interval[1]))
-    return replace(forward, alpha=alpha, interval=interval, warnings=warnings, purity=_purity(a, b))
+    return replace(forward, alpha=alpha, interval=interval, purity=_purity(a, b))
 
 
 def _purity(a: float, b: float) -> float:

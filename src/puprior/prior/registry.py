@@ -1,7 +1,7 @@
 """The one list of methods, read by the API, the command, the workflow and the tables.
 
-A method is a function ``(sample, *, option=default, ...) -> Finding`` in a module of ``methods``.
-Nothing numerical is imported until one runs.
+A method is a function ``(sample, *, option=default, ...) -> Share``. Nothing numerical is imported
+until one runs.
 """
 
 import inspect
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from puprior.base.errors import InputError, unknown
 
 if TYPE_CHECKING:
-    from puprior.prior.types import Finding
+    from puprior.prior.share import Share
 
 
 class Reads(Enum):
@@ -27,74 +27,71 @@ class Reads(Enum):
     DISTANCES = "distances that the caller computed, as they are"
 
 
+class Corrects(Enum):
+    """How a method can allow for biased labels."""
+
+    BY_WEIGHTS = "It honours Sample.weights, so the runner can test for bias and reweight."
+    ITSELF = "It models labeling on the features that Sample.bias names."
+
+
 @dataclass(frozen=True)
 class Method:
+    """``function`` stands in ``module``, below puprior. ``own`` is a function of the caller's."""
+
+    name: str
     title: str
     reads: Reads
     module: str
     function: str = "estimate"
-    takes_bias: bool = False
+    corrects: Corrects | None = None
     own: Callable[..., Any] | str | None = None
 
-    @property
-    def honours_groups(self) -> bool:
-        """Scores are made with whole groups held out. Raw features show a row beside its copies."""
-        return self.reads is not Reads.FEATURES
-
-    def reading(self, options: Mapping[str, Any]) -> Reads:
-        """What the method reads with these checked options."""
-        return Reads.DISTANCES if options.get("metric") == "precomputed" else self.reads
-
-    def load(self) -> Callable[..., "Finding"]:
+    def load(self) -> Callable[..., "Share"]:
         found = getattr(import_module(f"puprior.{self.module}"), self.function)
         return found if self.own is None else found(self.own)
 
 
-REGISTRY = {
-    "auto": Method("auto", Reads.BLEND, "prior.auto", takes_bias=True),
-    "distcurve": Method("DistCurve", Reads.SCORE, "baselines.distcurve"),
-    "distcurve_multi": Method(
-        "DistCurve multi", Reads.ALL_SCORES, "baselines.distcurve", "estimate_multi"
-    ),
-    "distcurve_raw": Method("DistCurve raw", Reads.FEATURES, "baselines.distcurve", "estimate_raw"),
-    "elkan_noto": Method("Elkan-Noto", Reads.SCORE, "baselines.elkan_noto"),
-    "alphamax": Method("AlphaMax", Reads.SCORE, "baselines.alphamax"),
-    "km1": Method("KM1", Reads.FEATURES, "baselines.km", "estimate_km1"),
-    "km2": Method("KM2", Reads.FEATURES, "baselines.km", "estimate_km2"),
-    "tice": Method("TIcE", Reads.FEATURES, "baselines.tice"),
-    "pe_dr": Method("PE-DR", Reads.FEATURES, "baselines.pe_dr"),
-    "pen_l1": Method("Penalised L1", Reads.FEATURES, "baselines.pen_l1"),
-    "bbe": Method("BBE", Reads.SCORE, "baselines.bbe"),
-    "dedpul": Method("DEDPUL", Reads.SCORE, "baselines.dedpul"),
-    "pulscar": Method("PULSCAR", Reads.FEATURES, "baselines.pulscar"),
-    "pulsnar": Method("PULSNAR", Reads.FEATURES, "baselines.pulsnar"),
-    "sar_em": Method("SAR-EM", Reads.FEATURES, "baselines.sar_em", takes_bias=True),
-}
-
+_SCORE, _SCORES, _FEATURES = Reads.SCORE, Reads.ALL_SCORES, Reads.FEATURES
+DEFAULT = Method("auto", "auto", Reads.BLEND, "prior.auto", corrects=Corrects.BY_WEIGHTS)
+_ALL = (
+    DEFAULT,
+    Method("distcurve", "DistCurve", _SCORE, "baselines.distcurve"),
+    Method("distcurve_multi", "DistCurve multi", _SCORES, "baselines.distcurve", "estimate_multi"),
+    Method("distcurve_raw", "DistCurve raw", _FEATURES, "baselines.distcurve", "estimate_raw"),
+    Method("elkan_noto", "Elkan-Noto", _SCORE, "baselines.elkan_noto"),
+    Method("alphamax", "AlphaMax", _SCORE, "baselines.alphamax"),
+    Method("km1", "KM1", _FEATURES, "baselines.km", "estimate_km1"),
+    Method("km2", "KM2", _FEATURES, "baselines.km", "estimate_km2"),
+    Method("tice", "TIcE", _FEATURES, "baselines.tice"),
+    Method("pe_dr", "PE-DR", _FEATURES, "baselines.pe_dr"),
+    Method("pen_l1", "Penalised L1", _FEATURES, "baselines.pen_l1"),
+    Method("bbe", "BBE", _SCORE, "baselines.bbe"),
+    Method("dedpul", "DEDPUL", _SCORE, "baselines.dedpul"),
+    Method("pulscar", "PULSCAR", _FEATURES, "baselines.pulscar"),
+    Method("pulsnar", "PULSNAR", _FEATURES, "baselines.pulsnar"),
+    Method("sar_em", "SAR-EM", _FEATURES, "baselines.sar_em", corrects=Corrects.ITSELF),
+)
+REGISTRY = {method.name: method for method in _ALL}
 METHODS = tuple(REGISTRY)
-
-
-OWN_READS = {"score": Reads.SCORE, "scores": Reads.ALL_SCORES, "features": Reads.FEATURES}
+OWN_READS = {"score": _SCORE, "scores": _SCORES, "features": _FEATURES}
 
 
 def own_method(title: str, function: Callable[..., Any] | str, reads: str = "score") -> Method:
     """The entry for a caller's function; see :mod:`.own`."""
     if reads not in OWN_READS:
         raise unknown("value of reads", reads, OWN_READS)
-    return Method(title, OWN_READS[reads], "prior.own", "as_method", own=function)
+    return Method(title, title, OWN_READS[reads], "prior.own", "as_method", own=function)
 
 
-def choose_method(method: Any, options: Any) -> tuple[str | Method, dict[str, Any]]:
-    """The public arguments, checked: a name or the entry of a function, and its options."""
+def choose_method(method: Any, options: Any) -> tuple[Method, dict[str, Any]]:
+    """The public arguments, checked: the entry of a name or a function, and its options."""
     if not callable(method):
-        return method, check_options(method, options)
+        return find_method(method), check_options(method, options)
     options, title = dict(options or {}), getattr(method, "__name__", "own")
     return own_method(title, method, options.pop("reads", "score")), options
 
 
-def find_method(name: str | Method) -> Method:
-    if isinstance(name, Method):
-        return name
+def find_method(name: str) -> Method:
     if name not in METHODS:
         raise unknown("method", name, METHODS)
     return REGISTRY[name]

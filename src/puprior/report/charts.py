@@ -4,10 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from puprior.api.estimate import Estimate
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats
+from puprior.pipeline import Result
+from puprior.prior.share import Share
 from puprior.report.wording import percent
-from puprior.review.outlook import Outlook
+from puprior.review.forecast import Forecast
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
@@ -17,19 +18,19 @@ STRENGTHS = (1, 2, 5, 10, 20)
 ZOOM = 6  # the distance curve is shown up to this many times the estimate
 
 
-def draw_share(ax: Axes, estimate: Estimate) -> None:
+def draw_share(ax: Axes, share: Share) -> None:
     """The estimate on the scale from none to all, with its interval and bound."""
     ax.barh(0, 1, height=0.5, color=LIGHT)
-    ax.barh(0, estimate.alpha, height=0.5, color=ORANGE, label="estimate")
-    level = f"{100 * estimate.level:g}%"
-    if estimate.interval is not None:
-        low, high = estimate.interval
+    ax.barh(0, share.alpha, height=0.5, color=ORANGE, label="estimate")
+    level = f"{100 * share.level:g}%"
+    if share.interval is not None:
+        low, high = share.interval
         label = f"{level} interval: {percent(low)} to {percent(high)}"
         ax.plot([low, high], [0, 0], "|-", color="black", markersize=9, label=label, clip_on=False)
-    if estimate.upper_bound is not None:
-        label = f"{level} upper bound: {percent(estimate.upper_bound)}"
+    if share.upper_bound is not None:
+        label = f"{level} upper bound: {percent(share.upper_bound)}"
         ax.plot(
-            [estimate.upper_bound] * 2, [-0.4, 0.4], ":", color="black", label=label, clip_on=False
+            [share.upper_bound] * 2, [-0.4, 0.4], ":", color="black", label=label, clip_on=False
         )
     ax.set(xlim=(0, 1), ylim=(-0.45, 1.1), yticks=[])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -37,35 +38,37 @@ def draw_share(ax: Axes, estimate: Estimate) -> None:
     ax.legend(loc="upper left", ncols=3, frameon=False, borderaxespad=0, borderpad=0)
 
 
-def draw_distance_curve(ax: Axes, curve: Floats, estimate: Estimate) -> None:
+def draw_distance_curve(ax: Axes, curve: Floats, share: Share) -> None:
     # A rare class bends the curve at its very start, so the far end is then left off.
-    shown = float(np.clip(ZOOM * max(estimate.interval or [estimate.alpha]), 0.05, 1))
+    shown = float(np.clip(ZOOM * share.ends[1], 0.05, 1))
     # Means over runs of steps: single steps are noisy, and there may be millions.
     runs = min(len(curve), round(MAX_POINTS / 2 / shown))
     starts = np.arange(runs) * len(curve) // runs
     lengths = np.diff(np.r_[starts, len(curve)])
     removed = (starts + lengths / 2) / len(curve)
     ax.plot(removed, np.add.reduceat(curve, starts) / lengths, color=BLUE)
-    label = f"estimate: {percent(estimate.alpha)}"
-    ax.axvline(estimate.alpha, color=ORANGE, label=label, clip_on=False)
-    if estimate.interval is not None:
-        label = f"{100 * estimate.level:g}% interval"
-        ax.axvspan(*estimate.interval, color=ORANGE, alpha=0.15, linewidth=0, label=label)
+    label = f"estimate: {percent(share.alpha)}"
+    ax.axvline(share.alpha, color=ORANGE, label=label, clip_on=False)
+    if share.interval is not None:
+        label = f"{100 * share.level:g}% interval"
+        ax.axvspan(*share.interval, color=ORANGE, alpha=0.15, linewidth=0, label=label)
     ax.set_xlim(0, shown)
     ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _finish(ax, "Share of unlabeled rows taken away", "Distance to the nearest one left")
 
 
-def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> None:
+def draw_scores(ax: Axes, result: Result) -> None:
     """Both histograms, and the part of the unlabeled one that hidden positives account for."""
-    # A few wild scores would squeeze all others into one bar, so the end bars take them in.
+    ranking, labeled, share = result.row_ranking, result.labeled, result.share
+    scores = ranking.scores
+    # A few extreme scores would squeeze all others into one bar, so the end bars take them in.
     groups = scores[labeled], scores[~labeled]
     bulk = [np.quantile(group, [0.005, 0.995], method="nearest") for group in groups]
     edges = np.linspace(
         *AutoLocator().nonsingular(float(np.min(bulk)), float(np.max(bulk))), BINS + 1
     )
-    weights = np.ones(len(scores)) if estimate.weights is None else estimate.weights
+    weights = np.ones(len(scores)) if ranking.weights is None else ranking.weights
     inside = np.clip(scores, edges[0], edges[-1])
     known, unknown = (
         np.histogram(inside[side], edges, weights=weights[side] / weights[side].sum())[0]
@@ -73,8 +76,8 @@ def draw_scores(ax: Axes, scores: Floats, labeled: Mask, estimate: Estimate) -> 
     )
     ax.stairs(known, edges, color=BLUE, linewidth=1.6, zorder=3, label="known positives")
     ax.stairs(unknown, edges, fill=True, color=LIGHT, label="unlabeled rows")
-    if estimate.purity == 1:
-        hidden = np.minimum(estimate.alpha * known, unknown)
+    if share.purity == 1:
+        hidden = np.minimum(share.alpha * known, unknown)
         ax.stairs(hidden, edges, fill=True, color=ORANGE, label="hidden positives")
     # On a linear axis, rare hidden positives would be thinner than a line.
     ax.set_yscale("function", functions=(lambda y: np.sqrt(np.abs(y)), np.square))
@@ -100,16 +103,16 @@ def draw_precision_recall(
     _finish(ax, "Positives found (recall)", "Flagged rows that are positive")
 
 
-def draw_finds(ax: Axes, outlook: Outlook) -> None:
+def draw_finds(ax: Axes, forecast: Forecast) -> None:
     """The positives expected among the top unchecked rows, and their range."""
-    finds = np.r_[0, outlook.probabilities[outlook.to_check].cumsum()]
+    finds = np.r_[0, forecast.probabilities[forecast.to_check].cumsum()]
     rows = len(finds) - 1
     # When positives are rare, everything of interest happens in the first few rows.
     shown = min(rows, max(10, 2 * int(np.searchsorted(finds, 0.9 * finds[-1]))))
     checked = np.unique(np.linspace(0, shown, MAX_POINTS).astype(int))
     ax.plot(checked, finds[checked], color=BLUE, linewidth=2, label="ranked order")
     coarse = checked[:: max(1, len(checked) // 40)]
-    _, low, high = outlook.finds(coarse)
+    _, low, high = forecast.finds(coarse)
     ax.fill_between(coarse, low, high, color=BLUE, alpha=0.15, linewidth=0)
     ax.plot(
         [0, shown], [0, finds[-1] * shown / max(rows, 1)], ":", color=GREY, label="random order"
@@ -122,7 +125,7 @@ def draw_finds(ax: Axes, outlook: Outlook) -> None:
     _finish(ax, "Rows checked, from the top", "Positives expected")
 
 
-def draw_sensitivity(ax: Axes, probabilities: Floats, estimate: Estimate) -> None:
+def draw_sensitivity(ax: Axes, probabilities: Floats, share: Share) -> None:
     """How high the share can be if some positives are labeled G times less often than others.
 
     ``probabilities`` are those of the unlabeled rows. Each may then be G times too low.
@@ -130,10 +133,10 @@ def draw_sensitivity(ax: Axes, probabilities: Floats, estimate: Estimate) -> Non
     strengths = np.geomspace(1, STRENGTHS[-1], 40)
     shares = [np.minimum(1, strength * probabilities).mean() for strength in strengths]
     ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most")
-    ax.axhline(estimate.alpha, color=ORANGE, label=f"estimate: {percent(estimate.alpha)}")
-    if estimate.bias_check and estimate.bias_check.alpha != estimate.alpha:
-        label = f"corrected: {percent(estimate.bias_check.alpha)}"
-        ax.axhline(estimate.bias_check.alpha, linestyle="--", color=GREY, label=label)
+    ax.axhline(share.alpha, color=ORANGE, label=f"estimate: {percent(share.alpha)}")
+    if share.bias_check and share.bias_check.alpha != share.alpha:
+        label = f"corrected: {percent(share.bias_check.alpha)}"
+        ax.axhline(share.bias_check.alpha, linestyle="--", color=GREY, label=label)
     ax.set(xscale="log", xlim=(1, STRENGTHS[-1]), ylim=(0, None))
     ax.set_xticks(STRENGTHS, ["none", *(f"{strength}-fold" for strength in STRENGTHS[1:])])
     ax.set_xticks([], minor=True)

@@ -12,12 +12,11 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from puprior import __version__
-from puprior.api.estimate import Estimate
 from puprior.base.priors import central_range
 from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
 from puprior.metrics.correction import Correction
-from puprior.prior.registry import REGISTRY
+from puprior.pipeline import Result
 from puprior.report import charts, wording
 from puprior.report.features import useful_features
 
@@ -25,9 +24,9 @@ SHOWN_ROWS = 20
 
 
 def render_report(
-    estimate: Estimate,
+    result: Result,
     title: str,
-    comparison: Sequence[Estimate] = (),
+    comparison: Sequence[Result] = (),
     segments: Sequence[pd.DataFrame] = (),
     reasons: pd.Series | None = None,
     fdr: float | None = None,
@@ -37,36 +36,37 @@ def render_report(
     Parameters
     ----------
     comparison, segments
-        Other methods' answers, and tables of :meth:`Estimate.by`.
+        Other methods' answers, and tables of ``Estimate.by``.
     reasons
-        Those of :meth:`Estimate.reasons`, on the names that the page should give the rows.
+        Those of ``Estimate.reasons``, on the names that the page should give the rows.
     """
-    data, outlook = estimate._fitted.data, estimate._outlook
-    scores, labeled, probabilities = outlook.scores, data.labeled, outlook.probabilities
-    curve = estimate.curve
+    data, share, forecast = result.data, result.share, result.forecast
+    scores, labeled, probabilities = forecast.scores, data.labeled, forecast.probabilities
+    curve = share.curve
     if curve is None:
         curve = line_curve(scores[labeled], scores[~labeled])
-    top = probabilities[outlook.to_check]
+    top = probabilities[forecast.to_check]
     images = {
-        "finds": _image(charts.draw_finds, outlook),
-        "scores": _image(charts.draw_scores, scores, labeled, estimate),
-        "curve": _image(charts.draw_distance_curve, curve, estimate),
-        "sensitivity": _image(charts.draw_sensitivity, probabilities[~labeled], estimate),
+        "finds": _image(charts.draw_finds, forecast),
+        "scores": _image(charts.draw_scores, result),
+        "curve": _image(charts.draw_distance_curve, curve, share),
+        "sensitivity": _image(charts.draw_sensitivity, probabilities[~labeled], share),
     }
     quality = None
-    if estimate.alpha < estimate.purity:
-        correction = _correction(estimate)
+    if share.alpha < share.purity:
+        correction = _correction(result)
         images |= _ranking_images(correction)
         values = correction.roc_auc(), correction.average_precision()
         quality = {"auc_pu": auc_pu(scores, labeled)} | {
-            name: (value, *np.clip(central_range(draws, estimate.level), [0, value], [value, 1]))
+            name: (value, *np.clip(central_range(draws, share.level), [0, value], [value, 1]))
             for name, value, draws in zip(
-                ("auc", "precision"), values, outlook.quality(), strict=True
+                ("auc", "precision"), values, forecast.quality(), strict=True
             )
         }
     features = None
     if data.X is not None:
-        features = useful_features(data.X, labeled, data.sources, data.names, outlook.groups)
+        features = useful_features(data.X, labeled, data.sources, data.names, forecast.groups)
+    lengths, method = forecast.round_lengths(), result.settings.method
     shown = [] if reasons is None else reasons.iloc[:SHOWN_ROWS].items()
     return (
         _environment()
@@ -74,29 +74,32 @@ def render_report(
         .render(
             title=title,
             version=__version__,
-            estimate=estimate,
+            result=result,
+            share=share,
             charts=images,
-            finds=[*estimate.finds().itertuples()],
+            finds=[*zip(lengths, *forecast.finds(lengths), strict=True)],
             still_hidden=top.sum(),
             top_rows=[(name, p, why) for (name, why), p in zip(shown, top, strict=False)],
-            short_list=fdr and wording.short_list(estimate, fdr),
-            segments=[wording.segment_lines(table, estimate.level) for table in segments],
+            short_list=fdr and wording.short_list(result, fdr),
+            segments=[wording.segment_lines(table, share.level) for table in segments],
             quality=quality,
             features=features,
             treatments=data.treatments,
-            comparison=[other for other in comparison if other.method != estimate.method],
+            comparison=[other for other in comparison if other.settings.method != method],
         )
     )
 
 
-def _correction(estimate: Estimate) -> Correction:
+def _correction(result: Result) -> Correction:
     """Once rows are checked, their probabilities say best how the hidden positives score."""
-    outlook, purity, weights = estimate._outlook, estimate.purity, estimate.weights
-    if estimate.n_checked:
-        purity, weights = 1, (outlook.probabilities + 1e-12) * ~outlook.labeled
+    forecast, purity, weights = result.forecast, result.share.purity, result.row_ranking.weights
+    if result.n_checked:
+        purity, weights = 1, (forecast.probabilities + 1e-12) * ~forecast.labeled
     elif weights is not None:
-        weights = weights * outlook.labeled
-    return Correction(outlook.scores, outlook.labeled, estimate.alpha, purity, weights=weights)
+        weights = weights * forecast.labeled
+    return Correction(
+        forecast.scores, forecast.labeled, result.share.alpha, purity, weights=weights
+    )
 
 
 def _ranking_images(correction: Correction) -> dict[str, str]:
@@ -133,6 +136,5 @@ def _environment() -> Environment:
         percent=wording.percent,
         count=wording.count,
         before_audit=wording.before_audit,
-        method_title=lambda name: REGISTRY[name].title if name in REGISTRY else name,
     )
     return environment

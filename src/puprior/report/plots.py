@@ -7,9 +7,8 @@ from io import BytesIO
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from puprior.api.estimate import Estimate
 from puprior.base.errors import InputError
-from puprior.prior.registry import find_method
+from puprior.pipeline import Result
 from puprior.report import charts
 from puprior.report.wording import count, percent
 
@@ -23,12 +22,12 @@ class NotebookFigure(Figure):
         return image.getvalue()
 
 
-def plot(estimate: Estimate, figure: Figure | None = None) -> Figure:
+def plot(estimate: Result, figure: Figure | None = None) -> Figure:
     """Draw an estimate, with its distance curve and its scores if the method has them.
 
     Parameters
     ----------
-    estimate
+    estimate : Estimate
         The result of ``estimate_prior`` or ``estimate_prior_from_scores``.
     figure
         An empty figure to draw on. Pass ``pyplot.figure()`` to get a window from
@@ -43,40 +42,32 @@ def plot(estimate: Estimate, figure: Figure | None = None) -> Figure:
     --------
     >>> puprior.plot(puprior.estimate_prior(X, s)).savefig("estimate.png")
     """
-    if not isinstance(estimate, Estimate):
+    if not isinstance(estimate, Result):
         raise InputError(
             f"plot takes the result of estimate_prior, not a {type(estimate).__name__}."
         )
-    panels = _panels(estimate)
+    panels: list[Callable[[Axes], None]] = []
+    if (curve := estimate.share.curve) is not None:
+        panels.append(partial(charts.draw_distance_curve, curve=curve, share=estimate.share))
+    if estimate.ranked:
+        panels.append(partial(charts.draw_scores, result=estimate))
     if figure is None:
         figure = NotebookFigure(figsize=(9, 5.2 if panels else 1.6))
     figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.08)
     heights = [1, 3.6] if panels else [1]
     grid = figure.add_gridspec(len(heights), max(len(panels), 1), height_ratios=heights)
     top = figure.add_subplot(grid[0, :])
-    charts.draw_share(top, estimate)
+    charts.draw_share(top, estimate.share)
     top.set_title(_headline(estimate), loc="left")
     for column, draw in enumerate(panels):
         draw(figure.add_subplot(grid[1, column]))
     return figure
 
 
-def _panels(estimate: Estimate) -> list[Callable[[Axes], None]]:
-    panels: list[Callable[[Axes], None]] = []
-    if estimate.curve is not None:
-        panels.append(partial(charts.draw_distance_curve, curve=estimate.curve, estimate=estimate))
-    if estimate.scores is not None and estimate.labeled is not None:
-        scores, labeled = estimate.scores, estimate.labeled
-        panels.append(
-            partial(charts.draw_scores, scores=scores, labeled=labeled, estimate=estimate)
-        )
-    return panels
-
-
-def _headline(estimate: Estimate) -> str:
-    hidden, rows = count(estimate.alpha * estimate.n_unlabeled), count(estimate.n_unlabeled)
-    doubt = "; see .warnings" if estimate.warnings else ""
+def _headline(result: Result) -> str:
+    alpha, rows = result.share.alpha, result.n_unlabeled
+    doubt = "; see .warnings" if result.share.doubts else ""
     return (
-        f"{percent(estimate.alpha)} of the unlabeled rows are positive: about {hidden} of {rows} "
-        f"({find_method(estimate.method).title}{doubt})"
+        f"{percent(alpha)} of the unlabeled rows are positive: about {count(alpha * rows)} of "
+        f"{count(rows)} ({result.settings.method.title}{doubt})"
     )

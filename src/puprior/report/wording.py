@@ -1,12 +1,13 @@
 """Numbers and answers as a reader would say them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from puprior.api.estimate import Estimate
+    from puprior.pipeline import Result
+    from puprior.prior.share import Audit
 
 
 def percent(share: float) -> str:
@@ -23,44 +24,43 @@ def indented_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def plain_answer(estimate: "Estimate") -> str:
-    n, level, lines = estimate.n_unlabeled, f"{100 * estimate.level:g}%", []
-    if estimate.interval:
-        low, high = estimate.interval
+def plain_answer(result: "Result") -> str:
+    share, n, lines = result.share, result.n_unlabeled, []
+    level = f"{100 * share.level:g}%"
+    if share.interval:
+        low, high = share.interval
         rows = f"{count(low * n)} to {count(high * n)} rows"
         lines.append([f"{level} interval", f"{percent(low)} to {percent(high)} ({rows})"])
-    if (bound := estimate.upper_bound) is not None:
+    if (bound := share.upper_bound) is not None:
         lines.append([f"{level} upper bound", f"{percent(bound)} ({count(bound * n)} rows)"])
-    lines.append(["Among all rows", f"{percent(estimate.pooled_prior)} are positive"])
-    lines.append(["Of all positives", f"{percent(estimate.label_frequency)} are known"])
-    if estimate.purity < 1:
-        lines.append(["Of the known ones", f"{percent(estimate.purity)} are truly positive"])
-    if estimate.n_groups:
-        known, others = map(count, estimate.n_groups)
+    lines.append(["Among all rows", f"{percent(result.pooled_prior)} are positive"])
+    lines.append(["Of all positives", f"{percent(result.label_frequency)} are known"])
+    if share.purity < 1:
+        lines.append(["Of the known ones", f"{percent(share.purity)} are truly positive"])
+    if result.n_groups:
+        known, others = map(count, result.n_groups)
         lines.append(["Groups of rows", f"{known} known and {others} unlabeled"])
-    if estimate.bias and not estimate.audit:
-        lines.append(["Allowing for bias", estimate.bias.description])
-    if estimate.n_checked:
-        checks = (
-            f"{count(estimate.n_checked)} rows, of which {count(estimate.n_found)} are positive"
-        )
+    if share.bias and not share.audit:
+        lines.append(["Allowing for bias", share.bias.description])
+    if result.n_checked:
+        checks = f"{count(result.n_checked)} rows, of which {count(result.n_found)} are positive"
         lines.append(["Checked", checks])
-    if estimate.audit:
-        lines.append(["Before the audit", before_audit(estimate)])
+    if share.audit:
+        lines.append(["Before the audit", before_audit(share.audit)])
     method = (
-        f"an audit of {count(estimate.audit.n_checked)} rows" if estimate.audit else estimate.method
+        f"an audit of {count(share.audit.n_checked)} rows"
+        if share.audit
+        else result.settings.method.name
     )
-    hidden = count(estimate.alpha * n)
+    hidden = count(share.alpha * n)
     return (
-        f"About {percent(estimate.alpha)} of the {count(n)} unlabeled rows are positive: "
+        f"About {percent(share.alpha)} of the {count(n)} unlabeled rows are positive: "
         f"{hidden} hidden {'positive' if hidden == '1' else 'positives'}, "
-        f"beside {count(estimate.n_labeled)} known.\n"
-        + indented_table([*lines, ["Method", method]])
+        f"beside {count(result.n_labeled)} known.\n" + indented_table([*lines, ["Method", method]])
     )
 
 
-def before_audit(estimate: "Estimate") -> str:
-    audit: Any = estimate.audit
+def before_audit(audit: "Audit") -> str:
     low, high = map(percent, audit.first_interval)
     verdict = "contradicts" if audit.contradicted else "does not contradict"
     return f"{percent(audit.first_alpha)} ({low} to {high}), which the audit {verdict}"
@@ -96,23 +96,23 @@ def segment_lines(table: "pd.DataFrame", level: float, most: int = 30) -> list[l
     ]
 
 
-def short_list(estimate: "Estimate", fdr: float) -> str:
+def short_list(result: "Result", fdr: float) -> str:
     """The short list's size, and what its promise rests on."""
-    size, share = len(estimate.select(fdr)), f"{100 * fdr:g}%"
+    size, share = len(result.forecast.select(fdr)), f"{100 * fdr:g}%"
     if not size:
         return (
             f"No short list can promise at most {share} false rows. Allow more, or check some of "
             "the top rows: if they prove positive, a list becomes possible."
         )
-    finds = estimate.finds(size).iloc[0]
+    finds, low, high = (count(each) for (each,) in result.forecast.finds([size]))
     basis = (
         "the labels being random, and on few negatives looking just like positives. Checking the "
         "top rows would test both"
     )
-    if estimate.n_checked:
+    if result.n_checked:
         basis = "the checks so far, and on the unchecked rows being like those of a similar score"
     return (
-        f"Short list: the top {count(size)} unchecked rows, with about {count(finds.finds)} "
-        f"positives ({count(finds.lower)} to {count(finds.upper)}). On average at most {share} are "
+        f"Short list: the top {count(size)} unchecked rows, with about {finds} "
+        f"positives ({low} to {high}). On average at most {share} are "
         f"false. That rests on {basis}."
     )

@@ -4,8 +4,6 @@ A small model learns the rows' probabilities. Its log-odds for a row, less those
 row, split exactly into a part for each feature: the linear term, and the steps down each tree.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -13,9 +11,8 @@ from puprior.base.arrays import Floats, Ints, Matrix, dense
 from puprior.base.sampling import subsample
 from puprior.base.screening import promising_columns
 from puprior.data.columns.cells import quote
-from puprior.data.columns.kinds import Category, Date, Number, Text
+from puprior.data.columns.kinds import Category, Date, Number, Text, Used
 from puprior.data.object import Data
-from puprior.scoring.scorer import Scorer
 from puprior.scoring.stack.boosting import Boosted
 from puprior.scoring.student import Linear, fit_log_odds
 
@@ -26,20 +23,19 @@ LEAST_PART = 0.15
 """A reason must add at least this share of what the main one does."""
 
 
-def main_reasons(scorer: Scorer, probabilities: Floats, rows: Ints) -> list[str]:
+def main_reasons(data: Data, probabilities: Floats, rows: Ints, seed: int) -> list[str]:
     """A short text for each of ``rows``; empty if there are no features to speak of."""
-    data: Any = scorer.data
     if data.X is None or not len(rows):
         return [""] * len(rows)
-    rng = np.random.default_rng(scorer.seed)
+    rng = np.random.default_rng(seed)
     usual = data.X[subsample(np.flatnonzero(~data.labeled), USUAL_ROWS, rng)]
     X, wording, width = data.X[rows], _Wording(data, usual), usual.shape[1]
     if isinstance(data.X, np.ndarray) and width > MAX_COLUMNS:
         kept = promising_columns(data.X, probabilities, MAX_COLUMNS)
-        fitted = fit_log_odds(data.X[:, kept], data.labeled, probabilities, scorer.seed, TREES)
+        fitted = fit_log_odds(data.X[:, kept], data.labeled, probabilities, seed, TREES)
         parts = contributions(*fitted, X[:, kept], usual[:, kept]) @ sparse.eye(width).tocsr()[kept]
     else:
-        fitted = fit_log_odds(data.X, data.labeled, probabilities, scorer.seed, TREES)
+        fitted = fit_log_odds(data.X, data.labeled, probabilities, seed, TREES)
         parts = contributions(*fitted, X, usual)
     return [wording.of(dense(X[[at]])[0], parts[[at]]) for at in range(len(rows))]
 
@@ -85,7 +81,7 @@ class _Wording:
 
     def __init__(self, data: Data, usual: Matrix) -> None:
         self.names = data.names
-        self.columns: list[tuple[Any, int]] = []
+        self.columns: list[tuple[Used, int]] = []
         for column in data.encoder.used if data.encoder else ():
             self.columns += [(column, len(self.columns))] * len(column.features)
         self.owners, self.is_word = np.arange(usual.shape[1]), np.zeros(usual.shape[1], bool)

@@ -18,7 +18,7 @@ from puprior.base.sampling import effective_size
 from puprior.data.columns.cells import levels
 from puprior.data.columns.guessing import guess
 from puprior.data.columns.kinds import Date, Number
-from puprior.review.outlook import Outlook
+from puprior.review.forecast import Forecast
 from puprior.scoring.calibration import spread_sets
 
 SHIFTS = np.linspace(-4, 4, 41)
@@ -59,36 +59,36 @@ def _all_text(column: pd.Series) -> bool:
 
 
 def by_segment(
-    outlook: Outlook, column: pd.Series, weights: Floats | None, audited: Ints | None
+    forecast: Forecast, column: pd.Series, weights: Floats | None, audited: Ints
 ) -> pd.DataFrame:
     """A line for each segment that has unlabeled rows. The counts add up to the estimate's.
 
     ``weights`` allow for a known bias, and ``audited`` has the rows that an audit drew.
     """
     (codes, names), rng = segments_of(column), np.random.default_rng(0)
-    count, unlabeled, (knots, best) = len(names), ~outlook.labeled, outlook.best
+    count, unlabeled, (knots, best) = len(names), ~forecast.labeled, forecast.best
     sizes = np.bincount(codes[unlabeled], minlength=count)
-    found = np.bincount(codes, outlook.outcomes == 1, count)
-    rows = spread_sets(outlook.scores[outlook.open], knots, codes[outlook.open], count)
+    found = np.bincount(codes, forecast.outcomes == 1, count)
+    rows = spread_sets(forecast.scores[forecast.open], knots, codes[forecast.open], count)
     # The open positives of each segment, under each shift.
     curves = expit(logit(np.clip(best, 1e-9, 1 - 1e-9))[:, None] + SHIFTS)
     hidden = rows @ curves
-    if audited is None:
-        fit = _fit_of_labels(outlook, codes, hidden + found[:, None], sizes > 0, weights)
+    if not len(audited):
+        fit = _fit_of_labels(forecast, codes, hidden + found[:, None], sizes > 0, weights)
     else:
-        fit = _fit_of_outcomes(outlook, codes, curves, audited, count)
+        fit = _fit_of_outcomes(forecast, codes, curves, audited, count)
     chances = _chances(fit, sizes > 0)
 
     first, room = rows @ best, rows.sum(axis=1)
     expected = _scaled((chances * hidden).sum(axis=1), first.sum(), room)
-    lots = rng.random((len(outlook.curves), count, 1))
+    lots = rng.random((len(forecast.curves), count, 1))
     shifts = np.minimum((lots > chances.cumsum(axis=1)).sum(axis=2), len(SHIFTS) - 1)
     moved = hidden[np.arange(count), shifts]
     # A scenario's count moves by the same share of the way to none, or to all, as the first one.
-    draws = outlook.counts(rows, rng)
+    draws = forecast.counts(rows, rng)
     up, down = (room - moved) / np.maximum(room - first, 1e-9), moved / np.maximum(first, 1e-9)
     draws = np.where(moved > first, room - (room - draws) * up, draws * down)
-    low, high = central_range(draws, outlook.level)
+    low, high = central_range(draws, forecast.level)
 
     with np.errstate(invalid="ignore", divide="ignore"):
         table = {
@@ -102,26 +102,26 @@ def by_segment(
 
 
 def _fit_of_labels(
-    outlook: Outlook, codes: Ints, hidden: Floats, used: Mask, weights: Floats | None
+    forecast: Forecast, codes: Ints, hidden: Floats, used: Mask, weights: Floats | None
 ) -> Floats:
     """The log-likelihood of each segment's number of labeled rows, under each shift."""
-    labeled = outlook.labeled & used[codes]
+    labeled = forecast.labeled & used[codes]
     known = np.bincount(codes[labeled], None if weights is None else weights[labeled], len(used))
     # If most labeled rows lie in segments of their own, the rest are no fair sample.
-    fair = labeled.sum() > outlook.labeled.sum() / 2
-    worth = effective_size(labeled, outlook.groups, weights) if fair else 0
-    known = known * worth / max(known.sum(), 1e-9)
-    means = worth * hidden / max(hidden[:, len(SHIFTS) // 2].sum(), 1e-9) + 1e-9
+    fair = labeled.sum() > forecast.labeled.sum() / 2
+    size = effective_size(labeled, forecast.groups, weights) if fair else 0
+    known = known * size / max(known.sum(), 1e-9)
+    means = size * hidden / max(hidden[:, len(SHIFTS) // 2].sum(), 1e-9) + 1e-9
     return xlogy(known[:, None], means) - means
 
 
 def _fit_of_outcomes(
-    outlook: Outlook, codes: Ints, curves: Floats, audited: Ints, count: int
+    forecast: Forecast, codes: Ints, curves: Floats, audited: Ints, count: int
 ) -> Floats:
     """The log-likelihood of each segment's audited outcomes, under each shift."""
     found, cleared = (
-        spread_sets(outlook.scores[rows], outlook.best.knots, codes[rows], count)
-        for rows in (audited[outlook.outcomes[audited] == y] for y in (1, 0))
+        spread_sets(forecast.scores[rows], forecast.best.knots, codes[rows], count)
+        for rows in (audited[forecast.outcomes[audited] == y] for y in (1, 0))
     )
     return found @ np.log(curves) + cleared @ np.log1p(-curves)
 

@@ -31,6 +31,13 @@ class Calibration(NamedTuple):
         return np.clip(np.interp(scores, self.knots, self.probabilities), 0, 1)
 
 
+class Scenarios(NamedTuple):
+    """The likeliest map, and the others that the data leave open, as a line each at its knots."""
+
+    best: Calibration
+    curves: Floats
+
+
 def calibrate(
     scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0, weights: Floats | None = None
 ) -> Calibration:

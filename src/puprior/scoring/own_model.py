@@ -1,5 +1,6 @@
 """Out-of-sample scores from the caller's own scikit-learn classifier."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,26 @@ from puprior.base.checks import check_scores
 from puprior.base.errors import InputError
 from puprior.base.sampling import draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
+from puprior.data.frames import without
+from puprior.data.object import Data
+from puprior.scoring.ranking import Ranking
 
 FOLDS = 5
+
+
+def own_ranking(estimator: Any, data: Data, seed: int) -> Ranking:
+    """Fit to the rows as the caller gave them, so that a pipeline can do its own encoding.
+
+    A model that refuses a table with categories, dates or text gets the encoded features.
+    """
+    encoder, rest = None, (data.labeled, data.groups, seed)
+    try:
+        copies, scores = cross_fit(estimator, without(data.table, data.withheld), *rest)
+    except (ValueError, TypeError):
+        if data.encoder is None or data.encoder.takes_arrays_:
+            raise
+        encoder, (copies, scores) = data.encoder, cross_fit(estimator, data.X, *rest)
+    return replace(Ranking.of(scores), copies=copies, encoder=encoder)
 
 
 def cross_fit(

@@ -15,7 +15,7 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.errors import InputError, NotApplicable, use_method
 from puprior.base.sampling import draw_folds, thinned_rows
 from puprior.base.seeds import derive_seed
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 
 FOLDS = 5
 MAX_COLUMNS = 1000

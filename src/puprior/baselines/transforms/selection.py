@@ -4,15 +4,26 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.arrays import Floats, Ints, Mask, fill_missing
 from puprior.base.checks import check_count
 from puprior.base.errors import InputError, unknown
 from puprior.base.parallel import progress
 from puprior.base.sampling import bootstrap_counts
 from puprior.base.seeds import derive_seed
-from puprior.baselines.transforms.paper import TRANSFORMS, Sizes
+from puprior.base.stored import in_memory
+from puprior.baselines.transforms.paper import TRANSFORMS, Sizes, score_all
+from puprior.data.object import Data
+from puprior.scoring.ranking import Ranking, Source
 
 SIGNIFICANCE = 0.05
+
+
+def selected_ranking(data: Data, seed: int, n_jobs: int, device: str) -> Ranking:
+    """By the selected transform's score, with a column for every transform."""
+    X, sizes = fill_missing(in_memory(data.X, "This method")), Sizes(device=device)
+    scores = score_all(X, data.labeled, sizes=sizes, seed=seed, n_jobs=n_jobs, groups=data.groups)
+    best = select(scores, data.labeled, seed=seed, groups=data.groups)
+    return Ranking(scores[best], np.column_stack([*scores.values()]), Source.TRANSFORMS)
 
 
 def select(

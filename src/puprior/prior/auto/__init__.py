@@ -11,10 +11,11 @@ from puprior.prior.auto.bound import upper_bound
 from puprior.prior.auto.profile import MAX_LABELED, RECIPE, rank_profile
 from puprior.prior.auto.quantiles import interval, median, predict_angles
 from puprior.prior.doubts import score_doubts
-from puprior.prior.types import Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Share
 
 
-def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> Finding:
+def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> Share:
     """Estimate ``alpha`` from the ranks of a score.
 
     ``alpha`` is the median of the network's answer and the interval its densest part.
@@ -28,10 +29,10 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> F
     low, high = interval(angles, sample.level)
     doubts = score_doubts(sample, float(np.ptp(interval(angles, 0.9))))
     drawn = sample.positives if sample.weights is None else positives
-    return Finding(
+    return Share(
         median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
         curve=line_curve(drawn, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
-        warnings=tuple(doubts),
+        doubts=tuple(doubts),
     )

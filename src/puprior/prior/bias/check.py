@@ -6,7 +6,6 @@ seldom labeled positives are. Overlapping classes can raise both too, so neither
 """
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from puprior.base.sampling import capped_rows
 from puprior.data.causes import Cause, of_all_rows
 from puprior.data.object import Data
 from puprior.prior.auto.profile import rank_ratios
-from puprior.prior.bias.correction import Method, correct_for
+from puprior.prior.bias.correction import Corrected, Method, correct_for
 from puprior.prior.bias.labeling import as_log_odds, fit_labeling
 from puprior.prior.bias.suspects import SUBTYPE, suspects
-from puprior.prior.types import Bias, Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Bias, Doubt, Share
 
 LEAST_GAIN = 25
 """The deviance that a cause must explain. The best of the suspects explains about 9 by chance."""
@@ -35,55 +35,49 @@ CAPS = 2000, 8000
 _PLAINLY = "the positives that look most typical are labeled more often than the others"
 
 
-def with_check(data: Data, sample: Sample, finding: Finding, estimate: Method) -> Finding:
-    """``finding`` with the test's result; corrected by it if the caller asked for a search."""
-    found: Any = _beyond(data, sample, finding, estimate)
-    if found is None:
-        return finding
-    chosen = found if data.seeks_causes else finding
-    warning = _warning(found.bias, finding, applied=data.seeks_causes)
-    return replace(chosen, bias_check=found.bias, warnings=(*chosen.warnings, warning))
-
-
-def _beyond(data: Data, sample: Sample, finding: Finding, estimate: Method) -> Finding | None:
-    """A finding that allows for the bias that shows beyond ``finding``, or None if none does.
+def with_check(data: Data, sample: Sample, first: Corrected, estimate: Method) -> Corrected:
+    """``first`` with the test's result; corrected by it if the caller asked for a search.
 
     ``sample`` has the scores as they were before any correction for ``data.causes``.
     """
-    first: Any = finding
-    scores = sample.values if first.weights is None else first.scores
-    so_far = replace(sample, values=scores, weights=first.weights)
-    top, middle, deep, deeper, deepest = rank_ratios(*so_far.independent_scores(), DEPTHS).clip(
-        0, 1
-    )
-    limit = first.upper_bound + MARGIN
+    found = _beyond(data, sample, first, estimate)
+    if found is None or (bias := found.share.bias) is None:
+        return first
+    chosen = found if data.seeks_causes else first
+    facts = {"columns": [*bias.columns], "alpha": bias.alpha, "applied": data.seeks_causes}
+    doubt = Doubt("bias", _warning(bias, first.share, applied=data.seeks_causes), facts)
+    return chosen._replace(share=replace(chosen.share, bias_check=bias).doubted(doubt))
+
+
+def _beyond(data: Data, sample: Sample, before: Corrected, estimate: Method) -> Corrected | None:
+    """The correction for a bias that still shows after ``before``, or None if none does."""
+    first, so_far = before
+    ratios = rank_ratios(*so_far.independent_scores(), DEPTHS)
+    top, middle, deep, deeper, deepest = ratios.clip(0, 1)
+    limit = first.bound + MARGIN
 
     cause = _likeliest_cause(data, sample)
-    found: Any = cause and correct_for([*data.causes, cause], sample, estimate)
-    if not (found and found.alpha > limit):
-        if not (deep > limit and middle >= LEAST_RISE * top):
-            return None
-        bias = Bias((), deep, first.interval, _PLAINLY)
-        found = replace(first, scores=scores, weights=_by_depth(so_far), bias=bias)
-        least = deep
-    else:
+    found, corrected = correct_for([*data.causes, cause], sample, estimate) if cause else before
+    if found.bias and found.alpha > limit:
         # The cause was picked for its large effect, and overlap adds to that: stay well below.
-        least = max(deep, (found.alpha + 2 * found.interval[0]) / 3)
+        least, bias = max(deep, (found.alpha + 2 * found.ends[0]) / 3), found.bias
+    elif deep > limit and middle >= LEAST_RISE * top:
+        found, corrected = first, replace(so_far, weights=_by_depth(so_far))
+        least, bias = deep, Bias((), deep, first.ends, _PLAINLY)
+    else:
+        return None
 
     # Overlap may be the whole story, so the interval keeps its lower end.
-    alpha = float(max(least, first.upper_bound))
-    interval = first.interval[0], float(max(found.interval[1], deeper, alpha))
-    return replace(
-        found,
-        alpha=alpha,
-        interval=interval,
-        upper_bound=float(max(found.upper_bound, interval[1], deepest)),
-        bias=replace(found.bias, alpha=alpha, interval=interval),
-    )
+    alpha = float(max(least, first.bound))
+    interval = first.ends[0], float(max(found.ends[1], deeper, alpha))
+    bound = float(max(found.bound, interval[1], deepest))
+    bias = replace(bias, alpha=alpha, interval=interval)
+    found = replace(found, alpha=alpha, interval=interval, upper_bound=bound, bias=bias)
+    return Corrected(found, corrected)
 
 
-def _warning(bias: Bias, first: Finding, applied: bool) -> str:
-    """What to say of a bias that the test found. ``first`` is the finding that ignores it."""
+def _warning(bias: Bias, first: Share, applied: bool) -> str:
+    """What to say of a bias that the test found. ``first`` is the share that ignores it."""
     named, search = advice("bias=[...]", "--bias COL"), advice('bias="auto"', "--bias auto")
     overlap = "Negatives that resemble the positives can look the same."
     settle = f"An audit would settle it: see {advice('plan_audit', 'puprior audit')}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -13,15 +13,23 @@ from puprior.data.causes import Cause
 from puprior.prior.bias.blind import blind_ranges, nothing_known
 from puprior.prior.bias.labeling import as_log_odds, fit_labeling, without_bias
 from puprior.prior.bias.trends import describe, trend
-from puprior.prior.types import Bias, Finding, Sample
+from puprior.prior.sample import Sample
+from puprior.prior.share import Bias, Doubt, Share
 
-Method = Callable[[Sample], Finding]
+Method = Callable[[Sample], Share]
 STRENGTHS = (1, 0.75, 1.25)
 """The fitted bias is noisy, and overlap adds to it. The interval spans these multiples of it."""
 
 
-def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Finding:
-    """The method's finding on reweighted rows, with the corrected scores and the weights."""
+class Corrected(NamedTuple):
+    """A share, and a sample whose scores and weights allow for the same bias as it does."""
+
+    share: Share
+    sample: Sample
+
+
+def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Corrected:
+    """The method's share on reweighted rows."""
     labeled, (blind, known) = sample.labeled, blind_ranges(causes, sample.labeled)
     if labeled[known].all():
         raise InputError(
@@ -33,11 +41,11 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Fi
     seen = replace(seen, values=as_log_odds(seen.values, seen.labeled))
     odds = fit_labeling(seen, causes).log_odds
     (log_odds, weights), *others = (without_bias(seen, share * odds) for share in STRENGTHS)
-    findings: list[Any] = [
+    shares = [
         estimate(replace(seen, values=expit(values), weights=each))
         for values, each in ((log_odds, weights), *others)
     ]
-    found, ends = findings[0], [end for finding in findings for end in finding.interval]
+    found, ends = shares[0], [end for share in shares for end in share.ends]
     trends = tuple(trend(cause, seen.labeled, weights, found.alpha) for cause in causes)
 
     # The estimate counts no positive in a blind range. The interval lets its rows be positive as
@@ -45,7 +53,7 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Fi
     unknown = float(np.mean(~known[~labeled]))
     low, alpha, high, bound = (
         (1 - unknown) * share
-        for share in (min(ends), found.alpha, max(ends), max(found.upper_bound, *ends))
+        for share in (min(ends), found.alpha, max(ends), max(found.bound, *ends))
     )
     high += unknown * pooled_prior(max(ends), seen.n_labeled, seen.n_unlabeled)
     # Rows in a blind range rank last, in their old order.
@@ -54,22 +62,18 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Fi
     if blind:
         scores[~known] = scores[known].min() * expit(as_log_odds(sample.values, labeled)[~known])
     columns = tuple(dict.fromkeys(key for cause in causes for key in cause.columns))
-    return replace(
-        found,
-        alpha=alpha,
-        interval=(low, high),
-        upper_bound=min(1.0, bound + unknown),
-        scores=scores,
-        weights=all_weights,
-        bias=Bias(columns, alpha, (low, high), describe(trends), trends, unknown),
-        warnings=(*found.warnings, *([_nothing_known(blind, unknown)] if blind else [])),
-    )
+    bias = Bias(columns, alpha, (low, high), describe(trends), trends, unknown)
+    bound = min(1.0, bound + unknown)
+    found = replace(found, alpha=alpha, interval=(low, high), upper_bound=bound, bias=bias)
+    found = found.doubted(_nothing_known(blind, unknown)) if blind else found
+    return Corrected(found, replace(sample, values=scores, weights=all_weights))
 
 
-def _nothing_known(ranges: list[str], share: float) -> str:
-    return (
+def _nothing_known(ranges: list[str], share: float) -> Doubt:
+    message = (
         f"{nothing_known(ranges, share)} "
         "The estimate counts no positive among them, and they rank last; the interval and the "
         "bound allow for some. Label a few positives there. Or, if the class does not depend on "
         f"that column, leave it out of the features and run without {advice('bias=', '--bias')}."
     )
+    return Doubt("unlabeled_range", message, {"ranges": ranges, "share": share})

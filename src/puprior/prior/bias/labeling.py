@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.causes import Cause
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 
 DEPTH = 0.7
 """The top rows reach down to where this share of the labeled rows is passed."""

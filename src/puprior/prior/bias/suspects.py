@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from puprior.base.sampling import capped_rows
 from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.causes import Cause, feature_cause
 from puprior.data.object import Data
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 
 COLUMNS, SUBTYPES = 8, 4
 SUBTYPE = "the kind of row"
@@ -49,7 +48,7 @@ def suspects(data: Data, sample: Sample) -> list[Suspect]:
     return found
 
 
-def _subtypes(data: Data, features: Ints, top: Floats, rng: Any) -> Suspect:
+def _subtypes(data: Data, features: Ints, top: Floats, rng: np.random.Generator) -> Suspect:
     """Clusters of the ``top`` rows, each named by the two features that mark it most."""
     middle, spread = top.mean(axis=0), top.std(axis=0)
     spread[spread == 0] = np.inf

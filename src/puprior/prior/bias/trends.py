@@ -7,7 +7,7 @@ import numpy as np
 from puprior.base.arrays import Floats, Mask
 from puprior.base.sampling import evenly_spaced
 from puprior.data.causes import Cause
-from puprior.prior.types import Trend
+from puprior.prior.share import Trend
 
 RANGES, MOST_LEVELS = 5, 8
 LEAST_RATIO = 1.5

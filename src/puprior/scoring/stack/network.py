@@ -93,7 +93,7 @@ def _train(
 
 
 # Sums may be reordered here, or the loops would not use vector instructions.
-@kernel(error_model="numpy", fastmath={"reassoc", "contract"})
+@kernel(error_model="numpy", fastmath={"reassoc", "contract"}, forceinline=True)
 def gradient(weights: Floats, batch: Floats, decay: float, slope: Floats, hidden: Floats) -> None:
     """Fill ``slope`` for the balanced log loss of a batch, labeled rows first, plus weight decay.
 

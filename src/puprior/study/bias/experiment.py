@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from puprior.base.errors import NotApplicable
-from puprior.data.rows import read_data, with_bias
-from puprior.prior.run import run_method
-from puprior.scoring.scorer import Scorer
+from puprior.data.ledger import Ledger
+from puprior.inputs import read_data, with_bias
+from puprior.pipeline import assess
+from puprior.prior.registry import REGISTRY
+from puprior.prior.settings import Settings
 from puprior.study.bias.labelings import BIASES, Problem, hide_labels
 from puprior.study.bias.natural import READERS
 from puprior.study.bias.synthetic import subtype_mixture
@@ -57,19 +59,23 @@ def labelings(
 
 def answers(problem: Problem, methods: Sequence[str], seed: int) -> Iterator[dict[str, Any]]:
     """Each method's answer. ``auto_named`` and SAR-EM are told the column, if there is one."""
-    data = read_data(problem.X, problem.labeled)
-    scorer = Scorer(data, seed)
+    data, ranking = read_data(problem.X, problem.labeled), None
     biases = {"auto_named": problem.column, "auto_search": "auto", "sar_em": problem.column}
     for name in methods:
         if name == "auto_named" and problem.column is None:
             continue
-        # The scores do not depend on the bias, so one scorer serves all.
-        scorer.data = with_bias(data, biases.get(name), problem.X)
+        settings = Settings(
+            REGISTRY[name.removesuffix("_named").removesuffix("_search")], seed=seed
+        )
         try:
-            found = run_method("auto" if name.startswith("auto") else name, scorer)
+            result = assess(
+                with_bias(data, biases.get(name), problem.X), Ledger(), ranking, settings
+            )
         except NotApplicable as reason:
             logging.getLogger("puprior").warning("%s: %s", name, reason)
             continue
+        # The fitted scores do not depend on the bias, so the next method can use them again.
+        found, ranking = result.share, result.ranked or ranking
         low, high = found.interval or (np.nan, np.nan)
         yield {
             "method": name,

@@ -4,7 +4,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from puprior.prior.types import Sample
+from puprior.prior.sample import Sample
 from puprior.study.bias.summary import TITLES, measures
 from puprior.study.figures.panels import panel_grid, with_labels
 from puprior.study.figures.style import GREY

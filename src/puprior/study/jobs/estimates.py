@@ -2,46 +2,43 @@
 
 import multiprocessing
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puprior.base.errors import NotApplicable
 from puprior.curve.features import curve_features
-from puprior.prior.registry import Method, find_method
-from puprior.prior.run import run_method
+from puprior.data.ledger import Ledger
+from puprior.data.object import Data
+from puprior.pipeline import assess
+from puprior.prior.settings import Settings
 from puprior.prior.shared_work import SharedWork
-from puprior.scoring.scorer import Scorer
+from puprior.scoring.ranking import Ranking
 from puprior.study.jobs.splits import warm_up_rows
 
 _CURVE_POINTS = 200
 
 
-def estimate_row(
-    method: str | Method, scorer: Scorer, options: Mapping[str, Any], time_limit: float
-) -> dict[str, Any]:
-    """The finding and its CPU seconds; or status "skipped" or "failed", and the reason."""
-    return isolated(lambda: _measure(method, scorer, options, SharedWork()), time_limit)
-
-
 def estimate_rows(
-    methods: Sequence[tuple[str | Method, Mapping[str, Any]]], scorer: Scorer, time_limit: float
+    data: Data, ranking: Ranking | None, methods: Sequence[Settings], time_limit: float
 ) -> list[dict[str, Any]]:
-    """:func:`estimate_row` for each method and its options, with common work done once.
+    """Each method's share and CPU seconds; or status "skipped" or "failed", and the reason.
 
-    If that ends in a fault or takes too long, each method runs alone, so that none loses its
-    result through another.
+    Common work is done once. If that ends in a fault or takes too long, each method runs alone, so
+    that none loses its result through another.
     """
 
     def together() -> dict[str, Any]:
         shared = SharedWork()
-        return {"rows": [_measure(method, scorer, options, shared) for method, options in methods]}
+        return {"rows": [_measure(data, ranking, shared, settings) for settings in methods]}
 
     rows = isolated(together, time_limit).get("rows") if len(methods) > 1 else None
-    return rows or [estimate_row(name, scorer, options, time_limit) for name, options in methods]
+    alone = (partial(_measure, data, ranking, SharedWork(), settings) for settings in methods)
+    return rows or [isolated(work, time_limit) for work in alone]
 
 
 def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
@@ -78,32 +75,32 @@ def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str,
         receiver.close()
 
 
-def warm_up(method: str | Method, scorer: Scorer, options: Mapping[str, Any]) -> None:
+def warm_up(data: Data, ranking: Ranking | None, settings: Settings) -> None:
     """Import and compile on a few rows, so that no split pays for it. Errors will come up again."""
-    few = replace(scorer, data=scorer.data.take(warm_up_rows(scorer.data.labeled)))
+    few = warm_up_rows(data.labeled)
     with suppress(Exception):
-        run_method(method, few, options)
+        assess(data.take(few), Ledger(), ranking and Ranking.of(ranking.by_model[few]), settings)
 
 
 def _measure(
-    method: str | Method, scorer: Scorer, options: Mapping[str, Any], shared: SharedWork
+    data: Data, ranking: Ranking | None, shared: SharedWork, settings: Settings
 ) -> dict[str, Any]:
-    find_method(method).load()  # importing a user's module is not part of its time
+    settings.method.load()  # importing a user's module is not part of its time
     start = shared.clock()
-    finding = run_method(method, scorer, options, shared=shared)
+    share = assess(data, Ledger(), ranking, replace(settings, shared=shared)).share
     seconds = shared.clock() - start
-    lower, upper = finding.interval or (None, None)
+    lower, upper = share.interval or (None, None)
     row: dict[str, Any] = {
         "status": "ok",
-        "alpha": finding.alpha,
+        "alpha": share.alpha,
         "lower": lower,
         "upper": upper,
-        "upper_bound": finding.upper_bound,
+        "upper_bound": share.upper_bound,
         "seconds": seconds,
-        "warnings": " ".join(finding.warnings),
+        "warnings": " ".join(share.warnings),
     }
-    if finding.curve is not None:
-        parts = np.array_split(finding.curve, min(_CURVE_POINTS, len(finding.curve)))
+    if share.curve is not None:
+        parts = np.array_split(share.curve, min(_CURVE_POINTS, len(share.curve)))
         row["curve"] = [float(f"{part.mean():.4g}") for part in parts]
-        row["features"] = curve_features(finding.curve).tolist()
+        row["features"] = curve_features(share.curve).tolist()
     return row

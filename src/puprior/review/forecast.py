@@ -1,5 +1,6 @@
 """What to expect of the rows that are still to check, with ranges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +12,12 @@ from puprior.base.sampling import effective_size
 from puprior.scoring.calibration import Calibration, spread, spread_sets
 
 CAUTION = 0.8
-"""A short list must keep its promise in this share of the scenarios."""
+"""A short list must keep its promise in this share of the scenarios. Chosen with the scenarios."""
 _LENGTHS, _SHOWN_LENGTHS = 600, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Forecast:
     """The rows' scores with their best map to probabilities, and with every scenario's.
 
     Attributes
@@ -51,28 +52,26 @@ class Outlook:
         return rows[np.argsort(-self.scores[rows], kind="stable")]
 
     def counts(self, rows: Floats, rng: np.random.Generator) -> Floats:
-        """Positives in each scenario among sets of open rows, with the luck of the draw.
+        """Positives in each scenario among sets of open rows, with the noise of sampling.
 
         ``rows`` has a line for each set, from :func:`.spread_sets`.
         """
-        alike = (~self.labeled).sum() / effective_size(~self.labeled, self.groups)
+        design_effect = (~self.labeled).sum() / effective_size(~self.labeled, self.groups)
         sizes = rows.sum(axis=1)
-        means, variances = self.curves @ rows.T, alike * (self.curves * (1 - self.curves)) @ rows.T
+        means = self.curves @ rows.T
+        variances = design_effect * (self.curves * (1 - self.curves)) @ rows.T
         # A binomial count with that mean and variance stays within the set, as a normal would not.
         shares = np.clip(means / np.maximum(sizes, 1), 1e-12, 1 - 1e-12)
         trials = np.clip(sizes**2 * shares * (1 - shares) / (variances + 1e-12), 1, 1e9).round()
         return sizes * rng.binomial(trials.astype(np.int64), shares) / trials
 
-    def finds(self, lengths: Ints) -> tuple[Floats, Floats, Floats]:
+    def finds(self, lengths: Ints | Sequence[int]) -> tuple[Floats, Floats, Floats]:
         """The positives to expect among the top rows, for rising ``lengths``, and their range."""
-        rows = self._tops(lengths)
+        rows = self._tops(np.asarray(lengths, int))
         expected = rows @ self.best.probabilities
         low, high = central_range(self.counts(rows, np.random.default_rng(0)), self.level)
-        return (
-            expected,
-            np.floor(np.minimum(low, expected)),
-            np.ceil(np.maximum(high, expected) - 1e-9),
-        )
+        low, high = np.minimum(low, expected), np.maximum(high, expected)
+        return expected, np.floor(low), np.ceil(high - 1e-9)
 
     def round_lengths(self) -> list[int]:
         """10, 20, 50, ... up to the first length that holds nearly all positives still hidden."""
@@ -83,9 +82,8 @@ class Outlook:
 
     def select(self, fdr: float) -> Ints:
         """The longest top of the list in which a share ``fdr`` at most is expected to be false."""
-        lengths = np.unique(np.geomspace(1, max(len(self.to_check), 1), _LENGTHS).round()).astype(
-            int
-        )
+        steps = np.geomspace(1, max(len(self.to_check), 1), _LENGTHS)
+        lengths = np.unique(steps.round().astype(int))
         false = 1 - self.curves @ self._tops(lengths).T / lengths
         kept = np.maximum(np.quantile(false, CAUTION, axis=0), false.mean(axis=0)) <= fdr
         return self.to_check[: lengths[kept].max(initial=0)]
@@ -98,7 +96,7 @@ class Outlook:
             for mask in (self.open, self.outcomes == 1, self.outcomes == 0)
         )
         hidden = self.curves * rows + found
-        # Which rows are positive is a matter of luck too, and that counts where they are few.
+        # Which rows are positive varies by chance too, and that counts where they are few.
         hidden = np.random.default_rng(0).gamma(hidden + 1e-9) + 1e-300
         hidden *= ((self.curves @ rows + found.sum()) / hidden.sum(axis=1))[:, None]
         others = (1 - self.curves) * rows + cleared + 1e-12

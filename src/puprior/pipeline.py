@@ -1,0 +1,189 @@
+"""The one way from data to a share. The functions, classifiers, metrics and studies all take it.
+
+``assess`` finds groups, ranks the rows, runs a method on the labels, and applies the ledger.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from puprior.base import priors
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.errors import InputError
+from puprior.base.sampling import group_counts
+from puprior.data.ledger import Ledger
+from puprior.data.object import Data
+from puprior.prior.registry import DEFAULT, Reads
+from puprior.prior.run import check_applicable, run_method
+from puprior.prior.sample import Sample
+from puprior.prior.settings import Settings
+from puprior.prior.share import Share
+from puprior.review.audited import rest_on_sample
+from puprior.review.checked import learn_from_checks
+from puprior.review.forecast import Forecast
+from puprior.review.scenarios import draw_scenarios
+from puprior.scoring.calibration import Calibration, calibrate
+from puprior.scoring.ranking import Ranking, Source, default_ranking
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The four values, and the settings that led to them. All else is worked out from those.
+
+    ``ranked`` is None if neither the method nor a check needed scores.
+    """
+
+    data: Data
+    ledger: Ledger
+    ranked: Ranking | None
+    share: Share
+    settings: Settings
+
+    @property
+    def labeled(self) -> Mask:
+        """True for the labeled rows."""
+        return self.data.labeled
+
+    @property
+    def n_labeled(self) -> int:
+        return int(self.labeled.sum())
+
+    @property
+    def n_unlabeled(self) -> int:
+        return len(self.labeled) - self.n_labeled
+
+    @property
+    def n_groups(self) -> tuple[int, int] | None:
+        """The labeled and the unlabeled groups, named or found; None if every row stands alone."""
+        return None if self.data.groups is None else group_counts(self.labeled, self.data.groups)
+
+    @property
+    def n_checked(self) -> int:
+        """The unlabeled rows whose class is known from checks."""
+        return int((~np.isnan(self.outcomes)).sum())
+
+    @property
+    def n_found(self) -> int:
+        """The positives among the checked rows."""
+        return int(np.nansum(self.outcomes))
+
+    @property
+    def pooled_prior(self) -> float:
+        """Share of positives among all rows, labeled and unlabeled."""
+        sizes = self.n_labeled, self.n_unlabeled
+        return priors.pooled_prior(self.share.alpha, *sizes, self.share.purity)
+
+    @property
+    def label_frequency(self) -> float:
+        """Share of all positives that are labeled."""
+        sizes = self.n_labeled, self.n_unlabeled
+        return priors.label_frequency(self.share.alpha, *sizes, self.share.purity)
+
+    @cached_property
+    def outcomes(self) -> Floats:
+        return self.ledger.outcomes(len(self.labeled))
+
+    @cached_property
+    def row_ranking(self) -> Ranking:
+        """``ranked``; or for a method that reads no scores, that of the default models."""
+        if self.settings.reads is Reads.DISTANCES:
+            raise InputError(
+                "This estimate holds no features or scores to tell the rows apart by. "
+                "Pass those to estimate_prior, in place of distances."
+            )
+        return self.ranked or default_ranking(self.data, self.settings.seed, self.settings.n_jobs)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        ranking, share = self.row_ranking, self.share
+        if ranking.calibration:
+            return ranking.calibration.best
+        return calibrate(ranking.scores, self.labeled, share.alpha, share.purity, ranking.weights)
+
+    @cached_property
+    def row_probabilities(self) -> Floats:
+        unchecked = np.isnan(self.outcomes)
+        return np.where(unchecked, self.calibration(self.row_ranking.scores), self.outcomes)
+
+    @cached_property
+    def order(self) -> Ints:
+        """All rows' positions, likeliest first, but with the checked rows last."""
+        keys = -self.row_ranking.scores, -self.row_probabilities, ~np.isnan(self.outcomes)
+        return np.lexsort(keys)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        ranking, rng = self.row_ranking, np.random.default_rng(self.settings.seed)
+        if ranking.calibration:
+            curves = ranking.calibration.curves
+        else:
+            curves = draw_scenarios(ranking, self.labeled, _with_interval(self), rng)[1]
+        rows = ranking.scores, self.labeled, self.outcomes
+        return Forecast(*rows, self.calibration, curves, self.share.level, self.data.groups)
+
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def assess(data: Data, ledger: Ledger, ranking: Ranking | None, settings: Settings) -> Result:
+    """``ranking`` is the caller's own, or one of the same rows that need not be fitted again."""
+    check_applicable(data, settings)
+    if data.X is not None and settings.finds_groups and settings.reads is not Reads.DISTANCES:
+        # Imported here, as are the models below, so that a workflow's short jobs start quickly.
+        from puprior.data.groups import with_found_groups
+
+        data = with_found_groups(data)
+    ranking = ranking and ranking.as_fitted()
+    if settings.scorer is not None and ranking is None:
+        from puprior.scoring.own_model import own_ranking
+
+        ranking = own_ranking(settings.scorer, data, settings.seed)
+
+    share = Share(0, level=settings.level)
+    if settings.prior is None or data.is_biased or ledger:
+        share, ranking = run_method(data, _ranking_to_read(data, ranking, settings), settings)
+    if (prior := settings.prior) is not None:
+        share = replace(share, alpha=prior, interval=(prior, prior), rests_on="given")
+    return with_ledger(Result(data, Ledger(), ranking, share, settings), ledger)
+
+
+def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
+    """``result`` under this ledger in place of its own. The method does not run again."""
+    if not ledger:
+        return result
+    data, seed, n_rows = result.data, result.settings.seed, len(result.labeled)
+    ranking, first = result.row_ranking, result.share.from_labels or result.share
+    share, start = first, _with_interval(result)
+    if picked := ledger.without_draws():
+        share, calibration = learn_from_checks(data, ranking, start, picked.outcomes(n_rows), seed)
+    if ledger.draws:
+        share, calibration = rest_on_sample(data, ledger, ranking, start, share, seed)
+    ranking, share = replace(ranking, calibration=calibration), replace(share, from_labels=first)
+    return replace(result, ledger=ledger, ranked=ranking, share=share)
+
+
+def _ranking_to_read(data: Data, known: Ranking | None, settings: Settings) -> Ranking | None:
+    wanted = {
+        Reads.BLEND: Source.DEFAULT,
+        Reads.SCORE: Source.TRANSFORMS,
+        Reads.ALL_SCORES: Source.TRANSFORMS,
+    }.get(settings.reads)
+    if known and known.source in (wanted, Source.CALLER):
+        return known
+    if wanted is Source.TRANSFORMS:
+        from puprior.baselines.transforms.selection import selected_ranking
+
+        return selected_ranking(data, settings.seed, settings.n_jobs, settings.device)
+    return default_ranking(data, settings.seed, settings.n_jobs) if wanted else None
+
+
+def _with_interval(result: Result) -> Share:
+    """The share from labels. Without an interval, it gets the default method's, stretched to it."""
+    share = result.share.from_labels or result.share
+    if share.interval:
+        return share
+    scores, groups = result.row_ranking.scores, result.data.groups
+    ends = DEFAULT.load()(Sample(scores, result.labeled, level=share.level, groups=groups)).ends
+    return replace(share, interval=(min(share.alpha, ends[0]), max(share.alpha, ends[1])))
