@@ -1,4 +1,4 @@
-"""The reference is read from the source, but some docstrings are completed only on import."""
+"""The reference is read from the source, but the metrics are completed only on import."""
 
 from typing import Any
 
@@ -6,6 +6,10 @@ import griffe
 
 
 class Completed(griffe.Extension):
-    def on_function(self, *, func: griffe.Function, **_: Any) -> None:
-        if func.docstring and "\n{parameters}" in func.docstring.value:
-            func.docstring.value = griffe.dynamic_import(func.path).__doc__
+    def on_module_members(self, *, mod: griffe.Module, agent: Any, **_: Any) -> None:
+        if isinstance(agent, griffe.Visitor) and mod.path.startswith("puprior.metrics."):
+            style = {"docstring_parser": agent.docstring_parser}
+            style["docstring_options"] = agent.docstring_options
+            for name, function in griffe.inspect(mod.path, **style).functions.items():
+                if not function.is_alias:
+                    mod.set_member(name, function)

@@ -7,6 +7,7 @@ dependencies:
   - click=8.3
   - jinja2=3.1
   - joblib=1.6
+  - lazy-loader>=0.4
   - jsonschema=4.26
   - matplotlib-base=3.11
   - numba=0.68

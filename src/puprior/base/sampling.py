@@ -7,6 +7,7 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
 
+# Set by hand, to bound the time of a fit.
 MAX_LABELED, MAX_UNLABELED = 5_000, 20_000
 """The built-in models are fitted to no more rows than this."""
 
@@ -94,7 +95,7 @@ def fewest_groups(labeled: Mask, groups: Ints | None = None) -> int:
 
 
 def effective_size(side: Mask, groups: Ints | None, weights: Floats | None = None) -> int:
-    """How many independent rows one side is worth: its groups, or fewer if they weigh unequally.
+    """One side's effective sample size: its groups, or fewer if they weigh unequally.
 
     This is Kish's formula. It takes the rows of a group to be alike, which errs on the safe side.
     """

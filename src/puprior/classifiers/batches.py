@@ -15,6 +15,7 @@ from puprior.base.priors import central_range, plausible_shares
 from puprior.classifiers.reference import Reference
 from puprior.scoring.calibration import shifted
 
+# Chosen on seed 0 of the benchmark `decisions`.
 MISFIT = 0.06
 """Relative error allowed in the weight, since a model's probabilities are never quite right."""
 _DRAWS, _MAX_SCORES = 2000, 20_000

@@ -13,6 +13,7 @@ from puprior.data.columns.kinds import Date
 from puprior.data.encoder import Encoder
 from puprior.pipeline import Result
 
+# Set by hand.
 MAX_FEATURES, MAX_ROWS = 300, 5000
 DECILES = np.linspace(0.1, 0.9, 9)
 LEAST_DRIFT = 0.25

@@ -16,10 +16,11 @@ from puprior.base.sampling import numbered
 from puprior.base.stored import blocks
 from puprior.data.object import Data
 
+# Chosen on seed 0 of the benchmark `groups`.
 MAX_COPIES = 4
 """Equal rows are copies if they are at most this many times as many as is usual in the data."""
 ONE_SIDED = 2 / 3
-"""Independent rows pass this share of wholly labeled pairs only if 80 % of positives are known."""
+"""Least share of wholly labeled sets. Independent rows reach it only if 80 % are known."""
 _MIN_SETS = 10
 
 
@@ -91,7 +92,7 @@ def _copies(kinds: Ints, labeled: Mask) -> Ints:
         return np.full(len(kinds), -1)
     usual = int(np.quantile(sizes, 0.25, method="lower"))
     whole = ((sizes <= MAX_COPIES * usual) | (known == sizes))[kinds]
-    # A pattern's rows were copied as often as the others, so they form sets of the usual size.
+    # A very common row was copied as often as the others, so split it into sets of the usual size.
     sides = 2 * kinds + labeled
     turn = pd.Series(sides).groupby(sides).cumcount().to_numpy() // usual
     return np.where(whole, 2 * kinds, sides + (turn + 1) * 2 * len(kinds))

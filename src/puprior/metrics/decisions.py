@@ -1,5 +1,6 @@
 """Measures of yes-or-no decisions."""
 
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
@@ -15,160 +16,43 @@ from puprior.metrics.ranking import Prior
 BALANCED_MEASURES = ("accuracy", "balanced_accuracy", "f1", "mcc")
 
 
-@documented
-def precision(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Share of positives among the rows called positive.
+def _metric(name: str, meaning: str, example: float) -> Callable[..., float]:
+    """The public function for one measure of :class:`.Confusion`."""
+
+    def metric(
+        s: ArrayLike,
+        scores: ArrayLike,
+        prior: Prior = "auto",
+        *,
+        threshold: float = 0.5,
+        purity: float = 1,
+        pooled: bool = False,
+        groups: ArrayLike | None = None,
+        bias: ArrayLike | None = None,
+    ) -> float:
+        return measure(name, correct(s, scores, prior, purity, pooled, groups, bias), threshold)
+
+    metric.__name__ = metric.__qualname__ = name
+    metric.__doc__ = f"""{meaning}
 
     Parameters
     ----------
-    {parameters}
+    {{parameters}}
 
     Examples
     --------
-    >>> round(puprior.metrics.precision(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.91
+    >>> round(puprior.metrics.{name}(s, X[:, 0], prior=0.3, threshold=2), 2)
+    {example}
     """
-    return measure("precision", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
+    return documented(metric)
 
 
-@documented
-def recall(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Share of the positives that are called positive.
-
-    Parameters
-    ----------
-    {parameters}
-
-    Examples
-    --------
-    >>> round(puprior.metrics.recall(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.96
-    """
-    return measure("recall", correct(s, scores, prior, purity, groups=groups, bias=bias), threshold)
-
-
-@documented
-def accuracy(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Share of rows that are called correctly.
-
-    Parameters
-    ----------
-    {parameters}
-
-    Examples
-    --------
-    >>> round(puprior.metrics.accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.96
-    """
-    return measure("accuracy", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
-
-
-@documented
-def balanced_accuracy(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Mean of the accuracies on the two classes.
-
-    Parameters
-    ----------
-    {parameters}
-
-    Examples
-    --------
-    >>> round(puprior.metrics.balanced_accuracy(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.96
-    """
-    return measure(
-        "balanced_accuracy", correct(s, scores, prior, purity, groups=groups, bias=bias), threshold
-    )
-
-
-@documented
-def f1(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Harmonic mean of precision and recall.
-
-    Parameters
-    ----------
-    {parameters}
-
-    Examples
-    --------
-    >>> round(puprior.metrics.f1(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.93
-    """
-    return measure("f1", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
-
-
-@documented
-def mcc(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float = 0.5,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> float:
-    """Matthews correlation between the predicted and the true classes.
-
-    Parameters
-    ----------
-    {parameters}
-
-    Examples
-    --------
-    >>> round(puprior.metrics.mcc(s, X[:, 0], prior=0.3, threshold=2), 2)
-    0.91
-    """
-    return measure("mcc", correct(s, scores, prior, purity, pooled, groups, bias), threshold)
+precision = _metric("precision", "Share of positives among the rows called positive.", 0.91)
+recall = _metric("recall", "Share of the positives that are called positive.", 0.96)
+accuracy = _metric("accuracy", "Share of rows that are called correctly.", 0.96)
+balanced_accuracy = _metric("balanced_accuracy", "Mean of the two classes' accuracies.", 0.96)
+f1 = _metric("f1", "Harmonic mean of precision and recall.", 0.93)
+mcc = _metric("mcc", "Matthews correlation between the predicted and the true classes.", 0.91)
 
 
 @documented

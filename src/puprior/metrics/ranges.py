@@ -16,6 +16,7 @@ from puprior.metrics.decisions import measure
 from puprior.metrics.parameters import documented
 from puprior.metrics.ranking import Prior
 
+# Set by hand.
 DRAWS = 200
 MOST_ROWS = 5000, 20_000
 """Larger samples count as this large, which errs on the wide side."""

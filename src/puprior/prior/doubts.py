@@ -16,6 +16,7 @@ from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
 from puprior.prior.share import Doubt
 
+# Set by hand, as are the thresholds in the checks below.
 FEW_ROWS = 30
 _BLOCK_CELLS = 2**21
 _SHOWN_COLUMNS = 3

@@ -20,6 +20,7 @@ from puprior.base.arrays import (
 from puprior.base.sampling import capped_rows, subsample
 from puprior.base.screening import LARGEST
 
+# Chosen on seed 0 of the benchmark `groups`.
 QUERIES = 300
 """How many labeled rows have their neighbours looked up."""
 NEARBY = slice(5, 20)
@@ -61,7 +62,7 @@ def has_near_copies(X: Matrix, labeled: Mask, groups: Ints | None, seed: int) ->
 
 
 def _comparable(X: Matrix) -> Matrix:
-    """The columns on one scale, so that no unit or wild value decides what is near."""
+    """The columns on one scale, so that no unit or outlier decides what is near."""
     X = fill_missing(X)
     if sparse.issparse(X) and X.shape[1] > MAX_DENSE_COLUMNS:
         sizes = dense(abs(X).max(axis=0)).ravel()

@@ -12,6 +12,7 @@ from puprior.base.arrays import Matrix
 from puprior.base.priors import clip_share
 from puprior.prior.share import Doubt, Share
 
+# Set by hand.
 UNSTABLE = 0.5
 """Above this value of ``a b``, the correction more than doubles the errors of both runs."""
 ALIKE = 0.99

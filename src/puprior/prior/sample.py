@@ -69,7 +69,7 @@ class Sample:
         return len(self.labeled) - self.n_labeled
 
     def independent_scores(self) -> tuple[Floats, Floats]:
-        """The labeled and the unlabeled scores, each cut down to as many as its groups are worth.
+        """The labeled and the unlabeled scores, each thinned to its effective sample size.
 
         They are evenly spaced in weighted rank, so they keep the shape of the whole. An interval
         or a bound that is computed from them counts groups, and not rows.

@@ -19,6 +19,7 @@ from puprior.data.groups import numbered
 from puprior.scoring.stack.boosting import fit_boosted
 from puprior.scoring.stack.link import log_odds
 
+# Set by hand, to keep the report quick.
 FOLDS, TREES = 3, 12
 MAX_LABELED, MAX_UNLABELED = 1500, 4500
 MAX_FEATURES = 200  # that the trees see

@@ -18,6 +18,7 @@ from puprior.base.arrays import Floats, Ints
 from puprior.data.ledger import Ledger, Round, Strata
 from puprior.review.forecast import Forecast
 
+# Set by hand.
 FLOOR = 0.5
 """This share of the mean standard deviation is added to each row's, in case the scores err."""
 

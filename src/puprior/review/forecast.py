@@ -11,8 +11,9 @@ from puprior.base.priors import central_range
 from puprior.base.sampling import effective_size
 from puprior.scoring.calibration import Calibration, spread, spread_sets
 
+# Chosen on seed 0 of the benchmark `decisions`.
 CAUTION = 0.8
-"""A short list must keep its promise in this share of the scenarios. Chosen with the scenarios."""
+"""A short list must keep its promise in this share of the scenarios."""
 _LENGTHS, _SHOWN_LENGTHS = 600, 8
 
 

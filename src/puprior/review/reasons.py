@@ -16,6 +16,7 @@ from puprior.data.object import Data
 from puprior.scoring.stack.boosting import Boosted
 from puprior.scoring.student import Linear, fit_log_odds
 
+# Set by hand.
 MOST, TREES, USUAL_ROWS = 3, 60, 1000
 MAX_COLUMNS = 2000
 """Of a wider dense table, only those that follow the probabilities most can be reasons."""

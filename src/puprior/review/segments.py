@@ -21,6 +21,7 @@ from puprior.data.columns.kinds import Date, Number
 from puprior.review.forecast import Forecast
 from puprior.scoring.calibration import spread_sets
 
+# Chosen on seed 0 of the benchmark `decisions`.
 SHIFTS = np.linspace(-4, 4, 41)
 SPREADS = np.array([0.3, 0.6, 1.2, 2.4])
 """The standard deviations that the segments' shifts may have."""

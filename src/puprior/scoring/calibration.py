@@ -14,6 +14,7 @@ from scipy.special import expit, logit
 
 from puprior.base.arrays import Floats, Ints, Mask
 
+# Chosen on the development list.
 QUANTILES = 256  # of each sample
 RESAMPLES = 100
 # Weight of a gentle slope that is mixed in, so that no row is certain and the ranking is kept.

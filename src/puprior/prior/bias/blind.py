@@ -7,8 +7,9 @@ import numpy as np
 from puprior.base.arrays import Mask
 from puprior.data.causes import Cause
 
+# Set by hand.
 LEAST_SHARE = 0.02
-"""A range with fewer of the unlabeled rows is not worth a word."""
+"""A range with fewer of the unlabeled rows is not reported."""
 _SHOWN = 3
 
 

@@ -21,8 +21,9 @@ from puprior.prior.bias.suspects import SUBTYPE, suspects
 from puprior.prior.sample import Sample
 from puprior.prior.share import Bias, Doubt, Share
 
+# Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
 LEAST_GAIN = 25
-"""The deviance that a cause must explain. The best of the suspects explains about 9 by chance."""
+"""The deviance that a cause must explain. The best of the candidates explains about 9 by chance."""
 SUBTYPE_DISCOUNT = 0.7
 """A column that explains nearly as much as the subtypes is the plainer explanation."""
 MARGIN = 0.01
@@ -59,7 +60,8 @@ def _beyond(data: Data, sample: Sample, before: Corrected, estimate: Method) -> 
     cause = _likeliest_cause(data, sample)
     found, corrected = correct_for([*data.causes, cause], sample, estimate) if cause else before
     if found.bias and found.alpha > limit:
-        # The cause was picked for its large effect, and overlap adds to that: stay well below.
+        # Picking the strongest of many causes overstates its effect, and so does overlap.
+        # So the share is taken from the lower part of the corrected interval.
         least, bias = max(deep, (found.alpha + 2 * found.ends[0]) / 3), found.bias
     elif deep > limit and middle >= LEAST_RISE * top:
         found, corrected = first, replace(so_far, weights=_by_depth(so_far))

@@ -17,6 +17,7 @@ from puprior.prior.sample import Sample
 from puprior.prior.share import Bias, Doubt, Share
 
 Method = Callable[[Sample], Share]
+# Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
 STRENGTHS = (1, 0.75, 1.25)
 """The fitted bias is noisy, and overlap adds to it. The interval spans these multiples of it."""
 

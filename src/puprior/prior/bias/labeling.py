@@ -18,6 +18,7 @@ from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.causes import Cause
 from puprior.prior.sample import Sample
 
+# Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
 DEPTH = 0.7
 """The top rows reach down to where this share of the labeled rows is passed."""
 SOFTNESS = 0.25
@@ -63,9 +64,9 @@ def fit_labeling(sample: Sample, causes: Sequence[Cause]) -> Labeling:
     effect = np.linalg.solve(centred.T @ centred + np.diag(penalties), centred.T @ scores[labeled])
     rest = scores - design @ effect
     edge, spread = np.quantile(rest[labeled], 1 - DEPTH), SOFTNESS * rest[labeled].std()
-    worth = min(1, effective_size(sample.labeled, sample.groups) / labeled.sum())
-    weights = worth * expit((rest - edge) / (spread + 1e-9))
-    top = weights > 0.01 * worth
+    independent = min(1, effective_size(sample.labeled, sample.groups) / labeled.sum())
+    weights = independent * expit((rest - edge) / (spread + 1e-9))
+    top = weights > 0.01 * independent
     slopes, gain = _logistic(design[top], labeled[top], weights[top], penalties)
 
     parts = np.split(slopes, np.cumsum([len(each.penalties) for each in terms])[:-1])

@@ -16,6 +16,7 @@ from puprior.data.causes import Cause, feature_cause
 from puprior.data.object import Data
 from puprior.prior.sample import Sample
 
+# Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
 COLUMNS, SUBTYPES = 8, 4
 SUBTYPE = "the kind of row"
 """The title of the one cause that is no column."""

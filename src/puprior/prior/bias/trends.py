@@ -9,6 +9,7 @@ from puprior.base.sampling import evenly_spaced
 from puprior.data.causes import Cause
 from puprior.prior.share import Trend
 
+# Set by hand.
 RANGES, MOST_LEVELS = 5, 8
 LEAST_RATIO = 1.5
 """Rates that differ less are called alike."""
