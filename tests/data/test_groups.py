@@ -7,7 +7,7 @@ from scipy import sparse
 
 from puprior import InputError
 from puprior.data.groups import joined, numbered, row_kinds, with_copies
-from puprior.inputs import read_data, read_inputs
+from puprior.inputs import read_inputs
 from tests.samples import gaussians
 
 
@@ -51,7 +51,7 @@ def test_a_group_column_is_no_feature_however_it_is_passed():
     X, s, _ = gaussians()
     frame = pd.DataFrame(X, columns=["a", "b"]).assign(family=np.arange(len(s)) // 2 % 9)
     for groups in "family", frame.family, frame.family.to_numpy():
-        data = read_data(frame, s, groups)
+        data = read_inputs(frame, s, groups=groups).data
         assert data.names == ("a", "b")
         assert (data.groups == frame.family).all()
 
