@@ -73,25 +73,12 @@ def test_a_table_may_come_through_a_pipe(run, data):
     assert piped.decode() == run(line.replace("/dev/stdin", "data.csv")).stdout
 
 
-@pytest.mark.parametrize("fault", ["nowhere to write", "damaged", "full"])
-def test_kernels_run_whatever_is_wrong_with_their_cache(fault, tmp_path):
+def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     shutil.copy(Path(puprior.__file__).parent / "base/kernels.py", tmp_path)
     code = "from kernels import kernel\n@kernel()\ndef twice(x): return 2 * x\nprint(twice(21))"
-    full = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (9, 9))\n" * (fault == "full")
-    (tmp_path / "program.py").write_text(full + code)
-    environment = {"HOME": str(tmp_path / "program.py"), "PYTHONDONTWRITEBYTECODE": "1"}
-
-    def result():
-        return subprocess.check_output(
-            [sys.executable, "program.py"], cwd=tmp_path, env=environment
-        )
-
-    if fault == "nowhere to write":
-        (tmp_path / "__pycache__").touch()  # a file, which stops even root
-    if fault == "damaged":
-        result()
-        (index,) = tmp_path.glob("__pycache__/*.nbi")
-        index.write_bytes(index.read_bytes()[:30])
-    assert result() == b"42\n"
-    if fault == "damaged":
-        assert index.stat().st_size > 30
+    (tmp_path / "program.py").write_text(code)
+    # Files in place of the two cache folders stop even root.
+    (tmp_path / "__pycache__").touch()
+    environment = {"HOME": str(tmp_path / "program.py")}
+    printed = subprocess.check_output([sys.executable, "program.py"], cwd=tmp_path, env=environment)
+    assert printed == b"42\n"

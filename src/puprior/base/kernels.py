@@ -1,25 +1,10 @@
-"""Compiling kernels with Numba. Its cache only saves time, so no fault of the cache is an error."""
+"""Compiling kernels with Numba."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from numba import njit
-from numba.core.caching import FunctionCache
-
-
-class _Cache(FunctionCache):
-    def load_overload(self, *key: Any) -> Any:
-        try:
-            return super().load_overload(*key)
-        except Exception:  # a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, *entry: Any) -> None:
-        with suppress(Exception):  # the disk is full, or the index is damaged and read-only
-            super().save_overload(*entry)
 
 
 def kernel(*, allocates: bool = True, **options: Any) -> Callable[[Any], Any]:
@@ -32,8 +17,9 @@ def kernel(*, allocates: bool = True, **options: Any) -> Callable[[Any], Any]:
 
     def compiled(function: Any) -> Any:
         dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
-        with suppress(RuntimeError):  # no folder can be written to
-            dispatcher._cache = _Cache(function)
+        # cache=True would fail on import where no folder can be written to.
+        with suppress(RuntimeError):
+            dispatcher.enable_caching()
         return dispatcher
 
     return compiled

@@ -10,7 +10,7 @@ from contextvars import copy_context
 from numbers import Integral
 from typing import TypeVar
 
-from joblib import cpu_count
+from joblib import effective_n_jobs, parallel_config
 from tqdm import tqdm
 
 from puprior.base.errors import InputError
@@ -21,13 +21,12 @@ Result = TypeVar("Result")
 
 def thread_count(n_jobs: int | None) -> int:
     """Read ``n_jobs`` as scikit-learn does: None is 1, -1 every core, -2 all but one."""
-    if n_jobs is None:
-        return 1
-    if not isinstance(n_jobs, int | Integral) or n_jobs == 0:
+    if not isinstance(n_jobs, Integral | None) or n_jobs == 0:
         raise InputError(
             f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}."
         )
-    return n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+    with parallel_config("threading"):  # the default backend allows one job inside a worker
+        return int(effective_n_jobs(n_jobs))
 
 
 def progress(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterator[Item]:
