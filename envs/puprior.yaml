@@ -3,7 +3,7 @@
 channels: [conda-forge]
 dependencies:
   - python=3.11
-  - charset-normalizer=3.5
+  - chardet=7.4
   - click=8.3
   - jinja2=3.1
   - joblib=1.6
@@ -14,6 +14,7 @@ dependencies:
   - numpy=2.4
   - openpyxl=3.1
   - pandas=3.0
+  - polars=1.44
   - pooch=1.9
   - pyarrow=25.0
   - python-libarchive-c=5.3

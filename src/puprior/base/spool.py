@@ -1,9 +1,10 @@
 """Rows that wait on disk, so that no table has to fit in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from tempfile import SpooledTemporaryFile, gettempdir
-from threading import Lock
-from weakref import finalize
+import errno
+import mmap
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile, gettempdir
 
 import numpy as np
 import pyarrow as pa
@@ -11,59 +12,59 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 
 SORTED_BYTES = 1 << 27
-"""About so much of a table is put in order at a time."""
-_IN_MEMORY = 1 << 22
+"""How much of a table is in memory at a time while it is put in order. Set by hand."""
 
 
 class Spool:
-    """Arrow tables in a temporary file. It has no name, so not even a crash leaves it behind.
+    """Arrow tables in a memory-mapped temporary file, which not even a crash leaves behind.
 
     ``starts`` has the position of each table's first row, and then the number of rows.
     """
 
-    def __init__(self) -> None:
-        self._file, self._lock = SpooledTemporaryFile(_IN_MEMORY), Lock()  # noqa: SIM115
-        finalize(self, self._file.close)
-        self._offsets, self.starts, self.nbytes = [0], [0], 0
+    def __init__(self, tables: Iterable[pa.Table]) -> None:
+        self.starts, self._offsets = [0], [0]
+        with needing_room(), TemporaryFile() as file:
+            for table in tables:
+                # A stream for each table, since their types may differ.
+                with pa.ipc.new_stream(file, table.schema) as stream:
+                    stream.write(table)
+                self._offsets.append(file.tell())
+                self.starts.append(self.starts[-1] + len(table))
+            file.flush()
+            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self.nbytes = len(self._map)
 
-    def append(self, table: pa.Table) -> None:
-        try:
-            self._file.seek(self._offsets[-1])
-            with pa.ipc.new_stream(self._file, table.schema) as stream:
-                stream.write(table)
-            self._file.flush()
-        except OSError as error:
-            advice = "Set TMPDIR to a folder with room for six times the data as CSV."
-            raise OSError(error.errno, f"{error.strerror}. {advice}", gettempdir()) from error
-        self._offsets.append(self._file.tell())
-        self.starts.append(self.starts[-1] + len(table))
-        self.nbytes += table.nbytes
+    def read(self, number: int) -> pa.Table:
+        if hasattr(mmap, "MADV_DONTNEED"):  # or every page that was read counts as memory in use
+            self._map.madvise(mmap.MADV_DONTNEED)
+        return pa.ipc.open_stream(pa.py_buffer(self._map)[self._offsets[number] :]).read_all()
 
-    def read(self, number: int, columns: Sequence[int] = ()) -> pa.Table:
-        """One table: all of it, or the columns at these positions."""
-        with self._lock:
-            self._file.seek(self._offsets[number])
-            packed = pa.allocate_buffer(self._offsets[number + 1] - self._offsets[number])
-            self._file.readinto(packed)
-        table = pa.ipc.open_stream(packed).read_all()
-        # A copy of a few columns lets the memory of the others go.
-        is_part = 0 < len(columns) < table.num_columns / 2
-        table = table.select(columns) if len(columns) else table
-        return table.take(np.arange(len(table))) if is_part else table
-
-    def tables(self, columns: Sequence[int] = ()) -> Iterator[pa.Table]:
-        return (self.read(number, columns) for number in range(len(self.starts) - 1))
+    def tables(self) -> Iterator[pa.Table]:
+        return map(self.read, range(len(self.starts) - 1))
 
     def take(self, rows: Ints) -> pa.Table:
-        """These rows, in this order. Only the tables that hold one are read."""
+        """These rows, in this order."""
+        # Table by table: Arrow's take would first copy all of them into one.
         order = np.argsort(rows, kind="stable")
         parts = np.split(rows[order], rows[order].searchsorted(self.starts[1:-1]))
-        found = [
+        found = joined(
             self.read(number).take(part - self.starts[number])
             for number, part in enumerate(parts)
-            if len(part) or not (len(rows) or number)
-        ]
-        return joined(found) if (np.diff(order) == 1).all() else joined(found).take(order.argsort())
+            if len(part) or not number
+        )
+        return found if (np.diff(order) == 1).all() else found.take(order.argsort())
+
+
+@contextmanager
+def needing_room() -> Iterator[None]:
+    """Around writes to the temporary folder, to say what to do if that is full."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        advice = "Set TMPDIR to a folder with room for six times the data as CSV."
+        raise OSError(error.errno, f"{error.strerror}. {advice}", gettempdir()) from error
 
 
 def joined(tables: Iterable[pa.Table]) -> pa.Table:
@@ -71,23 +72,18 @@ def joined(tables: Iterable[pa.Table]) -> pa.Table:
     return pa.concat_tables(tables, promote_options="permissive")
 
 
-def reordered(arrays: Iterable[pa.Array], order: Ints) -> Iterator[pa.Array]:
-    """The values of all ``arrays``, in pieces, so that the one at ``order[0]`` comes first."""
-    places, given = np.empty_like(order), Spool()
-    places[order] = np.arange(len(order))
-    for values in arrays:
-        at = given.starts[-1]
-        given.append(pa.table({"place": places[at : at + len(values)], "value": values}))
+def reordered(tables: Iterable[pa.Table], order: Ints) -> Iterator[pa.Table]:
+    """The rows of all ``tables``, in pieces, so that the one at ``order[0]`` comes first."""
+    ranks, stored_at = order.argsort(), np.empty_like(order)
 
-    # Each table is cut into the pieces that go to each stretch of the result.
-    count, pieces = 1 + given.nbytes // SORTED_BYTES, Spool()
-    borders = np.linspace(0, len(order), count + 1)
-    for table in given.tables():
-        table = table.sort_by("place")
-        ends = np.searchsorted(table["place"], borders)
-        for start, size in zip(ends, np.diff(ends), strict=False):
-            pieces.append(table.slice(start, size))
-    del given
-    for stretch in range(count):
-        parts = map(pieces.read, range(stretch, len(pieces.starts) - 1, count))
-        yield joined(parts).sort_by("place")["value"].combine_chunks()
+    # Each table is stored in its final order, so that a piece reads one stretch of each.
+    def presorted() -> Iterator[pa.Table]:
+        done = 0
+        for table in tables:
+            own = ranks[done : done + len(table)]
+            stored_at[np.sort(own)] = done + np.arange(len(table))
+            done += len(table)
+            yield table.take(own.argsort())
+
+    spool = Spool(presorted())
+    yield from map(spool.take, np.array_split(stored_at, 1 + spool.nbytes // SORTED_BYTES))

@@ -12,6 +12,7 @@ from puprior.base.arrays import Floats, Matrix, dense
 from puprior.base.errors import NotApplicable
 from puprior.base.spool import Spool
 
+# Set by hand: a block of doubles takes at most 32 MB, and a whole matrix 4 GB.
 BLOCK_ROWS, BLOCK_VALUES = 16_384, 1 << 22
 MAX_VALUES_IN_MEMORY = 500_000_000
 
@@ -22,19 +23,13 @@ class StoredMatrix:
     ``size`` counts the values that it would hold in memory, as it does for other matrices.
     """
 
-    def __init__(self, parts: Iterable[Matrix], is_sparse: bool) -> None:
-        self._spool, self.is_sparse, filled = Spool(), is_sparse, 0
+    def __init__(self, parts: Iterable[Matrix], width: int, is_sparse: bool) -> None:
+        self._spool = Spool(_as_lists(block) for part in parts for block in blocks(part))
+        self._width, self.is_sparse = width, is_sparse
         self._beside: Floats | None = None
-        for part in parts:
-            for block in map(sparse.csr_matrix, blocks(part)):
-                lists = (
-                    pa.LargeListArray.from_arrays(block.indptr, values)
-                    for values in (block.indices.astype(np.int32), block.data.astype(float))
-                )
-                self._spool.append(pa.table([*lists], ["columns", "values"]))
-                filled, self._width = filled + block.nnz, block.shape[1]
-        self.shape = self._spool.starts[-1], self._width
-        self.size = filled if is_sparse else self.shape[0] * self._width
+        self.shape = self._spool.starts[-1], width
+        filled = sum(len(table["values"].chunk(0).values) for table in self._spool.tables())
+        self.size = filled if is_sparse else self.shape[0] * width
 
     def __getitem__(self, rows: Any) -> Matrix:
         rows = np.arange(*rows.indices(self.shape[0])) if isinstance(rows, slice) else rows
@@ -53,6 +48,13 @@ class StoredMatrix:
         return wider
 
 
+def _as_lists(block: Matrix) -> pa.Table:
+    """For each row, a list of the columns that are not zero and a list of their values."""
+    X = sparse.csr_matrix(block, dtype=float)
+    lists = [pa.LargeListArray.from_arrays(X.indptr, each) for each in (X.indices, X.data)]
+    return pa.table(lists, ["columns", "values"])
+
+
 def row_slices(X: Matrix) -> list[slice]:
     """Stretches of rows that are small enough to copy."""
     step = int(np.clip(BLOCK_VALUES * X.shape[0] // max(X.size, 1), 1, BLOCK_ROWS))
@@ -64,7 +66,7 @@ def blocks(X: Matrix) -> Iterator[Matrix]:
 
 
 def in_memory(X: Matrix, reader: str) -> Matrix:
-    """All rows at once, for a ``reader`` that cannot do with a sample."""
+    """All rows at once, for a method, named by ``reader``, that cannot work from a sample."""
     if not isinstance(X, StoredMatrix):
         return X
     if X.size > MAX_VALUES_IN_MEMORY:

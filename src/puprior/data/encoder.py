@@ -132,7 +132,8 @@ class Encoder:
                 yield batch.X
 
         if isinstance(X, Files) and any(getattr(part, "is_large", False) for part in X.values()):
-            matrix: Matrix = StoredMatrix(matrices(), self.is_sparse_)
+            width = len(self.get_feature_names_out())
+            matrix: Matrix = StoredMatrix(matrices(), width, self.is_sparse_)
         else:
             first, *others = matrices()
             stack = sparse.vstack if sparse.issparse(first) else np.vstack

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -22,12 +23,14 @@ LIMITS = {
     "bytes": 2_000_000_000,
     "cells": 500_000_000,
 }
-"""The last two hold only for the formats that are read whole."""
+"""Set by hand. The last two hold only for the formats that are read whole."""
 BATCH_CELLS, BATCH_ROWS = 600_000, (2_048, 50_000)
+"""The size of a batch, and its least and most rows. Set by hand."""
 SAMPLE_BATCHES = 5
-"""A table of up to so many batches stays in memory. Of a larger one, a sample of that size does."""
+"""A table of up to so many batches stays in memory, and of a larger one a sample. Set by hand."""
 # Plain integers with a gap would become floats, which round long IDs.
 _TYPES = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.large_string(): TEXT}
+_INDEX = ""  # the one name that no column has
 
 
 class Table:
@@ -46,20 +49,10 @@ class Table:
     def __init__(self, frames: Iterable[pd.DataFrame], sparse: Matrix | None = None) -> None:
         frames = iter(frames)
         self.sample, self.sparse, self._spool = next(frames), sparse, None
-        self._stored = list(self.sample.columns)
-        waiting: list[pa.Table] = []
-        for frame in frames:
-            self._spool = self._spool or Spool()
-            waiting = waiting or [_to_arrow(self.sample)]
-            if sum(map(len, waiting)) >= batch_rows(len(self._stored)):
-                self._spool.append(joined(waiting))
-                check_limit(len(self), "rows")
-                waiting.clear()
-            waiting.append(_to_arrow(frame))
-        if self._spool:
-            self._spool.append(joined(waiting))
-            size, rng = SAMPLE_BATCHES * batch_rows(len(self._stored)), np.random.default_rng(0)
-            self.sample = self.take(subsample(np.arange(len(self)), size, rng))
+        if (second := next(frames, None)) is not None:
+            size, rng = batch_rows(len(self.names)), np.random.default_rng(0)
+            self._spool = Spool(_batched(chain([self.sample, second], frames), size))
+            self.sample = self.take(subsample(np.arange(len(self)), SAMPLE_BATCHES * size, rng))
 
     def __len__(self) -> int:
         return self._spool.starts[-1] if self._spool else len(self.sample)
@@ -79,17 +72,18 @@ class Table:
     def batches(self) -> Iterator[pd.DataFrame]:
         if not (self._spool and self.is_large):
             return iter([self.sample])
-        return map(self._to_frame, self._spool.tables([0, *self._places(self.names)]))
+        return (self._to_frame(table, self.names) for table in self._spool.tables())
 
     def take(self, rows: Ints) -> pd.DataFrame:
         if not self._spool:
             return self.sample.iloc[rows]
-        return self._to_frame(self._spool.take(rows))[self.names]
+        return self._to_frame(self._spool.take(rows), self.names)
 
     def column(self, name: str) -> pd.Series:
         if not (self._spool and self.is_large):
             return self.sample[name]
-        return self._to_frame(joined(self._spool.tables([0, *self._places([name])])))[name]
+        parts = (table.select([_INDEX, name]) for table in self._spool.tables())
+        return self._to_frame(joined(parts), [name])[name]
 
     def without(self, names: Collection[str]) -> Self:
         rest = copy(self)
@@ -99,22 +93,27 @@ class Table:
     def features(self, without: Collection[str] = ()) -> "Table | Matrix":
         return self.without(without) if self.sparse is None else self.sparse
 
-    def _places(self, names: Iterable[str]) -> list[int]:
-        return (pd.Index(self._stored).get_indexer(list(names)) + 1).tolist()
-
-    def _to_frame(self, table: pa.Table) -> pd.DataFrame:
-        index = pd.Index(np.array(table[0]), name=self.sample.index.name)
-        return to_pandas(table.remove_column(0), ignore_metadata=True).set_axis(index)
+    def _to_frame(self, table: pa.Table, names: Iterable[str]) -> pd.DataFrame:
+        index = pd.Index(np.array(table[_INDEX]), name=self.sample.index.name)
+        return to_pandas(table.select(list(names))).set_axis(index)
 
 
-def to_pandas(table: pa.Table, **options: bool) -> pd.DataFrame:
-    return table.to_pandas(types_mapper=_TYPES.get, use_threads=False, **options)
+def to_pandas(table: pa.Table) -> pd.DataFrame:
+    return table.to_pandas(types_mapper=_TYPES.get, use_threads=False)
 
 
-def _to_arrow(frame: pd.DataFrame) -> pa.Table:
-    """The index comes first, under a name that no column has."""
-    columns = [pa.array(cells, from_pandas=True) for _, cells in frame.items()]
-    return pa.table([frame.index.to_numpy(np.int64), *columns], ["", *frame.columns])
+def _batched(frames: Iterable[pd.DataFrame], size: int) -> Iterator[pa.Table]:
+    """The frames as Arrow tables. Short ones are joined until they have ``size`` rows."""
+    waiting, n_rows = list[pa.Table](), 0
+    for frame in frames:
+        if sum(map(len, waiting)) >= size:
+            yield joined(waiting)
+            waiting.clear()
+        n_rows += len(frame)
+        check_limit(n_rows, "rows")
+        columns = {name: pa.array(cells, from_pandas=True) for name, cells in frame.items()}
+        waiting.append(pa.table({_INDEX: frame.index.to_numpy(np.int64), **columns}))
+    yield joined(waiting)
 
 
 def batch_rows(width: int) -> int:

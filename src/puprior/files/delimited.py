@@ -5,6 +5,7 @@ without a word, and knows neither line numbers nor runs of spaces. DuckDB's take
 with the square of the number of columns.
 """
 
+import codecs
 import csv
 import io
 import re
@@ -14,10 +15,10 @@ from contextlib import contextmanager, suppress
 from itertools import chain, filterfalse, islice
 from typing import IO, Any
 
+import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from charset_normalizer import from_bytes
 
 from puprior.base.errors import InputError
 from puprior.base.parallel import progress
@@ -27,10 +28,11 @@ from puprior.files import layout
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In the order that settles a tie: commas also stand inside numbers."""
-ENCODINGS = {"utf_8": 99, "cp1252": 0.02, "cp1251": 0, "cp932": 0, "gb18030": 0}
-"""Each with its head start. Text is never valid UTF-8 by chance, and cp1252 wins a near tie."""
-WIDE_ENCODINGS = dict.fromkeys(["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 0)
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030")
 
+# Set by hand: how much text the separator is chosen from, and how many cells are Python strings
+# at a time before Arrow stores them compactly.
 _TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 5_000
 _QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
 
@@ -40,20 +42,15 @@ Record = tuple[int, list[str]]
 
 @contextmanager
 def as_text(file: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
-    sample = _telling_lines(file)
+    sample = _encoding_sample(file)
     if encoding is None:
-        starts = WIDE_ENCODINGS if _is_wide(sample) else ENCODINGS
-        found = from_bytes(sample, threshold=99, cp_isolation=[*starts], preemptive_behaviour=False)
-        mess = {name: m.chaos - starts[name] for m in found for name in m.could_be_from_charset}
-        encoding = min(
-            (name for name in mess if mess[name] < 1), key=mess.__getitem__, default=None
-        )
-        if encoding is None:
+        found = chardet.detect(sample, include_encodings=UNICODE + CODE_PAGES)["encoding"]
+        if found is None:
             raise InputError(
                 "It is not text in a known encoding, nor xlsx, Parquet, npy or npz. "
                 "Save it as CSV in UTF-8, or pass --encoding."
             )
-        if not encoding.startswith("utf"):
+        if (encoding := codecs.lookup(found).name) in CODE_PAGES:
             warn(f"It is not UTF-8 and was read as {encoding}. If that is wrong, pass --encoding.")
     try:
         file.seek(0)
@@ -65,22 +62,18 @@ def as_text(file: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
         ) from error
 
 
-def _telling_lines(file: IO[bytes]) -> bytes:
-    """Some lines that are not plain ASCII, wherever in the file they are, after a few others."""
+def _encoding_sample(file: IO[bytes]) -> bytes:
+    """The first lines that are not plain ASCII, however far down they are, after a few others."""
     longest = LIMITS["bytes in a line"]
     while block := file.read(longest + 1):
         check_limit(0 if b"\n" in block or b"\r" in block else len(block), "bytes in a line")
-        if _is_wide(block):
-            return block[: 1 << 16]
+        if b"\0" in block[:4] or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return block[: 1 << 16]  # UTF-16 and UTF-32 cannot be split into lines as bytes
         if not block.isascii():
             lines = (block + file.readline(longest)).splitlines(keepends=True)
-            return b"".join([*lines[:20], *islice(filterfalse(bytes.isascii, lines[20:]), 1000)])
+            others = dict.fromkeys(islice(filterfalse(bytes.isascii, lines[20:]), 1000))
+            return b"".join([*lines[:20], *others])
     return b""
-
-
-def _is_wide(start: bytes) -> bool:
-    """Whether the characters take two bytes or four, as in UTF-16."""
-    return b"\0" in start[:4] or start.startswith((b"\xff\xfe", b"\xfe\xff"))
 
 
 def read_delimited(text: IO[str], expected: Collection[str], no_header: bool = False) -> Table:
