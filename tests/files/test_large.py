@@ -76,6 +76,15 @@ def test_a_column_in_the_folders_names_is_kept(frame, tmp_path):
     assert set(rows.column("id")[rows.data.labeled]) == set(frame.id[frame.known == 1])
 
 
+def test_folder_names_may_hold_spaces_nulls_and_leading_zeros(frame, tmp_path):
+    given = frame.assign(known=np.where(frame.known, "fraud", None))
+    given["post code"] = np.where(frame.x > 0, "007", "north coast/isles")
+    given.to_parquet(tmp_path / "parts", partition_cols=["post code", "known"], index=False)
+    found = pd.concat(read_table(tmp_path / "parts").batches()).set_index("id").loc[frame.id]
+    assert found["post code"].tolist() == given["post code"].tolist()
+    assert found.known.isna().tolist() == given.known.isna().tolist()
+
+
 def test_a_counting_index_and_gaps_in_whole_numbers_survive_the_batches(write):
     given = pd.DataFrame({"n": pd.array([2**60 + 1] * 1999 + [None], "Int64")})
     found = read_table(write(given.set_axis(pd.RangeIndex(7, 4007, 2, name="id")).to_parquet()))
@@ -119,10 +128,11 @@ def test_a_notation_that_only_a_late_row_shows_is_asked_for(write, rows_of):
 def test_sorting_on_disk_is_taking_in_memory(sizes, random):
     values = np.arange(sum(sizes)).astype(str)
     order = np.array(random.sample(range(len(values)), len(values)), int)
-    arrays = [pa.array(part, pa.string()) for part in np.split(values, np.cumsum(sizes)[:-1])]
+    parts = np.split(values, np.cumsum(sizes)[:-1])
+    tables = [pa.table({"value": pa.array(part, pa.string())}) for part in parts]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(spool, "SORTED_BYTES", 100)
-        found = [value for part in spool.reordered(arrays, order) for value in part.to_pylist()]
+        found = pa.concat_tables(spool.reordered(tables, order))["value"].to_pylist()
     assert found == values[order].tolist()
 
 
@@ -130,6 +140,7 @@ def test_sorting_on_disk_is_taking_in_memory(sizes, random):
 def test_a_stored_matrix_gives_the_rows_of_the_plain_one(rows, is_sparse):
     X = sparse.random(1000, 5, 0.3, "csr", random_state=0).toarray()
     X[::7, 2], rows = np.nan, np.array(rows, int)
-    found = stored.StoredMatrix([X[:450], sparse.csr_matrix(X[450:])], is_sparse).beside(X[:, :1])
+    found = stored.StoredMatrix([X[:450], sparse.csr_matrix(X[450:])], 5, is_sparse)
+    found = found.beside(X[:, :1])
     taken = found[rows].toarray() if is_sparse else found[rows]
     np.testing.assert_array_equal(taken, np.c_[X, X[:, 0]][rows])

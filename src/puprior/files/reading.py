@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
+from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow import dataset
 from xopen import xopen
 
 from puprior.base.errors import InputError, about
 from puprior.base.files import parts_of
 from puprior.base.parallel import progress
-from puprior.data.columns.cells import matcher, quote_all
+from puprior.data.columns.cells import TEXT, matcher, quote_all
 from puprior.data.table import LIMITS, Table, check_limit
 from puprior.files import matrices
 from puprior.files.delimited import as_text, read_delimited
@@ -132,9 +134,7 @@ def _read_folder(folder: Path, expected: Collection[str], forms: Forms) -> Table
     def frames() -> Iterator[pd.DataFrame]:
         names, done = None, 0
         for part in progress(parts, "Reading parts"):
-            table = _read(folder / part, expected, forms)
-            # Spark and Arrow keep a column that they partition by in the folders' names.
-            keys = dict(name.split("=", 1) for name in part.parent.parts if "=" in name)
+            table, keys = _read(folder / part, expected, forms), _partition_keys(part)
             names = names or [*dict.fromkeys([*table.names, *keys])]
             own = [*map(matcher([*table.names, *keys]), names)]
             if {*table.names, *keys}.symmetric_difference(own) or table.sparse is not None:
@@ -144,7 +144,8 @@ def _read_folder(folder: Path, expected: Collection[str], forms: Forms) -> Table
                 )
             for frame in table.batches():
                 index = pd.RangeIndex(done + 1, done + 1 + len(frame), name="row")
-                yield frame.assign(**keys)[own].set_axis(names, axis="columns").set_axis(index)
+                whole = frame.assign(**keys).astype(dict.fromkeys(keys, TEXT))
+                yield whole[own].set_axis(names, axis="columns").set_axis(index)
                 done += len(frame)
 
     try:
@@ -153,3 +154,10 @@ def _read_folder(folder: Path, expected: Collection[str], forms: Forms) -> Table
         raise InputError(
             f"The parts in {folder} store a column as different types ({error}). Save them alike."
         ) from error
+
+
+def _partition_keys(part: Path) -> dict[str, str | None]:
+    """The columns that Spark and Arrow keep in the names of folders, such as known=1."""
+    names = [unquote(name.partition("=")[0]) for name in part.parent.parts if "=" in name]
+    folders = dataset.HivePartitioning(pa.schema(dict.fromkeys(names, pa.string())))
+    return dict(dataset.get_partition_keys(folders.parse(part.as_posix())))
