@@ -38,8 +38,8 @@ def as_given(column: pd.Series) -> pd.Series:
     return column.astype(object).map(_spell, na_action="ignore").astype(TEXT)
 
 
-def normalised(column: pd.Series) -> Any:
-    """Lower-case text without stray spaces or look-alike characters, as an Arrow array."""
+def tidy(column: pd.Series) -> pd.Series:
+    """Lower-case text without stray spaces or look-alike characters, and NA for missing values."""
     cells = to_arrow(column)
     if compute.any(compute.match_substring_regex(cells, "[^ -~]|^ | $|  ")).as_py():
         if not compute.all(compute.string_is_ascii(cells)).as_py():
@@ -47,12 +47,7 @@ def normalised(column: pd.Series) -> Any:
         cells = compute.replace_substring_regex(cells, _INVISIBLE, "")
         cells = compute.replace_substring_regex(cells, r"[\x00-\x20]{2,}|[\x00-\x1f]", " ")
         cells = compute.utf8_trim_whitespace(cells)
-    return compute.utf8_lower(cells)
-
-
-def tidy(column: pd.Series) -> pd.Series:
-    """The :func:`normalised` cells, with NA for missing values."""
-    cells = normalised(column)
+    cells = compute.utf8_lower(cells)
     missing = compute.is_in(cells, pa.array(MISSING, cells.type))
     return _like(column, compute.if_else(missing, None, cells))
 

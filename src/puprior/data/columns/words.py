@@ -1,4 +1,8 @@
-"""Counting the words of free text."""
+"""Counting the words of free text.
+
+scikit-learn's TfidfVectorizer takes most of a second to import and counts ten times more slowly.
+Polars is quick, but hangs in a forked process once its parent has used it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +14,7 @@ from pyarrow import compute
 from scipy import sparse
 
 from puprior.base.arrays import Ints, Matrix
-from puprior.data.columns.cells import MISSING, normalised, to_arrow
+from puprior.data.columns.cells import tidy, to_arrow
 
 UNSPACED_SCRIPTS = "[\u3040-\u30ff\u4e00-\u9fff]"
 _WORD = re.compile(rf"{UNSPACED_SCRIPTS}|\w\w+")
@@ -19,9 +23,9 @@ _WORD = re.compile(rf"{UNSPACED_SCRIPTS}|\w\w+")
 def count_words(column: pd.Series, known: Sequence[str] = ()) -> tuple[Matrix, pd.Index]:
     """How often each row holds each word, as CSR; and the words, which are ``known`` if given."""
     # Arrow cuts the cells at their spaces, so Python looks at each distinct piece only once.
-    cut = compute.ascii_split_whitespace(to_arrow(column).combine_chunks().fill_null(""))
+    cut = compute.ascii_split_whitespace(to_arrow(tidy(column)).combine_chunks().fill_null(""))
     pieces = cut.flatten().dictionary_encode()
-    texts = normalised(pd.Series(pd.arrays.ArrowStringArray(pieces.dictionary))).to_pylist()
+    texts = pieces.dictionary.to_pylist()
     by_row = _counts(np.array(pieces.indices), np.array(cut.value_lengths()), len(texts))
 
     found = [_WORD.findall(text) for text in texts]
@@ -30,17 +34,8 @@ def count_words(column: pd.Series, known: Sequence[str] = ()) -> tuple[Matrix, p
     # One more column takes the words that are not known.
     places, width = words.get_indexer(flat), len(words) + 1
     counts = by_row @ _counts(places % width, np.array([*map(len, found)], int), width)[:, :-1]
-
-    # "None" is a word in a sentence, but alone it is a missing value.
-    filled, missing = (by_row @ np.fromiter(map(f, texts), float) for f in (bool, _is_missing))
-    counts.data[((filled == 1) & (missing == 1)).repeat(np.diff(counts.indptr))] = 0
-    counts.eliminate_zeros()
     counts.sort_indices()
     return counts, words
-
-
-def _is_missing(text: str) -> bool:
-    return bool(text) and text in MISSING
 
 
 def _counts(columns: Ints, lengths: Ints, width: int) -> Matrix:
