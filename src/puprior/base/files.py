@@ -31,7 +31,7 @@ def atomic(path: str | PathLike[str]) -> Iterator[Path]:
 
 
 def parts_of(folder: Path) -> list[Path]:
-    """The files below a folder, relative to it and sorted. "." and "_" start no part's name."""
+    """The sorted, relative paths of a folder's files. Names that start with . or _ are skipped."""
     found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return [part for part in found if not any(name[0] in "._" for name in part.parts)]
 

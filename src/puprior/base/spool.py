@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from puprior.base.arrays import Ints
 
-SORTED_BYTES = 1 << 27
+SORTED_BYTES = 1 << 26
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
 
 

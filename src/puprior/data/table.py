@@ -34,14 +34,14 @@ _INDEX = ""  # the one name that no column has
 
 
 class Table:
-    """The rows of a file or a folder. If they come in several frames, they wait on disk.
+    """The rows of a file or a folder. Those of a large table are kept on disk.
 
     Text is as the file gave it, and every frame's index says where its rows stood.
 
     Attributes
     ----------
     sample
-        All rows, or of a large table some at random.
+        All rows, or a random sample of them if the table is large.
     sparse
         The features of an SVMlight file or a sparse npz file, which have no names.
     """
@@ -53,6 +53,7 @@ class Table:
             size, rng = batch_rows(len(self.names)), np.random.default_rng(0)
             self._spool = Spool(_batched(chain([self.sample, second], frames), size))
             self.sample = self.take(subsample(np.arange(len(self)), SAMPLE_BATCHES * size, rng))
+            self._spool = self._spool if self.is_large else None
 
     def __len__(self) -> int:
         return self._spool.starts[-1] if self._spool else len(self.sample)
@@ -67,10 +68,10 @@ class Table:
 
     @property
     def n_batches(self) -> int:
-        return len(self._spool.starts) - 1 if self._spool and self.is_large else 1
+        return len(self._spool.starts) - 1 if self._spool else 1
 
     def batches(self) -> Iterator[pd.DataFrame]:
-        if not (self._spool and self.is_large):
+        if not self._spool:
             return iter([self.sample])
         return (self._to_frame(table, self.names) for table in self._spool.tables())
 
@@ -80,7 +81,7 @@ class Table:
         return self._to_frame(self._spool.take(rows), self.names)
 
     def column(self, name: str) -> pd.Series:
-        if not (self._spool and self.is_large):
+        if not self._spool:
             return self.sample[name]
         parts = (table.select([_INDEX, name]) for table in self._spool.tables())
         return self._to_frame(joined(parts), [name])[name]

@@ -16,9 +16,9 @@ Cells = Mapping[str, pd.Series]
 
 
 class Values:
-    """The first cells that it reads, a sample if there are many, settle the file's notation.
+    """Reads the batches of one file. The first cells that it gets decide the file's notation.
 
-    Faults are added up over the batches, and :meth:`finish` warns of each kind once.
+    Unreadable cells are counted over all batches, and :meth:`finish` warns once for each column.
     """
 
     def __init__(self, columns: list[Used], assume: Collection[str]) -> None:
@@ -55,10 +55,10 @@ class Values:
         return values
 
     def finish(self, is_fitted_file: bool) -> None:
-        """A value that a fitted file's sample missed is rare, and no cause for a warning."""
+        """Report the faults. In the fitted file, a category that the sample missed is not one."""
         for column in self.columns:
             name, count = column.name, self.faults[column.name]
-            # The sample left the notation to a hint, and some other row says the opposite.
+            # Ask if the sample did not show the notation, and a later row contradicts the guess.
             trusted = {*self.shown[name], *self.assume}
             if (
                 name in self.questions

@@ -13,7 +13,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, filterfalse, islice
-from typing import IO, Any
+from math import ceil
+from typing import IO, Any, TypeVar
 
 import chardet
 import numpy as np
@@ -36,6 +37,7 @@ CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030")
 _TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 5_000
 _QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
 
+Item = TypeVar("Item")
 Record = tuple[int, list[str]]
 """The line where a row starts, and its cells."""
 
@@ -110,7 +112,7 @@ def _separator(head: str, expected: Collection[str]) -> str:
     if fold(head.lstrip().partition("\n")[0].strip('"\r')) in wanted:
         return "\t"  # a single column, whose commas are decimal ones
 
-    def merit(separator: str) -> tuple[bool, bool, int]:
+    def rating(separator: str) -> tuple[bool, bool, int]:
         reader = csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True)
         top = layout.top_rows(row for row in reader if "".join(row).strip())
         named = any(wanted.intersection(map(fold, row)) for row in top if len(row) > 1)
@@ -118,14 +120,14 @@ def _separator(head: str, expected: Collection[str]) -> str:
         split = [len(row) for row in rows if len(row) > 1]
         return named, len(split) > len(rows) / 2, max(Counter(split).values(), default=0)
 
-    merits = {separator: merit(separator) for separator in SEPARATORS}
-    best = max(merits, key=merits.__getitem__)
+    ratings = {separator: rating(separator) for separator in SEPARATORS}
+    best = max(ratings, key=ratings.__getitem__)
     # Spaces also stand inside text, so they separate only where nothing else does.
-    return " " if not any(merits[best][:2]) and any(merit(" ")[:2]) else best
+    return " " if not any(ratings[best][:2]) and any(rating(" ")[:2]) else best
 
 
 def _records(text: IO[str], dialect: dict[str, Any], usual: list[list[str]]) -> Iterator[Record]:
-    """Each row that is not an empty line. One that spans lines is held against ``usual`` rows."""
+    """Each row that is not an empty line. ``usual`` rows help to notice stray quotation marks."""
     reader, line = csv.reader(_from_the_top(text), strict=True, **dialect), 1
     swallows = layout.swallowing(usual, dialect["delimiter"])
     try:
@@ -152,23 +154,13 @@ def _frames(
     start, header = layout.find_header(top, expected, no_header)
     width, first = len(header or top[start]), start + bool(header)
     check_limit(width, "columns")
-    comments: list[int] = []
-
-    def grids() -> Iterator[pd.DataFrame]:
-        records = islice(_records(text, dialect, top[first:]), first, None)
-        # Few Python strings are alive at a time; Arrow holds the rest compactly.
-        size = 1 + _CELLS_AT_ONCE // width
-        chunks = (
-            _to_arrow(chunk, width, dialect["delimiter"], comments)
-            for chunk in iter(lambda: list(islice(records, size)), [])
-        )
-        count = -(-batch_rows(width) // size)
-        for batch in chain([[*islice(chunks, count)]], iter(lambda: [*islice(chunks, count)], [])):
-            yield _grid(batch, width)
-
-    short, total = list[int](), 0
-    named = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
-    for frame, is_short in layout.to_frames(progress(grids(), "Reading"), header, expected, named):
+    comments, short, total = list[int](), list[int](), 0
+    records = islice(_records(text, dialect, top[first:]), first, None)
+    size = 1 + _CELLS_AT_ONCE // width
+    chunks = (_to_arrow(c, width, dialect["delimiter"], comments) for c in _groups(records, size))
+    grids = (_grid(batch, width) for batch in _groups(chunks, ceil(batch_rows(width) / size)))
+    last = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
+    for frame, is_short in layout.to_frames(progress(grids, "Reading"), header, expected, last):
         short, total = short + frame.index[is_short].tolist(), total + len(frame)
         yield frame
     if comments:
@@ -178,6 +170,11 @@ def _frames(
             f"{len(short):,} of {total:,} rows have fewer cells than the header, first line "
             f"{short[0]}. Their last cells count as missing."
         )
+
+
+def _groups(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
+    """Lists of ``size`` items. There is always a first one, even if it is empty."""
+    return chain([list(islice(items, size))], iter(lambda: list(islice(items, size)), []))
 
 
 def _to_arrow(
@@ -205,7 +202,7 @@ def _to_arrow(
 
 def _grid(chunks: list[tuple[list[int], pa.Array]], width: int) -> pd.DataFrame:
     lines = np.fromiter(chain.from_iterable(lines for lines, _ in chunks), np.int64)
-    cells = pa.concat_arrays([pa.array([], pa.large_string()), *(cells for _, cells in chunks)])
+    cells = pa.concat_arrays([cells for _, cells in chunks])
     starts = np.arange(0, len(cells), width)
     columns = {at: pd.arrays.ArrowStringArray(cells.take(starts + at)) for at in range(width)}
     return pd.DataFrame(columns, pd.Index(lines, name="line"), copy=False)

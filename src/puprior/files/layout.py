@@ -1,4 +1,7 @@
-"""Share the table in a sheet: its header under any titles, and its rows above any totals."""
+"""Finding the table in a sheet: its header under any titles, and its rows above any totals.
+
+The limits and shares in these rules were set by hand.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -27,7 +30,7 @@ MOST_COMMENTS = 10_000
 
 _NUMBER = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ -]*(?:e[-+]?\d+)?[%)]?", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totale|sum|summe|gesamt|average|mean)\b\W*(.*)")
-_FEW_KINDS, _TELLING_CELLS = 5, 500
+_FEW_KINDS, _FOOTER_COLUMNS = 5, 500
 
 Row = Sequence[Any]
 
@@ -86,6 +89,7 @@ def find_header(
 
 
 def _is_remark(row: Row) -> bool:
+    """Whether the row starts like "# text" or "##", and not with a name such as "#id"."""
     return is_comment(row) and bool(re.match(r"#(?:#|\s|$)", row[0]))
 
 
@@ -105,18 +109,18 @@ def _aligned(header: list[str], below: Sequence[Row]) -> list[str]:
 
 
 def swallowing(usual: Sequence[Row], separator: str) -> Callable[[Row], bool]:
-    """A test of whether the lines of a row would be rows like ``usual`` without its quotes."""
+    """A test for a row of several lines: whether stray quotes have joined rows like ``usual``."""
     width = max(map(len, usual), key=[*map(len, usual)].count, default=0)
 
     @cache
-    def telling() -> dict[int, set[str]]:
-        """Only a column of numbers, or of a few words, shows whether a cell is in its place."""
+    def column_kinds() -> dict[int, set[str]]:
+        """What each column of numbers or of a few words holds. Other columns may hold anything."""
         columns = zip(*(row for row in usual if len(row) == width), strict=True)
         kinds = {at: {*map(_kind, cells), ""} for at, cells in enumerate(columns)}
         return {at: seen for at, seen in kinds.items() if len(seen) <= min(_FEW_KINDS, len(usual))}
 
     def swallows(row: Row) -> bool:
-        kinds = telling()
+        kinds = column_kinds()
         lines = [line.split(separator) for line in separator.join(row).splitlines() if line]
         fitting = sum(
             len(cells) == width and all(_kind(cells[at]) in seen for at, seen in kinds.items())
@@ -170,7 +174,7 @@ def _marking_the_last(grids: Iterator[pd.DataFrame]) -> Iterator[tuple[pd.DataFr
 def _names(
     grid: pd.DataFrame, header: list[str], expected: Collection[str], is_whole: bool
 ) -> dict[int, str]:
-    """By position. A column without a name is dropped if it is blank, and no more rows follow."""
+    """The name at each position. If the grid is the whole table, blank unnamed columns go."""
     kept = [
         at
         for at, name in enumerate(header)
@@ -190,7 +194,7 @@ def _filled(row: Iterable[object]) -> list[str]:
 
 
 def _holds_data(row: list[str]) -> bool:
-    """Columns may be called 0, 1, 2 or 2023, 2024, but other numbers are no names."""
+    """Whether a third of the cells are numbers, other than names that count up: 2023, 2024."""
     numbers = [cell for cell in row if _NUMBER.fullmatch(cell)]
     whole = [int(cell) for cell in numbers if cell.isdecimal() and len(cell) < 10]
     counting = len(whole) == len(numbers) > 1 and (np.diff(whole) == 1).all()
@@ -244,7 +248,7 @@ def _units_rows(frame: pd.DataFrame) -> int:
 
 def _footer_rows(frame: pd.DataFrame) -> int:
     """How many of the last rows are totals, or notes: a few words and no number."""
-    rows = [[*map(_spell, row)] for row in frame.iloc[-TOP_ROWS:, :_TELLING_CELLS].to_numpy()]
+    rows = [[*map(_spell, row)] for row in frame.iloc[-TOP_ROWS:, :_FOOTER_COLUMNS].to_numpy()]
     usual = np.median([sum(map(bool, row)) for row in rows] or [0])
     for skipped, row in enumerate(rows[:0:-1]):
         first, *rest = _filled(row) or [""]
@@ -252,7 +256,7 @@ def _footer_rows(frame: pd.DataFrame) -> int:
         total, column = _TOTAL.fullmatch(first.lower()), frame.iloc[:, row.index(first)]
         is_total = total and not (total[1] and all(row)) and (column == first).sum() <= 1
         is_prose = " " in first or first.endswith(":") or not any(map(str.isalnum, first or "a"))
-        # Words in a column of numbers show that this is no row of data with gaps.
+        # A word in a column of numbers tells a note from a row of data that has gaps.
         misplaced = any(
             _kind(above) == "0" and _kind(cell) not in ("", "0")
             for above, cell in zip(rows[0], row, strict=True)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO
 from urllib.parse import unquote
 
 import pandas as pd
@@ -42,7 +42,7 @@ _FORMATS = "Save the table as CSV, xlsx, Parquet, SVMlight, npy or npz."
 
 @dataclass(frozen=True)
 class Forms:
-    """The user's answers to what a file may leave open."""
+    """The options that say how to read a file, where its content does not."""
 
     decimal: str | None = None
     dates: str | None = None
@@ -65,13 +65,13 @@ def read_table(path: Path, expected: Collection[str] = (), forms: Forms = Forms(
 
 def _read(path: Path, expected: Collection[str], forms: Forms) -> Table:
     with about(path), ExitStack() as stack:
-        file: Any = stack.enter_context(path.open("rb"))
+        file: IO[bytes] = stack.enter_context(path.open("rb"))
         try:
             if not file.seekable():  # a pipe
                 pipe, file = file, stack.enter_context(TemporaryFile())
                 shutil.copyfileobj(pipe, file)
                 file.seek(0)
-            # Opened by its number, so that its name cannot pass for its kind of compression.
+            # Opened by its descriptor, so that xopen goes by the content and not by the name.
             unnamed = stack.enter_context(open(file.fileno(), "rb", closefd=False))
             return _parse(stack.enter_context(xopen(unnamed, "rb", threads=0)), expected, forms)
         except (InputError, MemoryError):

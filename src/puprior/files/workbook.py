@@ -62,15 +62,15 @@ def _choose_sheet(book: Any, name: str | None, expected: Collection[str]) -> Any
             raise unknown("sheet", name, sheets)
         return sheets[found]
     wanted = set(map(fold, expected))
-    merits = {title: _merit(sheet, wanted) for title, sheet in sheets.items()}
-    most = max(merits.values())
-    best = [title for title, merit in merits.items() if merit == most]
+    ratings = {title: _rating(sheet, wanted) for title, sheet in sheets.items()}
+    most = max(ratings.values())
+    best = [title for title, rating in ratings.items() if rating == most]
     if len(best) > 1 and any(most):
         raise InputError(f"The sheets {quote_all(best)} all hold a table. Choose one with --sheet.")
     return sheets[best[0]]
 
 
-def _merit(sheet: Any, wanted: set[str]) -> tuple[int, bool, bool]:
+def _rating(sheet: Any, wanted: set[str]) -> tuple[int, bool, bool]:
     """How many expected names a sheet has, and whether it is filled and visible."""
     top = [row for _, row in islice(_rows(sheet, set()), TOP_ROWS)]
     named = max((len(wanted.intersection(map(fold, row))) for row in top), default=0)

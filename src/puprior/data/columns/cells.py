@@ -62,7 +62,7 @@ def levels(column: pd.Series) -> pd.Series:
 
 
 def level_codes(column: pd.Series) -> tuple[Ints, pd.Series]:
-    """The :func:`levels` of the distinct cells, after each cell's position among those."""
+    """Each cell's position among the distinct cells, and the :func:`levels` of those."""
     typed = column.dtype.kind in "biu"
     codes, distinct = pd.factorize(column if typed else as_given(column), use_na_sentinel=False)
     rules = {r"^(-?)0*(\d+)(?:[.,]0)?$": r"\1\2", r"([a-z])\.$": r"\1"}
@@ -94,7 +94,7 @@ def to_arrow(column: pd.Series) -> Any:
 
 
 def fold(name: object) -> str:
-    """A column's name without what people vary: case, spaces, underscores, a comment's #."""
+    """A column's name for comparing: without case, stray spaces, underscores or a leading #."""
     text = re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", str(name))).strip().casefold()
     return text.removeprefix("#").lstrip() or text
 

@@ -1,4 +1,8 @@
-"""Dates as people write them, read as days since 1970. Times with a zone are moved to UTC."""
+"""Dates as people write them, read as days since 1970. Times with a zone are moved to UTC.
+
+pandas parses each distinct day, in formats that are listed here. Left to guess, it swaps day and
+month without a word, and takes "2024" and "12:30" for dates. Polars does not guess month names.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -26,9 +30,9 @@ _SHAPES = (
     rf"|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d|[\d ./-]*(?:{_MONTHS})[a-z]*[\d ,./-]+"
 )
 
-_SERIAL_OF_1970 = 25_569
-_SERIALS = (10_000, 80_000)  # 1927 to 2119
-_COMPACT = (19_000_101, 21_991_231)
+_SERIAL_OF_1970 = 25_569  # a spreadsheet's number for 1 January 1970
+# The numbers that are taken for dates, set by hand: serials of 1927 to 2119, and yyyymmdd.
+_SERIALS, _COMPACT = (10_000, 80_000), (19_000_101, 21_991_231)
 
 
 def read_dates(column: pd.Series) -> Reading:
@@ -75,6 +79,7 @@ def read_dates_or_serials(column: pd.Series) -> Reading:
 
 
 def _calendar(written: Any) -> dict[str, Floats]:
+    """The days of dates that have no time, with the day first and with the month first."""
     cells = rewrite(pd.Series(written), {_WEEKDAY: "", r"(\d)(?:st|nd|rd|th)\b": r"\1"})
     dotted = matching(cells, r"\d\d?\..*")
     rules = {f"({_MONTHS})[a-z]*": r" \1 ", "[-/., ]+": " ", "^ | $": ""}

@@ -40,6 +40,7 @@ from puprior.data.columns.words import UNSPACED_SCRIPTS
 
 IDENTIFIER = "looks like an ID"
 
+# These, and the thresholds in the functions below, were set by hand.
 _PROBED_ROWS = 2_000
 _NEARLY_ALL = 0.9
 _CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
@@ -56,7 +57,7 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     dated = bool(_DATE_NAMES.intersection(_name_words(name)))
     if size := max(map(vector_size, parts)):
         return Vector(name, size), []
-    # The usual case needs no probing, which would be slow on tens of thousands of columns.
+    # Plain numbers skip the checks below, which would be slow on tens of thousands of columns.
     readings = [] if dated else [*filter(None, map(_quantities, parts))]
     if len(readings) == len(parts) and (column := _numbers(name, readings)):
         return column, readings
@@ -70,24 +71,26 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     if any(isinstance(part.dtype, pd.CategoricalDtype) for part in parts):
         return as_category(name, parts), []
 
-    numeric = [_reads(read_numbers, [probe]) for probe in probes]
+    numeric = [_is_readable(read_numbers, [probe]) for probe in probes]
     maybe_dates = dated or (
-        not all(numeric) and any(_reads(read_dates, [probe]) for probe in probes)
+        not all(numeric) and any(_is_readable(read_dates, [probe]) for probe in probes)
     )
-    if maybe_dates and _reads(read_dates_or_serials, probes):
+    if maybe_dates and _is_readable(read_dates_or_serials, probes):
         readings = [read_dates_or_serials(part) for part in parts]
         days = [_present(reading) for reading in readings]
         if all(map(len, days)) and np.ptp(np.concatenate(days)) > 0:
             return Date(name), readings
-    elif (all(numeric) or _reads(read_numbers, probes)) and not any(map(_holds_codes, probes)):
+    elif (all(numeric) or _is_readable(read_numbers, probes)) and not any(
+        map(_holds_codes, probes)
+    ):
         readings = [read_numbers(part) for part in parts]
         if column := _numbers(name, readings):
             return column, readings
-    return _words(name, parts), []
+    return _non_numeric(name, parts), []
 
 
 def as_category(name: str, parts: list[pd.Series]) -> Column:
-    return _words(name, parts, declared=True)
+    return _non_numeric(name, parts, declared=True)
 
 
 def as_text(name: str, parts: list[pd.Series]) -> Column:
@@ -96,7 +99,7 @@ def as_text(name: str, parts: list[pd.Series]) -> Column:
 
 
 def _quantities(column: pd.Series) -> Reading | None:
-    """The column's reading, if it plainly holds numbers that vary and are no codes."""
+    """The column's reading, if it holds bare numbers that vary and do not look like codes."""
     reading = None if isinstance(column.dtype, pd.CategoricalDtype) else plain_numbers(column)
     values = _present(reading) if reading else np.zeros(0)
     if not len(values) or values.min() == values.max():
@@ -123,7 +126,7 @@ def _is_constant(column: pd.Series) -> bool:
     return bool(levels(column).nunique() == 1)
 
 
-def _reads(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> bool:
+def _is_readable(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> bool:
     """Whether nearly all cells can be read, or all but a few words that stand for "unknown"."""
     failed = np.concatenate([read(probe).unreadable for probe in probes])
     if failed.all() or failed.mean() <= 0.05:
@@ -133,7 +136,7 @@ def _reads(read: Callable[[pd.Series], Reading], probes: list[pd.Series]) -> boo
 
 
 def _holds_codes(probe: pd.Series) -> bool:
-    """Leading zeros, or more digits than a float keeps, mark digits that are no quantity."""
+    """Whether all cells are digits, and some have leading zeros or are too long for a float."""
     if probe.dtype.kind in "biufm":
         return False
     cells = tidy(probe).dropna()
@@ -147,14 +150,15 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
     if not len(pooled) or pooled.min() == pooled.max():
         return None
     if (pooled == np.floor(pooled)).all() and np.abs(pooled).max() < 1e20:
-        if _counts_rows(max(values, key=len), named=_names_rows(name)):
+        if _are_ids(max(values, key=len), named=_is_id_name(name)):
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
             return None
     return Number(name)
 
 
-def _counts_rows(integers: Floats, named: bool) -> bool:
+def _are_ids(integers: Floats, named: bool) -> bool:
+    """Whether whole numbers identify rows. ``named`` says that the column is named like an ID."""
     n, distinct = len(integers), len(pd.unique(integers))
     if named:
         return distinct > _NEARLY_ALL * n
@@ -162,7 +166,8 @@ def _counts_rows(integers: Floats, named: bool) -> bool:
     return distinct == n and n**2 / (2 * (float(np.ptp(integers)) + 1)) >= 20
 
 
-def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
+def _non_numeric(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
+    """A category, free text, or a column to leave out. One ``declared`` a category is no text."""
     by_file = [levels(part) for part in parts]
     cells = pd.concat(by_file)
     if cells.nunique() == 1:
@@ -171,7 +176,7 @@ def _words(name: str, parts: list[pd.Series], declared: bool = False) -> Column:
     filled = largest[largest != ""]
     distinct = filled.nunique()
     unique = distinct > _NEARLY_ALL * len(filled) and distinct > 1
-    if unique and (_names_rows(name) or (declared and distinct > FEW_LEVELS)):
+    if unique and (_is_id_name(name) or (declared and distinct > FEW_LEVELS)):
         return LeftOut(name, IDENTIFIER)
     if declared or (distinct <= FEW_LEVELS and not unique):
         return Category.learn(name, cells)
@@ -208,7 +213,7 @@ def _present(reading: Reading) -> Floats:
     return reading.values[~np.isnan(reading.values)]
 
 
-def _names_rows(name: str) -> bool:
+def _is_id_name(name: str) -> bool:
     return name in _ROW_NAMES or _is_named(name, _ID_NAMES)
 
 

@@ -18,6 +18,7 @@ from puprior.data.columns.numbers import read_numbers
 from puprior.data.columns.vectors import read_vectors
 from puprior.data.columns.words import count_words
 
+# Set by hand. A category with more than FEW_LEVELS values gets features for its common ones only.
 MAX_LEVELS = 100
 FEW_LEVELS = 30
 MIN_ROWS_PER_LEVEL = 5
@@ -55,11 +56,11 @@ class Number:
         learnt = replace(self, unit=unit, convention=convention, limits=True)
         sizes = np.abs(np.concatenate([reading.values for reading in readings]))
         sizes = sizes[sizes > 0]
-        # A few such values are mistakes, or codes for "unknown".
+        # Up to 2 % (set by hand) of extreme values are taken for mistakes or codes for "unknown".
         if ((sizes < _TINY) | (sizes > _HUGE)).sum() <= len(sizes) / 50:
             return learnt
         low, middle, high = np.log10(np.quantile(sizes, [0, 0.5, 1], method="lower")).astype(int)
-        wide = bool(high - low > 15)
+        wide = bool(high - low > 15)  # more powers of ten than a double has digits
         return replace(learnt, power=int(max(low if wide else middle, -307)), logarithmic=wide)
 
     @property
@@ -97,7 +98,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Date:
-    """Days since ``origin`` and the cycles that the fitted dates can show."""
+    """Days since ``origin`` and the weekday; also month and hour, if the fitted dates allow."""
 
     kind: ClassVar[str] = "date"
     unit: ClassVar[str] = ""
@@ -173,7 +174,7 @@ class Category:
         return f"{len(self.levels)} values"
 
     def encode(self, found: tuple[Ints, pd.Series]) -> Matrix:
-        """``found`` comes from :func:`.level_codes`."""
+        """The features of the cells that :func:`.level_codes` has ``found``."""
         codes, names = found
         places = pd.Index(self.levels, dtype=object).get_indexer(names.astype(object))
         marks = places[:, None] == np.arange(len(self.levels))

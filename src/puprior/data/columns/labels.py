@@ -19,7 +19,7 @@ _NEGATIVE = {*NO, "-1", "neg", "negative"}
 def read_labels(column: pd.Series, positive: Collection[str] = ()) -> Mask:
     """The mask of known positives: the rows with a ``positive`` value, or with an obvious one.
 
-    Obvious are 1, yes and the like beside 0, -1 or no, and any one mark beside blanks.
+    A value is obvious if it is 1, yes or the like, or if it is the only one besides blanks.
     """
     cells = _canonical(column)
     found = cells.value_counts().index.tolist()

@@ -31,7 +31,7 @@ class Reading:
     unit
         What stands beside the numbers, such as "$" or "kg".
     usual
-        The convention to use when nothing speaks for either, if that can do no harm.
+        The convention to use if nothing decides. Set only where a wrong choice does no harm.
     limits
         True for the cells, such as <1.5, that give only a limit.
     """
@@ -45,7 +45,7 @@ class Reading:
 
     @cached_property
     def values(self) -> Floats:
-        """The values by whichever convention reads each cell; the first where both do."""
+        """Each cell's value under the first convention that can read it."""
         first, second = self.options.values()
         return first if first is second else np.where(np.isnan(first), second, first)
 
@@ -72,6 +72,7 @@ class Reading:
 
     @property
     def doubtful(self) -> Mask:
+        """The cells that both conventions read, but as different values."""
         first, second = self.options.values()
         return np.zeros(len(first), bool) if first is second else np.abs(first - second) > 0
 
@@ -87,7 +88,7 @@ class Reading:
         return np.where(np.isnan(self.options[convention]), self.values, self.options[convention])
 
     def settle(self, *hints: Collection[str | None]) -> Floats:
-        """The values as the column itself shows, or else as hinted; ask if that leaves a doubt."""
+        """The values, by the convention that cells or ``hints`` show. Raises if none decides."""
         convention = self.choose(self.shown, *hints)
         if convention is None and self.doubtful.any():
             raise self.question()

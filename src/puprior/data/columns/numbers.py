@@ -1,7 +1,6 @@
 """Numbers as people write them: 1,234.50 or 1.234,50, $12, (3.5), 12 %, <5, yes and no, 13:45."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,7 @@ _UNIT = rf"(?:{_CURRENCY}|%|[a-zμ°][a-zμł/]{{0,7}}| [a-z]{{1,2}}[23])"
 _QUANTITY = rf"[-+(]?(?:{_CURRENCY} ?)?[-+(]?[\d.,][\d., {_APOSTROPHES}]*[-)]?{_UNIT}?\)?"
 _MULTIPLES = ("k", "m", "mn", "b", "bn")
 _THREE_DECIMALS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
-_ZERO = pa.scalar(0)
+_ZERO = pa.scalar(0)  # made once, since Arrow is slow to convert a Python number
 _LIMIT = "[<>≤≥]=? ?"
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
 
@@ -36,6 +35,7 @@ def read_numbers(column: pd.Series, fitted: bool = False) -> Reading:
         return reading
     filled = cells.notna().to_numpy()
     answers = matching(cells, "|".join(YES + NO))
+    # A fitted column of yes and no may hold a few other words. The shares here are set by hand.
     if answers[filled].all() or (fitted and answers[filled].mean() > 0.9 and _are_words(cells)):
         values = np.where(answers, matching(cells, "|".join(YES)), np.nan)
     elif not matching(cells, r".*\d.*").any():
@@ -48,7 +48,7 @@ def read_numbers(column: pd.Series, fitted: bool = False) -> Reading:
 
 
 def plain_numbers(column: pd.Series) -> Reading | None:
-    """The usual case, which is quick: typed numbers, or nothing but numbers as programs write."""
+    """A quick reading of typed numbers, or of text that holds only bare numbers; else None."""
     if (typed := _typed(column)) is None:
         return _plain(column, column)
     values = _finite(typed)
@@ -88,15 +88,16 @@ def _typed(column: pd.Series) -> Floats | None:
 
 
 def _plain(column: pd.Series, cells: pd.Series) -> Reading | None:
+    """The reading of cells that all are bare numbers, with one decimal mark; else None."""
     text, own, other = to_arrow(cells), POINT, COMMA
-    if (numbers := _cast(text)) is None:
-        if compute.any(compute.match_substring(text, ".")).as_py():
-            return None
+    if _has(text, ",") and not _has(text, "."):
         text, own, other = compute.replace_substring(text, ",", "."), COMMA, POINT
-        if (numbers := _cast(text)) is None:
-            return None
+    try:
+        numbers = _cast(text)
+    except pa.ArrowInvalid:
+        return None
     values, filled = _finite(numbers), ~np.isnan(numbers)
-    # By the other convention, 1.234 is a thousand and more, and 0.5 is no number.
+    # Under the other convention, 1.234 means 1234, and 0.5 is unreadable.
     sizes, usual = np.abs(values), None
     otherwise = np.where(values == np.floor(values), values, np.nan)
     if not (np.isnan(otherwise) & ((sizes < 1) | (sizes >= 1000))).any():
@@ -113,17 +114,17 @@ def _plain(column: pd.Series, cells: pd.Series) -> Reading | None:
 
 def _written(column: pd.Series, cells: pd.Series, fitted: bool) -> Reading:
     filled, limits = cells.notna().to_numpy(), matching(cells, f"{_LIMIT}.*")
-    # Limits alone are the names of bands, such as <=50K and >50K.
+    # If every cell is a limit, they are the names of bands, such as <=50K and >50K.
     limits &= fitted or not limits[filled].all()
     nudges = np.zeros(len(cells))
     if limits.any():
-        # Half of a detection limit is the customary stand-in.
+        # <x becomes half of x, as is customary for a detection limit. >x gets 1 % more, by hand.
         nudges = 0.01 * matching(cells, ">[^=].*") - 0.5 * matching(cells, "<[^=].*")
         cells = rewrite(cells, {f"^{_LIMIT}": ""})
     cells = rewrite(cells, {"[\N{MINUS SIGN}\N{EN DASH}]": "-"})
     beside = units(cells)
     unit = str(beside.mode().iloc[0]) if beside.notna().any() else ""
-    # A currency on some cells is formatting. Letters on a few cells are not, nor is 5k beside 500.
+    # Letters count as a unit only on most cells, and a multiple such as 5k only on all of them.
     share = (beside == unit).sum() / filled.sum()
     letters = unit.isalpha() and not re.fullmatch(_CURRENCY, unit)
     if letters and (share < 1 if unit in _MULTIPLES else share <= 0.5):
@@ -146,15 +147,16 @@ def _with_marks(cells: pd.Series, decimal: str, thousands: str) -> Floats:
     return _finite(_cast(to_arrow(rewrite(cells, {gap: "", f"[{decimal}]": "."}, only=number))))
 
 
-def _cast(text: Any) -> Any:
-    """The numbers, with NaN for blanks; or None if some cell is neither."""
+def _has(text: pa.Array, part: str) -> bool:
+    return bool(compute.any(compute.match_substring(text, part)).as_py())
+
+
+def _cast(text: pa.Array) -> Floats:
+    """The numbers, with NaN for blanks. Raises ``ArrowInvalid`` if some cell is neither."""
     blank = compute.equal(compute.binary_length(text), _ZERO)
     filled = compute.if_else(blank, None, text) if compute.any(blank).as_py() else text
-    try:
-        filled[:20].cast(pa.float64())  # Arrow goes on to the end even after a fault
-        return np.array(filled.cast(pa.float64()))
-    except pa.ArrowInvalid:
-        return None
+    filled[:20].cast(pa.float64())  # fails early; Arrow would go on to the end after a fault
+    return np.array(filled.cast(pa.float64()))
 
 
 def _finite(values: Floats) -> Floats:
