@@ -82,11 +82,17 @@ def _as_csv(table: pa.Table) -> bytes:
     # Imported here so that a command that writes no table does not wait for it.
     import polars as pl
 
-    cell, text = pl.all(), io.BytesIO()
+    # All cells in one column, since Polars would prepare the patterns anew for each column.
+    cells, cell = (
+        pl.DataFrame({"cell": pa.concat_arrays([c.combine_chunks() for c in table.columns])}),
+        pl.col("cell"),
+    )
     is_formula = cell.str.contains(_STARTS_FORMULA) & ~cell.str.contains(_NUMBER_OR_DASHES)
     # An empty cell becomes null, which Polars writes without quotes.
-    escaped = pl.when(is_formula).then("'" + cell).when(cell != "").then(cell).name.keep()
-    pl.DataFrame(table).select(escaped).write_csv(
-        text, include_header=False, line_terminator="\r\n"
-    )
+    escaped = cells.select(pl.when(is_formula).then("'" + cell).when(cell != "").then(cell))
+    n_rows, text = len(table), io.BytesIO()
+    columns = {
+        str(at): escaped.to_series().slice(at * n_rows, n_rows) for at in range(table.num_columns)
+    }
+    pl.DataFrame(columns).write_csv(text, include_header=False, line_terminator="\r\n")
     return text.getvalue()
