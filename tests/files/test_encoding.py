@@ -143,7 +143,8 @@ def test_later_table_is_read_the_way_the_fitted_one_was(stored):
 
 def test_later_table_may_show_another_notation(stored):
     assert stored.transform(later("12.5", "01/13/2024")).tolist() == [[12.5, 12, 5, 0, 1, 1]]
-    told = copy(stored).set_params(assume=["point", "month-first"])
+    told = copy(stored)
+    told.assume = ["point", "month-first"]
     assert told.transform(later())[0, :2].tolist() == [1.234, 1]
 
 

@@ -1,7 +1,7 @@
 """From any table or matrix to features, in a way that can be stored and repeated."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -33,7 +33,7 @@ from puprior.data.values import Values
 
 DROPPED = "as asked"
 
-_MAX_DENSE_CELLS = 200_000_000
+_MAX_DENSE_CELLS = 200_000_000  # set by hand: 1.6 GB of doubles
 
 
 class Files(dict[Path, Table | Matrix]):
@@ -44,7 +44,10 @@ class Files(dict[Path, Table | Matrix]):
 
 
 class Encoded(NamedTuple):
-    """Features, and the values of :attr:`Encoder.many_valued` as ``level_rates`` numbers them."""
+    """Features, and a code for each row's value in each :attr:`Encoder.many_valued` column.
+
+    The codes run on from one column to the next, and 0 stands for any value that is rare or new.
+    """
 
     X: Matrix
     levels: Ints | None
@@ -56,8 +59,6 @@ class Encoder:
 
     A matrix passes as it is. A later table may have its columns in any order and beside others;
     where it or the fitted one has no names, columns are matched by position.
-
-    It is a scikit-learn transformer, but inherits nothing: importing that takes most of a second.
 
     Parameters
     ----------
@@ -81,22 +82,10 @@ class Encoder:
     assume: Collection[str] = ()
     category: Collection[str] = ()
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def set_params(self, **params: Any) -> Self:
-        vars(self).update(params)
-        return self
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags, TransformerTags
-
-        return Tags(None, TargetTags(required=False), TransformerTags())
-
-    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+    def fit_transform(self, X: Any) -> Matrix:
         return self.fit(X).transform(X)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any) -> Self:
         parts = list(X.values()) if isinstance(X, Files) else [X]
         samples = (part.sample if isinstance(part, Table) else as_frame(part) for part in parts)
         frames = [frame for frame in samples if frame is not None]
@@ -114,8 +103,8 @@ class Encoder:
                 "Add columns that describe the rows."
             )
         words = sum(len(column.words) for column in self.used if isinstance(column, Text))
-        marks = sum(len(c.features) for c in self.used if isinstance(c, Category | Text))
-        cells = marks * sum(map(len, parts))
+        mostly_zero = sum(len(c.features) for c in self.used if isinstance(c, Category | Text))
+        cells = mostly_zero * sum(map(len, parts))
         self.is_sparse_ = words > MAX_DENSE_COLUMNS or cells > _MAX_DENSE_CELLS
         return self
 
@@ -124,11 +113,12 @@ class Encoder:
 
     def encode(self, X: Any, is_fitted: bool = False) -> Encoded:
         """All rows. Those of a large file become a :class:`.StoredMatrix`."""
-        levels: list[Any] = []
+        levels: list[Ints] = []
 
         def matrices() -> Iterator[Matrix]:
             for batch in self.batches(X, is_fitted):
-                levels.append(batch.levels)
+                if batch.levels is not None:
+                    levels.append(batch.levels)
                 yield batch.X
 
         if isinstance(X, Files) and any(getattr(part, "is_large", False) for part in X.values()):
@@ -138,7 +128,7 @@ class Encoder:
             first, *others = matrices()
             stack = sparse.vstack if sparse.issparse(first) else np.vstack
             matrix = stack([first, *others]) if others else first
-        return Encoded(matrix, np.concatenate(levels) if self.many_valued else None)
+        return Encoded(matrix, np.concatenate(levels) if levels else None)
 
     def batches(self, X: Any, is_fitted: bool = False) -> Iterator[Encoded]:
         """The rows in their order. ``is_fitted`` says that they are those given to ``fit``."""
@@ -169,7 +159,7 @@ class Encoder:
             values.finish(is_fitted)
 
     def _encoded(self, columns: list[Used], values: dict[str, Any], compact: bool) -> Encoded:
-        """``compact`` keeps the many zeros of categories and text out of the matrix."""
+        """With ``compact``, categories or text make the matrix sparse, whatever ``is_sparse_``."""
         blocks = [column.encode(values[column.name]) for column in columns]
         if self.is_sparse_ or (compact and any(map(sparse.issparse, blocks))):
             runs = (list(run) for _, run in groupby(blocks, sparse.issparse))
@@ -187,7 +177,7 @@ class Encoder:
             first += len(column.counts)
         return Encoded(X, np.column_stack(levels) if levels else None)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self) -> np.ndarray:
         return np.array(self.names or [f"x{at}" for at in range(self.n_features_in_)], object)
 
     @property
@@ -208,7 +198,7 @@ class Encoder:
 
     @property
     def n_levels(self) -> int:
-        """How many numbers :attr:`Encoded.levels` has."""
+        """How many different codes :attr:`Encoded.levels` can hold."""
         return 1 + sum(len(column.counts) for column in self.many_valued)
 
     @property
@@ -329,7 +319,7 @@ def _by_name(frame: pd.DataFrame, kept: Collection[str]) -> dict[str, pd.Series]
 def _with_conventions(
     guesses: list[tuple[Column, list[Reading]]], assume: Collection[str]
 ) -> Iterable[Column]:
-    """Note how each column was written: as it shows itself, as stated, or as the others show."""
+    """Give each column the notation that its cells show, or else ``assume``, or other columns."""
     anywhere = {name for _, readings in guesses for reading in readings for name in reading.shown}
     for column, readings in guesses:
         if isinstance(column, Number | Date):
