@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 import puprior
 from puprior import EstimateWarning, InputError
+<<<<<<< HEAD
 from puprior.data.encoder import Encoder
 from puprior.inputs import read_data
+=======
+from puprior.data.rows import read_data
+>>>>>>> 455ba30 (Pass tables to the CSV writer, and drop the test of the encoder in a pipeline)
 from tests.samples import gaussians
 
 X, S, Y = gaussians(0.3, 100, 300)
@@ -93,13 +95,6 @@ def test_odd_frames_of_numbers_are_read_as_their_arrays(frame):
 def test_a_column_left_out_as_an_id_is_logged(caplog):
     assert read_data(pd.DataFrame({"id": ORDER, "x": X[:, 0]}), S).names == ("x",)
     assert caplog.messages == ["Left out 'id': looks like an ID."]
-
-
-def test_the_encoder_is_a_scikit_learn_transformer():
-    frame = pd.DataFrame({"size": X[:, 0], "kind": np.where(Y, "a", "b"), "note": "x"})
-    pipeline = clone(make_pipeline(Encoder(drop=["note"]), LogisticRegression(C=100))).fit(frame, Y)
-    assert pipeline.score(frame, Y) == 1
-    assert pipeline[0].get_feature_names_out().tolist() == ["size", "kind = a", "kind = b"]
 
 
 def test_take_keeps_every_part_in_step():

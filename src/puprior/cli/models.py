@@ -70,7 +70,7 @@ def run_predict(
     if names[1] != "score":
         console.note(f"The file has a column called score, so the new one is {names[1]}.")
 
-    def lines() -> Iterator[pa.Array]:
+    def lines() -> Iterator[pa.Table]:
         done = 0
         for frame in progress(table.batches(), "Writing", table.n_batches):
             rows, done = np.arange(done, done + len(frame)), done + len(frame)

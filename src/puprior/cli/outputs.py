@@ -90,7 +90,7 @@ def rounded(probabilities: Floats) -> Floats:
 
 def _ranked(
     rows: Loaded, answer: Answer, reasons: pd.Series
-) -> tuple[list[str], Iterator[pa.Array]]:
+) -> tuple[list[str], Iterator[pa.Table]]:
     """The names and the lines of ranked.csv."""
     estimate, order = answer.estimate, answer.estimate.order
     ranks, selected = np.empty(len(order), np.int32), np.zeros(len(order), np.int8)
@@ -106,7 +106,7 @@ def _ranked(
             "row": rows.places(at),
         } | ({"selected": selected[at]} if answer.fdr else {})
 
-    def lines() -> Iterator[pa.Array]:
+    def lines() -> Iterator[pa.Table]:
         done = 0
         for frame in progress(rows.batches(), "Writing", sum(t.n_batches for t in rows.tables)):
             at, done = np.arange(done, done + len(frame)), done + len(frame)
