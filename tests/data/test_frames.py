@@ -8,12 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 import puprior
 from puprior import EstimateWarning, InputError
-<<<<<<< HEAD
-from puprior.data.encoder import Encoder
 from puprior.inputs import read_data
-=======
-from puprior.data.rows import read_data
->>>>>>> 455ba30 (Pass tables to the CSV writer, and drop the test of the encoder in a pipeline)
 from tests.samples import gaussians
 
 X, S, Y = gaussians(0.3, 100, 300)
