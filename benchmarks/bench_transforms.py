@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, speedup
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.ranks import auc_pu
+from puprior.base.association import auc_pu
 from puprior.base.sampling import draw_bags, draw_folds
 from puprior.baselines.transforms.bagged_networks import (
     MAX_EPOCHS,

@@ -8,8 +8,8 @@ import griffe
 class Completed(griffe.Extension):
     def on_module_members(self, *, mod: griffe.Module, agent: Any, **_: Any) -> None:
         if isinstance(agent, griffe.Visitor) and mod.path.startswith("puprior.metrics."):
-            style = {"docstring_parser": agent.docstring_parser}
-            style["docstring_options"] = agent.docstring_options
-            for name, function in griffe.inspect(mod.path, **style).functions.items():
+            parser, options = agent.docstring_parser, agent.docstring_options
+            found = griffe.inspect(mod.path, docstring_parser=parser, docstring_options=options)
+            for name, function in found.functions.items():
                 if not function.is_alias:
                     mod.set_member(name, function)

@@ -1,4 +1,4 @@
-from puprior.base.ranks import auc_pu
+from puprior.base.association import auc_pu
 from puprior.base.seeds import derive_seed
 from puprior.baselines.transforms.selection import select
 from puprior.study.jobs.script import Job, run

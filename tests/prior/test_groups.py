@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import puprior
 from puprior import EstimateWarning, estimate_prior, estimate_prior_from_scores, metrics
-from puprior.base.ranks import auc_pu
+from puprior.base.association import auc_pu
 from puprior.baselines.transforms.paper import score_all
 from puprior.prior.hidden_groups import has_near_copies
 from puprior.scoring.level_rates import held_out_rates

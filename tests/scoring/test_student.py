@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from puprior.base.screening import correlations
+from puprior.base.association import correlations
 from puprior.classifiers.model_file import _complete_trees
 from puprior.scoring.stack import boosting
 from puprior.scoring.student import PENALTY, TREES, fit_linear, fit_student

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.arrays import Floats, Ints
+from puprior.base.association import auc_pu
 from puprior.base.checks import check_count, check_fraction, check_seed
 from puprior.base.errors import InputError
 from puprior.base.files import write_text
-from puprior.base.ranks import auc_pu
 from puprior.base.seeds import derive_seed
 from puprior.data.columns.labels import read_outcomes
 from puprior.data.frames import read_column

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Real
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -29,7 +29,7 @@ from puprior.data.encoder import Encoded, Encoder, Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.groups import with_found_groups
 from puprior.data.object import Data
-from puprior.inputs import Holds, Inputs, read_inputs
+from puprior.inputs import Inputs, read_inputs
 from puprior.pipeline import Result, assess
 from puprior.prior.settings import Settings
 from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
@@ -41,8 +41,8 @@ _OF_THIS_MACHINE = ("n_jobs", "device")
 class PUClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns from PU labels and predicts 1 or 0.
 
-    A subclass starts ``fit`` with ``_read_training`` and ends it by setting ``prior_``. It scores
-    rows in ``_positive``. ``_arrays`` and ``_restore`` take it to a file and back.
+    A subclass learns in ``_fit``, which ends by setting ``prior_``, and scores rows in
+    ``_positive``. ``_arrays`` and ``_restore`` take it to a file and back.
     """
 
     kind: ClassVar[str]
@@ -50,6 +50,26 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     random_state: Any
     _rates: Floats | None = None
     _reference: Reference | None = None
+
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
+    ) -> Self:
+        """Settle the prior, and fit the model.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As in :func:`puprior.estimate_prior`.
+        y : array of shape (n_rows,)
+            1 for labeled positives, and 0 or -1 for unlabeled rows.
+        groups, bias, checked : optional
+            As in :func:`puprior.estimate_prior`.
+        """
+        self._fit(*self._read_training(X, y, groups=groups, bias=bias, checked=checked))
+        return self
+
+    def _fit(self, inputs: Inputs, settings: Settings) -> None:
+        raise NotImplementedError
 
     def predict_proba(self, X: Any) -> Floats:
         """A column for class 0 and one for class 1. Only ``PosteriorClassifier``'s are calibrated.
@@ -148,9 +168,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """Take over what ``_arrays`` gave, and raise an error if it is not sound."""
         raise NotImplementedError
 
-    def _read_training(
-        self, X: Any, s: Any, n_jobs: int | None, holds: Holds = "features", **more: Any
-    ) -> tuple[Inputs, Settings]:
+    def _read_training(self, X: Any, s: Any, **more: Any) -> tuple[Inputs, Settings]:
         """Check the arguments of ``fit``. A fit that fails must not leave the last model behind."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -161,13 +179,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             )
         self.classes_, self._rates, self._reference = np.array([0, 1]), None, None
         labeled = _check_target(aligned(s, index_of(X), "y"))
-        X = self._validated(X, reset=True) if holds == "features" else X
-        inputs = read_inputs(X, labeled, holds, **more)
-        if holds == "features":
+        if (scorer := getattr(self, "estimator", None)) is None:
+            inputs = read_inputs(self._validated(X, reset=True), labeled, **more)
             self._adopt(inputs.data.encoder)
+        else:
+            inputs = read_inputs(X, labeled, "rows for a model", **more)
         prior = None if self._estimates_prior else float(self.prior)
-        seed, threads = check_seed(self.random_state), thread_count(n_jobs)
-        return inputs, Settings(seed=seed, n_jobs=threads, prior=prior)
+        seed, threads = check_seed(self.random_state), thread_count(getattr(self, "n_jobs", -1))
+        return inputs, Settings(seed=seed, n_jobs=threads, prior=prior, scorer=scorer)
 
     def _adopt(self, encoder: Any, like: Any = None) -> None:
         """Keep the encoder, and report its columns; without one, those of the model ``like``."""
@@ -228,7 +247,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _assess(self, inputs: Inputs, settings: Settings) -> Result:
         """The pipeline's result, with a share that a model can be fitted to."""
         result = assess(*inputs, settings)
-        result.share.warn(stacklevel=3)
+        result.share.warn(stacklevel=4)
         # At a prior of 0 or 1, all rows would get the same answer.
         alpha, half_a_row = result.share.alpha, 0.5 / result.n_unlabeled
         usable = float(np.clip(alpha, half_a_row, 1 - half_a_row))

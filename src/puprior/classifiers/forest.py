@@ -30,6 +30,8 @@ from puprior.classifiers.base import PUClassifier, check_choice
 from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
 from puprior.classifiers.trees.grow import Rules, grow_tree
+from puprior.inputs import Inputs
+from puprior.prior.settings import Settings
 
 RISKS = ("nnpu", "upu", "pn")
 LOSSES = ("quadratic", "logistic")
@@ -155,7 +157,10 @@ class PUExtraTrees(PUClassifier):
             As in :func:`puprior.estimate_prior`.
         """
         more = {"groups": groups, "bias": bias, "checked": checked, "sample_weight": sample_weight}
-        inputs, settings = self._read_training(X, y, self.n_jobs, **more)
+        self._fit(*self._read_training(X, y, **more))
+        return self
+
+    def _fit(self, inputs: Inputs, settings: Settings) -> None:
         data, seed, threads = inputs.data, settings.seed, settings.n_jobs
         X = self._all_features(data, seed)
         labeled, weights = data.labeled, data.weights
@@ -185,7 +190,6 @@ class PUExtraTrees(PUClassifier):
         self.feature_importances_ = self._per_input_column(reduction / n_trees)
         self.normalized_importances_ = self._per_input_column(normalized / n_trees)
         self.trees_, self.prior_ = join(trees), prior
-        return self
 
     def _positive(self, rows: Matrix) -> Floats:
         return vote_share(self.trees_, rows, self.n_jobs)

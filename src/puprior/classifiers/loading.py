@@ -1,7 +1,6 @@
 """From a model file back to the classifier that was saved."""
 
 from os import PathLike
-from typing import Any
 
 from puprior.classifiers.base import PUClassifier, check_choice, restored
 from puprior.classifiers.forest import PUExtraTrees
@@ -9,7 +8,8 @@ from puprior.classifiers.model_file import read_model
 from puprior.classifiers.network import PUNetwork
 from puprior.classifiers.posterior import PosteriorClassifier
 
-KINDS: dict[str, Any] = {each.kind: each for each in (PosteriorClassifier, PUExtraTrees, PUNetwork)}
+_FAMILIES: list[type[PUClassifier]] = [PosteriorClassifier, PUExtraTrees, PUNetwork]
+KINDS = {each.kind: each for each in _FAMILIES}
 
 
 def load(path: str | PathLike[str]) -> PUClassifier:

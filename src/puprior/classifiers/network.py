@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +17,8 @@ from puprior.base.errors import InputError
 from puprior.base.network import Layer, forward
 from puprior.base.sampling import evenly_spaced
 from puprior.classifiers.base import PUClassifier, check_choice
+from puprior.inputs import Inputs
+from puprior.prior.settings import Settings
 
 RISKS = ("nnpu", "upu")
 _FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features
@@ -100,24 +102,10 @@ class PUNetwork(PUClassifier):
         self.device = device
         self.random_state = random_state
 
-    def fit(
-        self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
-    ) -> Self:
-        """Train the network.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            As in :func:`puprior.estimate_prior`.
-        y : array of shape (n_rows,)
-            1 for labeled positives, and 0 or -1 for unlabeled rows.
-        groups, bias, checked : optional
-            As in :func:`puprior.estimate_prior`.
-        """
+    def _fit(self, inputs: Inputs, settings: Settings) -> None:
         import_torch("PUNetwork")
         from puprior.classifiers.network_training import Plan, train
 
-        inputs, settings = self._read_training(X, y, -1, groups=groups, bias=bias, checked=checked)
         plan = Plan(
             non_negative=check_choice(self.risk, "risk", RISKS) == "nnpu",
             hidden=_check_widths(self.hidden),
@@ -138,7 +126,6 @@ class PUNetwork(PUClassifier):
         self._centre, self._scale = _centre_and_scale(X)
         self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
         self.prior_ = prior
-        return self
 
     def decision_function(self, X: Any) -> Floats:
         """The network's output, which is above 0 for the rows judged positive.

@@ -1,8 +1,7 @@
 """Calibrated probabilities of being positive, for the rows at hand and for new ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import Tags, get_tags
@@ -11,7 +10,8 @@ from puprior.base.arrays import Floats, Matrix
 from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier
 from puprior.data.frames import without
-from puprior.inputs import Holds
+from puprior.inputs import Inputs
+from puprior.prior.settings import Settings
 from puprior.scoring.calibration import Calibration
 from puprior.scoring.own_model import model_scores
 from puprior.scoring.stack.boosting import Boosted
@@ -89,26 +89,8 @@ class PosteriorClassifier(PUClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(
-        self, X: Any, y: Any, *, groups: Any = None, bias: Any = None, checked: Any = None
-    ) -> Self:
-        """Score the rows, settle the prior, and learn the probabilities.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            As in :func:`puprior.estimate_prior`.
-        y : array of shape (n_rows,)
-            1 for labeled positives, and 0 or -1 for unlabeled rows.
-        groups, bias, checked : optional
-            As in :func:`puprior.estimate_prior`.
-        """
-        own = self.estimator is not None
-        holds: Holds = "rows for a model" if own else "features"
-        inputs, settings = self._read_training(
-            X, y, self.n_jobs, holds, groups=groups, bias=bias, checked=checked
-        )
-        result = self._assess(inputs, replace(settings, scorer=self.estimator))
+    def _fit(self, inputs: Inputs, settings: Settings) -> None:
+        own, result = self.estimator is not None, self._assess(inputs, settings)
         data, ranking, prior = result.data, result.row_ranking, result.share.alpha
         self.posterior_ = result.calibration(ranking.scores)
         self.model_: Student | Committee
@@ -131,7 +113,6 @@ class PosteriorClassifier(PUClassifier):
         if self._reference:
             self._reference = self._reference.with_spreads(self.posterior_, data.labeled)
         self.prior_ = prior
-        return self
 
     def _positive(self, rows: Matrix) -> Floats:
         return self.model_.probabilities(rows, self.n_jobs)

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.association import promising_columns
 from puprior.base.sampling import capped_rows, effective_size
-from puprior.base.screening import promising_columns
 from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import Date
 from puprior.data.encoder import Encoder

@@ -1,33 +1,27 @@
 """``puprior audit``."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
 from puprior.api.estimate import AuditPlan, Estimate
 from puprior.base.errors import InputError
 from puprior.cli import console
-from puprior.cli.estimate import Question, read_and_estimate
-from puprior.files.reading import Forms
+from puprior.cli.estimate import read_and_estimate
+from puprior.cli.flags import Flags
 from puprior.files.sheet import extended, new_lines
-from puprior.files.source import Source
 from puprior.files.writing import write_csv
 from puprior.report.wording import count, percent
 
 
-def run_audit(
-    source: Source,
-    forms: Forms,
-    asked: Question,
-    size: int,
-    width: float | None,
-    out: Path | None,
-) -> None:
+def run_audit(given: dict[str, Any], size: int, width: float | None) -> None:
+    flags = Flags.of(given)
+    out = flags.out
     if out and out.exists():
         raise InputError(f"{out} exists, and may hold someone's checks. Write to a new file.")
-    console.check_outputs([out] if out else [], source.files)
-    rows, sheet, estimate = read_and_estimate(source, forms, asked, quiet=True)
-    plan = estimate.plan_audit(size, asked.seed, width=width)
+    console.check_outputs([out] if out else [], flags.source.files)
+    rows, sheet, estimate = read_and_estimate(flags, quiet=True)
+    plan = estimate.plan_audit(size, flags.seed, width=width)
     if out is None:
         _print_costs(estimate, plan)
         console.note("Pass --out to write the sheet.")

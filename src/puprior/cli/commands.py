@@ -3,9 +3,8 @@
 Each imports its work when it runs, so that ``--help`` never waits for the numerical stack.
 """
 
-from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,10 +12,6 @@ from puprior import __version__
 from puprior.cli import options
 from puprior.cli.console import Commands
 from puprior.prior.registry import METHODS
-
-if TYPE_CHECKING:
-    from puprior.files.reading import Forms
-    from puprior.files.source import Source
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -68,7 +63,7 @@ def main() -> None:
 )
 @options.forms
 @options.running
-def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) -> None:
+def estimate(model: Path | None, **given: Any) -> None:
     """Estimate the share and number of positives among the unlabeled rows of DATA.
 
     \b
@@ -81,11 +76,9 @@ def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) 
             f"The model of --model would ignore {other[0]}. Leave that out, or pass the share "
             "that it gives to 'puprior fit --prior'."
         )
-    source = _source(given)
-    from puprior.cli.estimate import Question, run_estimate
+    from puprior.cli.estimate import run_estimate
 
-    asked = Question(**_fields_of(Question, given))
-    run_estimate(source, _forms(given), asked, as_json, out, model)
+    run_estimate(given, model)
 
 
 @main.command(short_help="Pick rows to check, for an answer that needs no assumption.")
@@ -106,7 +99,7 @@ def estimate(as_json: bool, out: Path | None, model: Path | None, **given: Any) 
 @click.option("--out", type=options.OUTPUT, help="The CSV sheet to write. It must not exist yet.")
 @options.forms
 @options.running
-def audit(size: int | None, width: float | None, out: Path | None, **given: Any) -> None:
+def audit(size: int | None, width: float | None, **given: Any) -> None:
     """Draw unlabeled rows of DATA to check, and say how exact an answer they will give.
 
     \b
@@ -115,13 +108,9 @@ def audit(size: int | None, width: float | None, out: Path | None, **given: Any)
     """
     if size and width:
         raise click.UsageError("Pass either --size or --width.")
-    source = _source(given)
     from puprior.cli.audit import run_audit
-    from puprior.cli.estimate import Question
 
-    run_audit(
-        source, _forms(given), Question(**_fields_of(Question, given)), size or 100, width, out
-    )
+    run_audit(given, size or 100, width)
 
 
 @main.command(short_help="Save a model that scores later files.")
@@ -138,16 +127,15 @@ def audit(size: int | None, width: float | None, out: Path | None, **given: Any)
 @options.seed
 @options.forms
 @options.running
-def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **given: Any) -> None:
+def fit(model: Path, kind: str, **given: Any) -> None:
     """Fit a model to DATA and save it, with the encoding of the columns.
 
     \b
         puprior fit data.csv --label known --model model.pu
     """
-    source = _source(given)
     from puprior.cli.models import run_fit
 
-    run_fit(source, _forms(given), model, kind=kind, prior=prior, seed=seed, jobs=jobs)
+    run_fit(given, model, kind)
 
 
 @main.command(short_help="Score a later file with a saved model.")
@@ -158,9 +146,7 @@ def fit(model: Path, kind: str, prior: float | None, seed: int, jobs: int, **giv
 @options.level
 @options.forms
 @options.running
-def predict(
-    model: Path, data: Path, out: Path | None, adjust: bool, level: float, jobs: int, **given: Any
-) -> None:
+def predict(model: Path, adjust: bool, **given: Any) -> None:
     """Add to each row of DATA a score: its probability of being positive under MODEL.
 
     \b
@@ -168,7 +154,7 @@ def predict(
     """
     from puprior.cli.models import run_predict
 
-    run_predict(model, data, _forms(given), out, adjust=adjust, level=level, jobs=jobs)
+    run_predict(given, model, adjust)
 
 
 @main.command(short_help="Measure a score, allowing for the hidden positives.")
@@ -194,7 +180,9 @@ def predict(
 @options.as_json
 @options.forms
 @options.running
-def evaluate(as_json: bool, **given: Any) -> None:
+def evaluate(
+    prior_interval: tuple[float, float] | None, threshold: float | None, **given: Any
+) -> None:
     """Estimate the AUC, precision, recall and more that true labels would give a score in DATA.
 
     The score must come from a model that was not trained on these rows.
@@ -202,34 +190,6 @@ def evaluate(as_json: bool, **given: Any) -> None:
     \b
         puprior evaluate scored.csv --label known --score score --prior 0.03
     """
-    source = _source(given)
-    from puprior.cli.evaluate import Question, run_evaluate
+    from puprior.cli.evaluate import run_evaluate
 
-    run_evaluate(source, _forms(given), Question(**_fields_of(Question, given)), as_json)
-
-
-def _source(given: dict[str, Any]) -> "Source":
-    data, pair = given["data"], (given["positives"], given["unlabeled"])
-    if not (not any(pair) if data else all(pair)):
-        raise click.UsageError("Pass either DATA with --label, or --positives and --unlabeled.")
-    if not data and (given["label"] or given["positive"]):
-        raise click.UsageError(
-            "--label and --positive go with DATA. With two files, use --drop for a label column."
-        )
-    if not data and pair[0].samefile(pair[1]):
-        raise click.UsageError("--positives and --unlabeled name the same file.")
-    if given.get("score") and any(map(given.get, ("text", "category", "drop"))):
-        raise click.UsageError("--score uses no other column: omit --text, --category and --drop.")
-    from puprior.files.source import Source
-
-    return Source((data,) if data else pair, **_fields_of(Source, given))
-
-
-def _forms(given: dict[str, Any]) -> "Forms":
-    from puprior.files.reading import Forms
-
-    return Forms(**_fields_of(Forms, given))
-
-
-def _fields_of(cls: type, given: dict[str, Any]) -> dict[str, Any]:
-    return {field.name: given[field.name] for field in fields(cls) if field.name in given}
+    run_evaluate(given, prior_interval, threshold)

@@ -1,8 +1,9 @@
 """``puprior estimate``."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,64 +12,45 @@ from puprior.api.functions import estimate_prior
 from puprior.base.errors import EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
+from puprior.cli.flags import Flags
 from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import LeftOut
 from puprior.data.encoder import DROPPED
 from puprior.data.object import Data
-from puprior.files.reading import Forms
 from puprior.files.sheet import Sheet, read_sheet
-from puprior.files.source import Loaded, Source, load
+from puprior.files.source import Loaded, load
 from puprior.inputs import Inputs
 from puprior.prior.registry import METHODS, Reads
 from puprior.prior.share import Doubt
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 
 
-@dataclass(frozen=True)
-class Question:
-    """The flags that say how to estimate, and what to work out beside the share."""
-
-    level: float
-    seed: int
-    jobs: int
-    method: str = "auto"
-    noisy: bool = False
-    audit: Path | None = None
-    by: tuple[str, ...] = ()
-    fdr: float | None = None
-
-
-def run_estimate(
-    source: Source,
-    forms: Forms,
-    asked: Question,
-    as_json: bool,
-    out: Path | None,
-    model: Path | None,
-) -> None:
+def run_estimate(given: dict[str, Any], model: Path | None) -> None:
+    flags = Flags.of(given)
+    out = flags.out
     paths = [out / name for name in outputs.FILES] if out else []
     if model and model.resolve() in map(Path.resolve, paths):
         raise InputError(f"--out writes {model} too. Give --model another name.")
     paths += [model] if model else []
-    console.check_outputs(paths, source.files)
-    rows, _, estimate = read_and_estimate(source, forms, asked)
-    comparison = _compare(estimate, asked) if asked.method == "all" else {}
-    segments = [estimate.by(rows.column(name)) for name in asked.by]
+    console.check_outputs(paths, flags.source.files)
+    rows, _, estimate = read_and_estimate(flags)
+    comparison = _compare(estimate, flags) if flags.method == "all" else {}
+    segments = [estimate.by(rows.column(name)) for name in flags.by]
     # Doubts about the file belong with the answer, wherever that is stored.
     own = {doubt.message: doubt for doubt in estimate.share.doubts}
     doubts = tuple(own.get(text) or Doubt("input", text) for text in console.shown_warnings())
     estimate = replace(estimate, share=replace(estimate.share, doubts=doubts))
-    answer = outputs.Answer(estimate, comparison, segments, asked.fdr, asked.seed)
+    answer = outputs.Answer(estimate, comparison, segments, flags.fdr, flags.seed)
     if out:
         outputs.write_outputs(out, rows, answer)
     if model:
         # Imported here because scikit-learn takes most of a second.
         from puprior.classifiers.posterior import PosteriorClassifier
 
-        classifier = PosteriorClassifier(random_state=asked.seed, n_jobs=asked.jobs)
+        classifier = PosteriorClassifier(random_state=flags.seed, n_jobs=flags.jobs)
         inputs = Inputs(estimate.data, estimate.ledger, estimate.ranked)
         classifier.fit(inputs, estimate.labeled).save(model)
-    if as_json:
+    if flags.as_json:
         click.echo(outputs.describe(answer))
     else:
         _print(answer)
@@ -76,28 +58,26 @@ def run_estimate(
         console.note(f"Wrote {', '.join(map(str, paths))}.")
 
 
-def read_and_estimate(
-    source: Source, forms: Forms, asked: Question, quiet: bool = False
-) -> tuple[Loaded, Sheet | None, Estimate]:
+def read_and_estimate(flags: Flags, quiet: bool = False) -> tuple[Loaded, Sheet | None, Estimate]:
     """``quiet`` holds back the doubts about the estimate, as an audit does, which settles them."""
-    rows = load(source, forms)
+    rows = load(flags.source, flags.forms)
     note_columns(rows.data)
-    sheet = read_sheet(asked.audit, rows, forms) if asked.audit else None
-    for name in asked.by:
+    sheet = read_sheet(flags.audit, rows, flags.forms) if flags.audit else None
+    for name in flags.by:
         rows.column(name)  # a mistake in the name should not wait for the models
     inputs = rows.inputs._replace(
         ledger=rows.inputs.ledger.appended(*sheet.rounds if sheet else ())
     )
-    method = "auto" if asked.method == "all" else asked.method
+    method = "auto" if flags.method == "all" else flags.method
     with warnings.catch_warnings():
         if quiet and not sheet:
             warnings.simplefilter("ignore", EstimateWarning)
-        return rows, sheet, _estimate(inputs, method, asked)
+        return rows, sheet, _estimate(inputs, method, flags)
 
 
-def _estimate(inputs: Inputs, method: str, asked: Question) -> Estimate:
+def _estimate(inputs: Inputs, method: str, flags: Flags) -> Estimate:
     return estimate_prior(
-        inputs, None, method, asked.level, asked.noisy, {}, asked.seed, asked.jobs
+        inputs, None, method, flags.level, flags.noisy, {}, flags.seed, flags.jobs
     )
 
 
@@ -113,7 +93,7 @@ def _print(answer: outputs.Answer) -> None:
 
 
 def note_columns(data: Data) -> None:
-    """Say which columns were left out without being asked."""
+    """Say which columns were left out without being flags."""
     by_reason: dict[str, list[str]] = {}
     for name, kind, reason in data.treatments:
         if kind == LeftOut.kind and reason != DROPPED:
@@ -122,7 +102,7 @@ def note_columns(data: Data) -> None:
         console.note(f"Left out {quote_all(names)}: {reason}.")
 
 
-def _compare(first: Estimate, asked: Question) -> outputs.Comparison:
+def _compare(first: Estimate, flags: Flags) -> outputs.Comparison:
     """The other methods' answers, without any audit, which would make them all the same."""
     results: dict[str, Estimate | str] = {first.method: first}
     inputs = Inputs(first.data, first.ledger.without_draws(), first.ranked)
@@ -130,7 +110,7 @@ def _compare(first: Estimate, asked: Question) -> outputs.Comparison:
     with warnings.catch_warnings(action="ignore", category=EstimateWarning):
         for name in progress([name for name in METHODS if name not in results], "methods"):
             try:
-                results[name] = found = _estimate(inputs, name, asked)
+                results[name] = found = _estimate(inputs, name, flags)
             except NotApplicable as reason:
                 results[name] = str(reason)
             else:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -15,32 +16,25 @@ from puprior.classifiers.loading import KINDS
 from puprior.classifiers.loading import load as load_model
 from puprior.cli import console
 from puprior.cli.estimate import note_columns
+from puprior.cli.flags import Flags
 from puprior.cli.outputs import rounded
 from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
-from puprior.files.reading import Forms, read_table
-from puprior.files.source import Source, load
+from puprior.files.reading import read_table
+from puprior.files.source import load
 from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
 from puprior.report.wording import count, percent
 
 
-def run_fit(
-    source: Source,
-    forms: Forms,
-    path: Path,
-    *,
-    kind: str,
-    prior: float | None,
-    seed: int,
-    jobs: int,
-) -> None:
+def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
+    flags = Flags.of(given)
     family = KINDS[check_choice(kind, "--kind", ("posterior", "forest"))]
-    console.check_outputs([path], source.files)
-    inputs = load(source, forms).inputs
+    console.check_outputs([path], flags.source.files)
+    inputs = load(flags.source, flags.forms).inputs
     data = inputs.data
     note_columns(data)
-    model = family(prior=prior or "auto", random_state=seed, n_jobs=jobs).fit(inputs, data.labeled)
-    model.save(path)
+    model = family(prior=flags.prior or "auto", random_state=flags.seed, n_jobs=flags.jobs)
+    model.fit(inputs, data.labeled).save(path)
     click.echo(
         f"Fitted to {count(data.labeled.sum())} known positives and {count((~data.labeled).sum())} "
         f"unlabeled rows, of which {percent(model.prior_)} are taken to be positive."
@@ -48,12 +42,12 @@ def run_fit(
     console.note(f"Wrote {path}.")
 
 
-def run_predict(
-    path: Path, data: Path, forms: Forms, out: Path | None, *, adjust: bool, level: float, jobs: int
-) -> None:
+def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
+    flags = Flags.of(given)
+    (data,), forms, out, level = flags.source.files, flags.forms, flags.out, flags.level
     console.check_outputs([out] if out else [], [path, data])
     model = load_model(path)
-    model.n_jobs, model.encoder_.assume = jobs, forms.conventions
+    model.n_jobs, model.encoder_.assume = flags.jobs, forms.conventions
     table = read_table(data, [column.name for column in model.encoder_.used], forms)
     scores, doubts = score_batch(model, Files({data: table.features()}), len(table))
     summary = f"Scored {count(len(scores))} rows"

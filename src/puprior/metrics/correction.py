@@ -8,30 +8,19 @@ Noise can push these outside [0, 1], so they are clipped. The curves are made mo
 regression. The papers take a running maximum, which errs in the model's favour.
 """
 
-import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
 
 from puprior.base.arrays import Floats, Ints, Mask
-from puprior.base.errors import EstimateWarning, InputError, advice
+from puprior.base.association import auc_pu
+from puprior.base.errors import InputError
 from puprior.base.priors import pooled_prior
-from puprior.base.ranks import auc_pu
 from puprior.base.sampling import effective_size, evenly_spaced
-from puprior.data.columns.cells import warn
-from puprior.data.ledger import Ledger
-from puprior.data.object import Data
-from puprior.inputs import read_inputs
-from puprior.metrics.confusion import Confusion
-from puprior.pipeline import assess
-from puprior.prior.bias.blind import blind_ranges, nothing_known
-from puprior.prior.settings import Settings
-from puprior.prior.share import Share
-from puprior.scoring.ranking import Ranking
+from puprior.metrics.confusion import MEASURES, Confusion
 
 # Standard errors by which the scores must contradict the prior. Set high by hand, because the
 # largest of many tests counts.
@@ -98,11 +87,22 @@ class Correction:
         tpr, fpr = np.clip(self.rates(thresholds), 0, 1)
         return Confusion(tpr, fpr, self.positive)
 
-    def curve(self) -> Confusion:
-        """The rates at every threshold, moved as little as possible to make them rise from 0 to 1.
+    def measure(self, name: str, threshold: float) -> float:
+        """One of ``MEASURES``, for calling the rows from ``threshold`` up positive."""
+        if not isinstance(threshold, Real) or np.isnan(float(threshold)):
+            raise InputError(f"threshold must be a number on the scores' scale, not {threshold!r}.")
+        return float(getattr(self.at(np.array([float(threshold)])), name)[0])
 
-        The papers take a running maximum, which always errs in the model's favour.
-        """
+    def summary(self, threshold: float | None) -> dict[str, float]:
+        """Every metric. Without a threshold, the best one for F1 is used."""
+        threshold = self.best_threshold("f1") if threshold is None else threshold
+        decisions = {name: self.measure(name, threshold) for name in MEASURES}
+        figures = {"prior": self.alpha, "auc_pu": auc_pu(self.scores, self.labeled)}
+        figures |= {"roc_auc": self.roc_auc(), "average_precision": self.average_precision()}
+        return figures | {"threshold": float(threshold)} | decisions
+
+    def curve(self) -> Confusion:
+        """The rates at every threshold, moved as little as possible so that they rise."""
         tpr, fpr = (
             np.r_[0, np.clip(isotonic_regression(rate[1:-1]).x, 0, 1), 1]
             for rate in self.rates(self.thresholds)
@@ -139,95 +139,3 @@ class Correction:
         share = (least + np.minimum(least, unlabeled)) / 2  # if both estimate the same share
         variance = share * ((ratio - share) / n_labeled + (1 - share) / n_unlabeled)
         return bool((least - unlabeled > CONTRADICTION * np.sqrt(variance)).any())
-
-
-def correct(
-    s: Any,
-    scores: Any,
-    prior: Any,
-    purity: Any,
-    pooled: bool = False,
-    groups: Any = None,
-    bias: Any = None,
-) -> Correction:
-    """Check a public metric's arguments, and estimate the prior if it is "auto"."""
-    data, _, ranking = read_inputs(scores, s, "score", groups=groups, bias=bias, lenient=True)
-    assert ranking
-    if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
-        raise InputError(
-            "purity, the share of true positives among the labeled rows, "
-            f"must be above 0 and at most 1, not {purity!r}."
-        )
-    if data.seeks_causes:
-        raise InputError(
-            "A score has no columns to search for a bias. Name what labeling depends on: "
-            f"{advice('est.bias_check.columns', 'the warning of puprior estimate')} has suspects."
-        )
-    if isinstance(prior, str) and prior == "auto":
-        return _estimated(data, ranking.scores, float(purity), pooled)
-    alpha = check_prior(prior, float(purity))
-    scores, purity = ranking.scores, float(purity)
-    weights = _weights_under_bias(data, scores, alpha, purity) if data.causes else None
-    correction = Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups)
-    if correction.contradicts_prior():
-        warnings.warn(
-            f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
-            "unlabeled rows score high than "
-            "it implies, so the corrected metrics flatter the model. The prior is the share of "
-            "positives among the unlabeled rows only, and the scores must be out of sample.",
-            EstimateWarning,
-            stacklevel=3,
-        )
-    return correction
-
-
-def check_prior(prior: Any, purity: float) -> float:
-    if isinstance(prior, bool) or not isinstance(prior, Real) or not 0 <= float(prior) < purity:
-        raise InputError(
-            "prior, the share of positives among the unlabeled rows, must be at least 0 and "
-            f"below {purity:g}, their share among the labeled rows, not {prior!r}."
-        )
-    return float(prior)
-
-
-def _estimated(data: Data, scores: Floats, purity: float, pooled: bool) -> Correction:
-    """With the prior that the scores give, on the rows of which the labels say something."""
-    phrases, known = blind_ranges(data.causes, data.labeled)
-    if phrases and not data.labeled[known].all():
-        unknown = nothing_known(phrases, float(np.mean(~known[~data.labeled])))
-        warn(f"{unknown} The metrics leave them out. With a known prior, they cover all rows.")
-        data, scores = data.take(known), scores[known]
-    found, weights = _share_and_weights(data, scores)
-    found.warn(stacklevel=4)
-    if found.alpha >= 1:
-        raise InputError(
-            "These scores do not tell labeled from unlabeled rows, so they give no prior. "
-            f"Pass {advice('the prior as a number', '--prior')}, from an estimate on the features "
-            "or from an audited sample."
-        )
-    doubt = (found.ends[0] * purity, found.ends[1] * purity), found.level
-    alpha = found.alpha * purity
-    return Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups, doubt)
-
-
-def _share_and_weights(data: Data, scores: Floats) -> tuple[Share, Floats | None]:
-    """What the scores give. Under a bias, only the labeled rows have a weight."""
-    result = assess(data, Ledger(), Ranking.of(scores), Settings())
-    weights = result.row_ranking.weights
-    return result.share, None if weights is None else weights * data.labeled
-
-
-def _weights_under_bias(data: Data, scores: Floats, alpha: float, purity: float) -> Floats:
-    """How much each row stands for the hidden positives, if their share is known."""
-    found, weights = _share_and_weights(data, scores)
-    weights = data.labeled * 1.0 if weights is None else weights
-    phrases, known = blind_ranges(data.causes, data.labeled)
-    if phrases:
-        blind = float(np.mean(~known[~data.labeled]))
-        warn(
-            f"{nothing_known(phrases, blind)} The metrics put there the positives that the prior "
-            "leaves over, and take the score to be unable to find them."
-        )
-        left_over = np.clip(alpha - found.alpha * purity, 0, blind)
-        weights[~known] = left_over / max(alpha - left_over, 1e-9) * weights.sum() / (~known).sum()
-    return weights

@@ -4,17 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from puprior.base.checks import check_fraction
 from puprior.base.errors import InputError
 from puprior.base.priors import central_range, plausible_shares
 from puprior.base.sampling import effective_size
+from puprior.metrics.arguments import public_metric
 from puprior.metrics.confusion import MEASURES
-from puprior.metrics.correction import Correction, correct
-from puprior.metrics.decisions import measure
-from puprior.metrics.parameters import documented
-from puprior.metrics.ranking import Prior
+from puprior.metrics.correction import Correction
 
 # Set by hand.
 DRAWS = 200
@@ -22,24 +19,16 @@ MOST_ROWS = 5000, 20_000
 """Larger samples count as this large, which errs on the wide side."""
 
 
-@documented
+@public_metric
 def intervals(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
+    correction: Correction,
     *,
     prior_interval: tuple[float, float] | None = None,
     level: float = 0.9,
     threshold: float | None = None,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
 ) -> dict[str, tuple[float, float]]:
     """A range for each metric of :func:`summary`, from the doubt about the prior and from sampling.
 
-    Parameters
-    ----------
     {parameters}
     prior_interval : pair of floats, optional
         The prior's interval at ``level``, such as ``est.interval``. Without it, a number for
@@ -61,7 +50,6 @@ def intervals(
     [0.9, 1.0]
     """
     level = check_fraction(level, "level")
-    correction = correct(s, scores, prior, purity, pooled, groups=groups, bias=bias)
     correction = with_doubt(correction, prior_interval, level)
     threshold = correction.best_threshold("f1") if threshold is None else threshold
     return ranges(correction, threshold, level)
@@ -83,7 +71,7 @@ def ranges(
     sides = np.arange(sizes.sum()) < sizes[0]
 
     def measured(each: Correction) -> list[float]:
-        decisions = [measure(name, each, threshold) for name in MEASURES]
+        decisions = [each.measure(name, threshold) for name in MEASURES]
         return [each.alpha, each.roc_auc(), each.average_precision(), *decisions]
 
     draws = []

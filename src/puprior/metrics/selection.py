@@ -1,4 +1,4 @@
-"""Comparing models: every metric at once, and scorers for scikit-learn's searches."""
+"""Scorers for scikit-learn's searches."""
 
 import warnings
 from collections.abc import Callable
@@ -8,66 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puprior.base.errors import EstimateWarning, InputError, unknown
-from puprior.base.ranks import auc_pu
+from puprior.metrics.arguments import check_prior, correct
 from puprior.metrics.confusion import MEASURES
-from puprior.metrics.correction import Correction, check_prior, correct
-from puprior.metrics.decisions import measure
-from puprior.metrics.parameters import documented
-from puprior.metrics.ranking import Prior
 
 RANKING_MEASURES = ("roc_auc", "average_precision")
 
 
-@documented
-def summary(
-    s: ArrayLike,
-    scores: ArrayLike,
-    prior: Prior = "auto",
-    *,
-    threshold: float | None = None,
-    purity: float = 1,
-    pooled: bool = False,
-    groups: ArrayLike | None = None,
-    bias: ArrayLike | None = None,
-) -> dict[str, float]:
-    """Every metric, with the prior and the threshold used.
-
-    Parameters
-    ----------
-    {parameters}
-    threshold : float, optional
-        Rows that score at least this are called positive. The default is the best one for F1.
-
-    Returns
-    -------
-    dict
-        Each metric by its name, with ``prior``, ``threshold`` and ``auc_pu``, the uncorrected AUC.
-
-    Examples
-    --------
-    >>> found = puprior.metrics.summary(s, X[:, 0], prior=0.3)
-    >>> round(found["auc_pu"], 2), round(found["roc_auc"], 2)
-    (0.86, 1.0)
-    """
-    correction = correct(s, scores, prior, purity, pooled, groups=groups, bias=bias)
-    return summarise(correction, threshold)
-
-
-def summarise(correction: Correction, threshold: float | None) -> dict[str, float]:
-    if threshold is None:
-        threshold = correction.best_threshold("f1")
-    decisions = {name: measure(name, correction, threshold) for name in MEASURES}
-    return {
-        "prior": correction.alpha,
-        "auc_pu": auc_pu(correction.scores, correction.labeled),
-        "roc_auc": correction.roc_auc(),
-        "average_precision": correction.average_precision(),
-        "threshold": float(threshold),
-        **decisions,
-    }
-
-
-@documented
 def scorer(
     metric: str, prior: float, *, purity: float = 1, pooled: bool = False
 ) -> Callable[..., float]:
@@ -81,7 +27,10 @@ def scorer(
     prior : float in [0, 1)
         Share of positives among the unlabeled rows. It must be a number, so that every candidate
         is measured against the same one.
-    {parameters}
+    purity : float, default 1
+        Share of true positives among the labeled rows.
+    pooled : bool, default False
+        Measure on all rows, and not on the unlabeled rows alone.
 
     Examples
     --------
@@ -117,4 +66,4 @@ def _score_fold(s: ArrayLike, scores: ArrayLike, *, metric: str, **settings: Any
     correction = correct(s, scores, **settings)
     if metric in RANKING_MEASURES:
         return float(getattr(correction, metric)())
-    return measure(metric, correction, 0.5)
+    return correction.measure(metric, 0.5)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.association import auc_pu
 from puprior.base.errors import advice
-from puprior.base.ranks import auc_pu
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.object import Data
 from puprior.prior.hidden_groups import has_near_copies

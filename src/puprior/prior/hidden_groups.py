@@ -17,8 +17,8 @@ from puprior.base.arrays import (
     fill_missing,
     zscore,
 )
+from puprior.base.association import LARGEST
 from puprior.base.sampling import capped_rows, subsample
-from puprior.base.screening import LARGEST
 
 # Chosen on seed 0 of the benchmark `groups`.
 QUERIES = 300

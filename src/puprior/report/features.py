@@ -12,9 +12,8 @@ import numpy as np
 from scipy.special import expit, ndtri
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
-from puprior.base.ranks import auc_pu
+from puprior.base.association import LARGEST, auc_pu, correlations, promising_columns
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
-from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.groups import numbered
 from puprior.scoring.stack.boosting import fit_boosted
 from puprior.scoring.stack.link import log_odds

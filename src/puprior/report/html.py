@@ -12,8 +12,8 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from puprior import __version__
+from puprior.base.association import auc_pu
 from puprior.base.priors import central_range
-from puprior.base.ranks import auc_pu
 from puprior.curve.line import line_curve
 from puprior.metrics.correction import Correction
 from puprior.pipeline import Result

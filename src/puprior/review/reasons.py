@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
+from puprior.base.association import promising_columns
 from puprior.base.sampling import subsample
-from puprior.base.screening import promising_columns
 from puprior.data.columns.cells import quote
 from puprior.data.columns.kinds import Category, Date, Number, Text, Used
 from puprior.data.object import Data

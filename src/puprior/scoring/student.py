@@ -12,10 +12,10 @@ from scipy import sparse
 from scipy.special import expit
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Mask, Matrix, dense, fill_missing
+from puprior.base.association import LARGEST, promising_columns
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows
-from puprior.base.screening import LARGEST, promising_columns
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import row_slices
 from puprior.scoring.calibration import QUANTILES, Calibration, calibrate

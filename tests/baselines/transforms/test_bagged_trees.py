@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 
-from puprior.base.ranks import auc_pu
+from puprior.base.association import auc_pu
 from puprior.base.sampling import draw_bags
 from puprior.baselines.transforms import bagged_trees
 from puprior.baselines.transforms.bagged_trees import bin_features, tree_scores

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.special import expit
 
+from puprior.base.association import auc_pu
 from puprior.base.errors import InputError, NotApplicable
-from puprior.base.ranks import auc_pu
 from puprior.baselines.transforms import paper
 from puprior.baselines.transforms.paper import TRANSFORMS, Sizes, score_all, score_one
 from tests.samples import gaussians

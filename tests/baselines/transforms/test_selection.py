@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from puprior.base.association import auc_pu
 from puprior.base.errors import InputError
-from puprior.base.ranks import auc_pu
 from puprior.baselines.transforms.selection import RankedScores, select
 
 LABELED = np.arange(400) < 100

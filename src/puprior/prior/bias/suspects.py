@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.cluster.vq import kmeans2, vq
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
+from puprior.base.association import LARGEST, correlations, promising_columns
 from puprior.base.sampling import capped_rows
-from puprior.base.screening import LARGEST, correlations, promising_columns
 from puprior.data.causes import Cause, feature_cause
 from puprior.data.object import Data
 from puprior.prior.sample import Sample

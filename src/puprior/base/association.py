@@ -1,4 +1,4 @@
-"""Picking a few columns out of very many."""
+"""How well a score, or each of many columns, follows the labels."""
 
 import numpy as np
 from scipy import sparse
@@ -25,3 +25,11 @@ def promising_columns(X: Matrix, targets: Floats | Mask, most: int) -> Ints:
     if X.shape[1] <= most:
         return np.arange(X.shape[1])
     return np.argsort(-np.abs(correlations(X, targets)), kind="stable")[:most]
+
+
+def auc_pu(scores: Floats, labeled: Mask) -> float:
+    """Chance that a labeled row outscores an unlabeled one; ties count one half."""
+    positives, unlabeled = scores[labeled], np.sort(scores[~labeled])
+    below = np.searchsorted(unlabeled, positives, "left")
+    not_above = np.searchsorted(unlabeled, positives, "right")
+    return float((below + not_above).mean() / (2 * len(unlabeled)))

@@ -1,0 +1,14 @@
+from .measures import accuracy as accuracy
+from .measures import average_precision as average_precision
+from .measures import balanced_accuracy as balanced_accuracy
+from .measures import best_threshold as best_threshold
+from .measures import f1 as f1
+from .measures import mcc as mcc
+from .measures import precision as precision
+from .measures import precision_recall_curve as precision_recall_curve
+from .measures import recall as recall
+from .measures import roc_auc as roc_auc
+from .measures import roc_curve as roc_curve
+from .measures import summary as summary
+from .ranges import intervals as intervals
+from .selection import scorer as scorer
