@@ -1,17 +1,17 @@
 """An upper confidence bound for alpha that assumes random labels, but nothing about overlap.
 
 Suppose that m positives hide among the unlabeled rows. They are exchangeable with the labeled
-ones, so how many of them outrank the k-th best labeled row follows a known law. At most as many do
-as there are unlabeled rows up there, and that rules out every m that is too large.
+ones, so the number that outrank the k-th best labeled row is negative hypergeometric. It cannot
+exceed the number of unlabeled rows that do, and an m that makes this unlikely is rejected.
 """
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, softmax
 
 from puprior.base.arrays import Floats, Ints
 
 DEPTHS = np.array([0.1, 0.3, 0.55, 0.8, 0.95, 1])
-"""Where to look, as shares of the labeled rows. They split the risk evenly."""
+"""The values of k, as shares of the labeled rows; set by hand. Bonferroni's correction applies."""
 
 
 def upper_bound(positives: Floats, unlabeled: Floats, level: float) -> float:
@@ -30,13 +30,11 @@ def upper_bound(positives: Floats, unlabeled: Floats, level: float) -> float:
 
 
 def at_least(k: Ints, marked: int, others: int, drawn: Ints) -> Floats:
-    """The hypergeometric tail. SciPy has it too, in a module that is slow to import."""
+    """``scipy.stats.hypergeom.sf(k - 1, ...)``, without the time that importing it takes."""
     # Counts beyond ten of the largest possible standard deviations add nothing.
     reach = int(5 * np.sqrt(min(marked, others))) + 2
     counts = (drawn * marked // (marked + others))[:, None] + np.arange(-reach, reach + 1)
-    parts = np.array(
-        [counts, marked - counts, drawn[:, None] - counts, others - drawn[:, None] + counts]
-    )
-    logs = np.where((parts >= 0).all(axis=0), -gammaln(parts.clip(0) + 1).sum(axis=0), -np.inf)
-    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return (weights * (counts >= k[:, None])).sum(axis=1) / weights.sum(axis=1)
+    rest = drawn[:, None] - counts
+    # An impossible count has a negative part, whose gammaln is infinite, and so has no chance.
+    logs = -gammaln(np.array([counts, marked - counts, rest, others - rest]) + 1).sum(axis=0)
+    return softmax(logs, axis=1).sum(axis=1, where=counts >= k[:, None])

@@ -10,13 +10,14 @@ import numpy as np
 from puprior.base.arrays import Floats, Ints
 
 RECIPE = "rank profile 2"
+# The depths and the features' scales were set by hand. The shipped weights depend on them.
 DEPTHS = np.r_[0.01, 0.025, np.linspace(0.05, 0.9, 18), 0.925, 0.95, 0.97, 0.98, 0.99, 0.996, 1]
 MAX_LABELED, MAX_UNLABELED = 10_000, 30_000
-"""The largest simulated samples. Larger ones count as this large, which errs on the wide side."""
+"""The largest simulated samples. Larger ones count as this large, which widens the interval."""
 
 _MAX_RATIO = 2
 _DEEP = DEPTHS > 0.62
-_CAUTIONS = np.array([0.0, 0.5, 1.5, 4.0])
+_STANDARD_ERRORS = np.array([0.0, 0.5, 1.5, 4.0])
 
 
 def rank_profile(positives: Floats, unlabeled: Floats) -> Floats:
@@ -46,14 +47,14 @@ def network_inputs(profiles: Floats) -> Floats:
     """Spread profiles, one a row, into features of about unit size.
 
     Square roots make the sampling noise alike at small and large ratios. The rest follows from the
-    ratios, but a small network is slow to find it: the slopes between depths, cautious minima, and
-    the view from the bottom of the ranking, where the few negatives of a high prior show.
+    ratios, but a small network is slow to find it: the slopes between depths, the least ratio once
+    standard errors are added, and the ratios from the bottom of the ranking, for high priors.
     """
     ratios, n_p, n_u = np.hsplit(profiles.astype(np.float64), [-2, -1])
     roots = np.sqrt(np.minimum(ratios, _MAX_RATIO))
     slopes = np.diff(ratios * DEPTHS, axis=1) / np.diff(DEPTHS)
     noise = np.sqrt((roots**2 * (1 - DEPTHS) / n_p + 1 / n_u) / DEPTHS)
-    minima = [(roots + caution * noise).min(axis=1, keepdims=True) for caution in _CAUTIONS]
+    minima = [(roots + z * noise).min(axis=1, keepdims=True) for z in _STANDARD_ERRORS]
     from_top = np.hstack([roots, np.sqrt(slopes.clip(0, _MAX_RATIO)), *minima])
 
     depths = _ranks(n_p)[:, _DEEP] / (n_p + 1)

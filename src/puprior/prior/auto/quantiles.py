@@ -17,7 +17,8 @@ NORMAL_SCORES = np.linspace(-2.8, 2.8, 15)
 PROBABILITIES = ndtr(NORMAL_SCORES)
 """The network has one output for each."""
 MISFIT = 0.009
-"""Standard deviation, as an angle, allowed for real scores being unlike the simulated ones."""
+"""Standard deviation, as an angle, allowed for real scores being unlike the simulated ones.
+It was chosen on the development list."""
 
 
 def to_angle(alpha: Floats) -> Floats:
@@ -46,7 +47,7 @@ def median(angles: Floats) -> float:
 
 
 def interval(angles: Floats, level: float) -> tuple[float, float]:
-    """The shortest interval, widened by a margin that was chosen on the development list."""
+    """The shortest interval, widened by the margin for ``MISFIT``."""
     margin = -MISFIT * ndtri((1 - level) / 2)
     ends = to_angle(np.array(shortest_interval(angles, level)))
     low, high = from_angle(ends + np.array([-margin, margin])).tolist()
@@ -56,7 +57,7 @@ def interval(angles: Floats, level: float) -> tuple[float, float]:
 def shortest_interval(angles: Floats, level: float) -> tuple[float, float]:
     """The shortest interval of probability ``level`` that holds the median.
 
-    Overlap can only hide a lower alpha, so the law is skewed, and equal tails would waste width.
+    Overlapping classes make alpha look too high, never too low, so its distribution is skewed.
     """
     below = np.linspace(max(0, 0.5 - level), min(0.5, 1 - level), 41)
     lows, highs = quantiles(angles, below), quantiles(angles, np.minimum(below + level, 1))
