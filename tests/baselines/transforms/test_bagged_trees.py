@@ -9,7 +9,6 @@ from sklearn.tree import DecisionTreeRegressor
 
 from puprior.base.ranks import auc_pu
 from puprior.base.sampling import draw_bags
-from puprior.baselines.transforms import bagged_trees
 from puprior.baselines.transforms.bagged_trees import bin_features, tree_scores
 from puprior.baselines.transforms.holdout import draw_pool
 from tests.samples import gaussians
@@ -38,15 +37,14 @@ def best_trees_can_predict(codes, counts, labeled, point):
 @given(st.integers(0, 2**32 - 1), st.integers(1, 3), st.integers(2, 5))
 def test_a_tree_is_one_that_brute_force_could_grow(seed, d, levels):
     rng = np.random.default_rng(seed)
-    codes, starts = bin_features(rng.integers(levels, size=(40, d)), np.arange(40))
-    labeled = rng.random(40) < 0.4
-    counts = rng.integers(1, 4, size=40) * (np.arange(40) < 32)
-    tallies = (counts + (counts * labeled << 16)).astype(np.uint32)
-    rows, sums = np.arange(40, dtype=np.uint32), np.zeros(40)
-    bagged_trees._add_tree(codes, starts, tallies, rows[:32], rows[32:], seed, sums)
-    assert not sums[:32].any()
-    for row in range(32, 40):
-        assert sums[row] in best_trees_can_predict(codes, counts, labeled, codes[row])
+    X, labeled = rng.integers(levels, size=(40, d)), rng.random(40) < 0.4
+    bags = draw_bags(40, 2, np.random.default_rng(seed))
+    pool = draw_pool(labeled, 40, rng)
+    scores = tree_scores(X, pool, 2, np.random.default_rng(seed), n_jobs=1)
+    # A row that is in one bag gets the prediction of the other bag's tree alone.
+    for own, other in bags.astype(int), bags[::-1].astype(int):
+        for row in np.flatnonzero(own)[:4]:
+            assert scores[row] in best_trees_can_predict(X, other, labeled, X[row])
 
 
 def test_scores_agree_with_scikit_learn_on_the_same_bags():
@@ -62,13 +60,11 @@ def test_scores_agree_with_scikit_learn_on_the_same_bags():
 
 
 def test_ties_between_features_are_broken_evenly():
-    # Both features part the first two rows, and they disagree about the third.
-    codes, starts = bin_features(np.array([[0, 0], [1, 1], [0, 1]]), np.arange(3))
-    tallies = np.array([1, 1 + (1 << 16), 0], np.uint32)
-    rows, sums = np.arange(3, dtype=np.uint32), np.zeros(3)
-    for seed in np.random.default_rng(0).integers(2**32, size=1000):
-        bagged_trees._add_tree(codes, starts, tallies, rows[:2], rows[2:], seed, sums)
-    assert sums[2] / 1000 == pytest.approx(0.5, abs=0.05)
+    # Both features separate the labeled rows from the others, and they disagree about the last.
+    X = np.repeat([[0, 0], [1, 1], [0, 1]], [30, 30, 1], axis=0)
+    rng = np.random.default_rng(0)
+    scores = tree_scores(X, draw_pool(X[:, 0] == 1, len(X), rng), 3000, rng, n_jobs=1)
+    assert scores[-1] == pytest.approx(0.5, abs=0.05)
 
 
 def test_bins_keep_order_and_few_values_and_are_not_wasted_on_a_common_value():

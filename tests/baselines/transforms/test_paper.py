@@ -159,11 +159,10 @@ def test_rows_beyond_the_limit_get_calibrated_scores(monkeypatch, d):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"networks": 1}, "networks must be a whole number of at least 2, not 1"),
+        ({"networks": 1}, "networks .* 2, not 1"),
         ({"trees": 10.5}, "trees must be a whole number"),
         ({"folds": "5"}, "folds must be a whole number"),
-        ({"resamples": 0}, "resamples must be a whole number of at least 1"),
-        ({"device": "gpu"}, "device must be 'auto', 'cpu', 'cuda'"),
+        ({"device": "gpu"}, "device must be.*gpu"),
         ({"device": None}, "device must be"),
     ],
 )

@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from puprior.base.errors import InputError
 from puprior.base.ranks import auc_pu
 from puprior.baselines.transforms.selection import RankedScores, select
 
@@ -50,11 +49,3 @@ def test_equally_good_transforms_switch_about_one_time_in_twenty():
         for i in range(400)
     )
     assert 8 <= switches <= 34  # Holds 99.7 % of Binomial(400, 0.05).
-
-
-@pytest.mark.parametrize(
-    ("scores", "message"), [({}, "no scores"), ({"forest": noisy(1, 0)}, "Unknown transform")]
-)
-def test_unusable_scores_are_refused(scores, message):
-    with pytest.raises(InputError, match=message):
-        select(scores, LABELED)

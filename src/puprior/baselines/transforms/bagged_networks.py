@@ -3,7 +3,7 @@
 All members see the same batches, and a bag is a weight for every row.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from puprior.baselines.transforms.backend import Backend
 from puprior.baselines.transforms.batched_networks import Adam, Networks, backward, forward, initial
 from puprior.baselines.transforms.holdout import Pool, out_of_bag_mean
 
+# The validation share and the limits in epochs are the authors'. The rest were set by hand.
 VALIDATION_SHARE = 0.25
 BATCH_ROWS, MIN_BATCHES = 256, 4
 # Each limit holds in epochs and in steps: the first binds on small samples, the second on large.
@@ -25,17 +26,8 @@ MIN_GAIN = 1e-4
 # On the CPU, members train in groups whose hidden layers fit in the cache.
 _UNITS_AT_ONCE = 500
 
-
-class _Batch(NamedTuple):
-    rows: Any
-    labels: Any
-    fitting: Any
-    """Weights in the training loss, shape (members, 1, rows)."""
-    checking: Any
-    """Weights in the validation loss, likewise."""
-
-    def take(self, members: Any) -> "_Batch":
-        return self._replace(fitting=self.fitting[members], checking=self.checking[members])
+_Batch = tuple[Any, Any, Any, Any]
+"""Rows, labels, and weights of shape (members, 1, rows) in the training and validation losses."""
 
 
 def network_scores(
@@ -89,7 +81,7 @@ def _train(
     labels = labeled.astype(np.float32)
     parts = np.array_split(rng.permutation(len(rows)), max(MIN_BATCHES, len(rows) // BATCH_ROWS))
     batches = [
-        _Batch(put(rows[i]), put(labels[i]), put(fitting[:, None, i]), put(checking[:, None, i]))
+        (put(rows[i]), put(labels[i]), put(fitting[:, None, i]), put(checking[:, None, i]))
         for i in parts
     ]
 
@@ -111,8 +103,8 @@ def _train(
             break
         if not going.all():
             active, least, waited = active[going], least[going], waited[going]
-            optimiser.keep(put(going))
-            batches = [batch.take(put(going)) for batch in batches]
+            optimiser.keep(left := put(going))
+            batches = [(x, y, fit[left], check[left]) for x, y, fit, check in batches]
     return best
 
 
@@ -124,12 +116,12 @@ def _epoch(backend: Backend, optimiser: Adam, batches: list[_Batch]) -> tuple[Ne
     networks = optimiser.networks
     totals = Networks(*map(backend.xp.zeros_like, networks))
     loss = backend.xp.zeros_like(networks.bias)
-    for batch in batches:
-        activations, errors = forward(backend, networks, batch.rows)
-        errors -= batch.labels
-        loss += (errors * errors) @ batch.checking.mT
-        errors *= batch.fitting
-        optimiser.step(backward(backend, networks, batch.rows, activations, errors))
+    for rows, labels, fitting, checking in batches:
+        activations, errors = forward(backend, networks, rows)
+        errors -= labels
+        loss += (errors * errors) @ checking.mT
+        errors *= fitting
+        optimiser.step(backward(backend, networks, rows, activations, errors))
         for total, weights in zip(totals, networks, strict=True):
             total += weights
     return Networks(*(total / len(batches) for total in totals)), backend.get(loss).ravel()

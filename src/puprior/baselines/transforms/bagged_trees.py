@@ -15,6 +15,7 @@ from puprior.base.sampling import draw_bags
 from puprior.baselines.transforms.holdout import Pool, out_of_bag_mean
 
 # A node costs time in proportion to the number of cells, so wide data gets fewer bins a feature.
+# The limits were set by hand.
 CELLS = 2048
 MIN_BINS, MAX_BINS = 64, 256
 
@@ -23,7 +24,7 @@ _ROWS = 0xFFFF
 _LABELED_SHIFT = 16
 # The smaller child is split first, so no more nodes wait than a bag's size has bits.
 _STACK = 18
-# Steps of 2**32 over the golden ratio spread evenly; being odd, they can be counted back.
+# Fibonacci hashing, to break ties. The multiplier is odd, so the hash can be inverted.
 _STRIDE = 0x9E3779B9
 _STRIDE_INVERSE = pow(_STRIDE, -1, 2**32)
 
@@ -78,7 +79,7 @@ def _upper_edges(column: Floats, bins: int) -> Floats:
     values, counts = np.unique(column, return_counts=True)
     if len(values) <= bins:
         return values[:-1]
-    # Count a very common value as just one bin's worth, or it would use up most of the quantiles.
+    # Cap each value's count at the size of one bin, or a common one would use up the quantiles.
     mass = counts.astype(float)
     for _ in range(20):
         mass = np.minimum(mass, mass.sum() / bins)
@@ -113,9 +114,8 @@ def _add_tree(
             feature += 1
         code = cell - starts[feature]
         cut = first + _partition(bag[first:last], codes, feature, code)
-        cut_scored = first_scored + _partition(
-            scored[first_scored:last_scored], codes, feature, code
-        )
+        to_score = scored[first_scored:last_scored]
+        cut_scored = first_scored + _partition(to_score, codes, feature, code)
         small = (first, cut, first_scored, cut_scored, np.int64(histogram[cell]))
         large = (cut, last, cut_scored, last_scored, tally - small[4])
         if cut - first > last - cut:

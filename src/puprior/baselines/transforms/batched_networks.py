@@ -12,6 +12,7 @@ from puprior.base.arrays import Floats
 from puprior.baselines.transforms.backend import Backend
 from puprior.baselines.transforms.network_passes import MEMORY, MOMENTUM
 
+# The learning rates and the initial weights' spread were tuned by hand.
 RATE = 0.02
 FIRST_LAYER_RATE = 0.25
 """Divided by the root of the number of inputs, so that a step moves a unit alike at any width."""
@@ -79,9 +80,8 @@ class Adam:
         momentum, memory = float(MOMENTUM), float(MEMORY)
         sum_weight = (1 - momentum**self._steps) / (1 - momentum)
         square_weight = (1 - memory**self._steps) / (1 - memory)
-        for *arrays, rate in zip(
-            self.networks, gradients, self._sums, self._squares, self._rates, strict=True
-        ):
+        layers = zip(self.networks, gradients, self._sums, self._squares, self._rates, strict=True)
+        for *arrays, rate in layers:
             self._backend.passes.adam_step(*arrays, rate * square_weight**0.5 / sum_weight)
 
     def keep(self, members: Any) -> None:

@@ -8,6 +8,7 @@ from scipy import sparse
 from puprior.base.arrays import Floats, Ints, Matrix
 from puprior.base.kernels import kernel
 
+# The tolerance is LIBSVM's default. The limits on work were set by hand.
 TOLERANCE = 0.001
 """Largest violation of the optimality conditions, in units of the margin."""
 MAX_SWEEPS = 300
@@ -32,24 +33,16 @@ class Design(NamedTuple):
     """The kernel of every row with itself."""
 
 
-def feature_design(X: Matrix) -> Design:
-    """For the kernel x . y of dense or CSR rows."""
-    if not sparse.issparse(X):
-        return _dense_design(_DENSE, X, np.einsum("ij,ij->i", X, X))
-    diagonal = np.asarray(X.multiply(X).sum(axis=1), np.float64).ravel()
-    data, indices = X.data.astype(np.float32), X.indices.astype(np.uint32)
-    return Design(_SPARSE, X.shape[1], data, indices, X.indptr.astype(np.uint64), diagonal)
-
-
-def kernel_design(kernel: Floats) -> Design:
-    return _dense_design(_KERNEL, kernel, kernel.diagonal())
-
-
-def _dense_design(layout: int, rows: Floats, diagonal: Floats) -> Design:
-    n_rows, width = rows.shape
-    data = np.ascontiguousarray(rows, np.float32).ravel()
-    indptr = np.arange(n_rows + 1, dtype=np.uint64) * np.uint64(width)
-    return Design(layout, width, data, np.empty(0, np.uint32), indptr, diagonal.astype(np.float64))
+def lay_out(X: Matrix, is_kernel: bool = False) -> Design:
+    """From a kernel matrix, or from dense or CSR rows for the kernel x . y."""
+    if sparse.issparse(X):
+        diagonal = np.asarray(X.multiply(X).sum(axis=1), np.float64).ravel()
+        data, indices = X.data.astype(np.float32), X.indices.astype(np.uint32)
+        return Design(_SPARSE, X.shape[1], data, indices, X.indptr.astype(np.uint64), diagonal)
+    diagonal = (X.diagonal() if is_kernel else np.einsum("ij,ij->i", X, X)).astype(np.float64)
+    data, indices = np.ascontiguousarray(X, np.float32).ravel(), np.empty(0, np.uint32)
+    indptr = np.arange(len(X) + 1, dtype=np.uint64) * np.uint64(X.shape[1])
+    return Design(_KERNEL if is_kernel else _DENSE, X.shape[1], data, indices, indptr, diagonal)
 
 
 def solve(design: Design, signs: Floats, costs: Floats, seed: int) -> tuple[Floats, Floats, float]:
@@ -66,38 +59,24 @@ def solve(design: Design, signs: Floats, costs: Floats, seed: int) -> tuple[Floa
         The sum of coefficient times row of the design.
     bias
     """
-    coefficients, combination = np.zeros(len(signs)), np.zeros(design.width, np.float32)
     rows = np.flatnonzero(costs)
     # The constraint's penalty acts as one more feature, here a tenth of a typical squared length.
-    stiffness = 0.1 / costs[rows].min()
-    bias = _descend(
-        design, rows, signs, costs, stiffness, TOLERANCE, seed, coefficients, combination
-    )
-    return coefficients, combination, bias
+    return _descend(design, rows, signs, costs, 0.1 / costs[rows].min(), seed)
 
 
 @kernel()
 def _descend(
-    design: Design,
-    rows: Ints,
-    signs: Floats,
-    costs: Floats,
-    stiffness: float,
-    tolerance: float,
-    seed: int,
-    coefficients: Floats,
-    combination: Floats,
-) -> float:
-    """Fill ``coefficients`` and ``combination``, and return the bias.
+    design: Design, rows: Ints, signs: Floats, costs: Floats, stiffness: float, seed: int
+) -> tuple[Floats, Floats, float]:
+    """Sweep over the first ``n_active`` of ``rows``.
 
-    Sweeps visit the first ``n_active`` of ``rows``. The others have been set aside, and are
-    reviewed when the active ones converge or have had a set amount of work.
+    The others have been set aside, and are reviewed when the active ones converge or have had a
+    set amount of work.
     """
-    layout, _, data, indices, indptr, diagonal = design
-    multiplier, imbalance = 0.0, 0.0
-    n_active, slack, work = len(rows), np.inf, 0
-    next_review = 0
-    negligible = tolerance
+    layout, width, data, indices, indptr, diagonal = design
+    coefficients, combination = np.zeros(len(signs)), np.zeros(width, np.float32)
+    multiplier, imbalance, negligible = 0.0, 0.0, TOLERANCE
+    n_active, slack, work, next_review = len(rows), np.inf, 0, 0
     while work < MAX_SWEEPS * len(rows):
         complete = n_active == len(rows)
         work += n_active + 1
@@ -131,36 +110,30 @@ def _descend(
                 worst = max(worst, abs(gradient))
                 moved = min(max(dual - gradient / (diagonal[row] + stiffness), 0.0), cost)
                 coefficients[row] = sign * moved
-                imbalance += sign * (moved - dual)
-                _add(
-                    layout,
-                    data,
-                    indices,
-                    start,
-                    stop,
-                    np.float32(sign * (moved - dual)),
-                    combination,
-                )
+                step = sign * (moved - dual)
+                imbalance += step
+                _add(layout, data, indices, start, stop, np.float32(step), combination)
             rows[i], rows[kept] = rows[kept], row
             kept += 1
 
         multiplier += stiffness * imbalance
         worst = max(worst, abs(stiffness * imbalance), negligible)
         if layout == _KERNEL:
-            # Here a step costs far more than a look, so the smallest steps wait their turn.
-            negligible = max(tolerance, worst / 10)
-        if worst > tolerance and work < next_review:
+            # Updating a row costs far more than checking it here, so small updates are put off.
+            negligible = max(TOLERANCE, worst / 10)
+        if worst > TOLERANCE and work < next_review:
             n_active, slack = kept, worst
-        elif complete and worst <= tolerance:
+        elif complete and worst <= TOLERANCE:
             # With no row on the margin a range of biases is optimal; folds agree on its middle.
-            return (lowest + highest) / 2
+            return coefficients, combination, (lowest + highest) / 2
         else:
-            n_active, slack = len(rows), max(worst, 2 * tolerance)
-    return multiplier
+            n_active, slack = len(rows), max(worst, 2 * TOLERANCE)
+    return coefficients, combination, multiplier
 
 
-# Sums may be reordered here, or the loop would not use vector instructions.
-@kernel(fastmath={"reassoc", "contract"})
+# Sums may be reordered here, or the loop would not use vector instructions. Unless it is inlined,
+# a fresh compilation and Numba's cache run two copies of it, which may round differently.
+@kernel(fastmath={"reassoc", "contract"}, forceinline=True)
 def _dot(layout: int, data: Floats, indices: Ints, start: int, stop: int, weights: Floats) -> float:
     total = np.float32(0)
     if layout == _SPARSE:

@@ -54,13 +54,10 @@ def draw_pool(
     twin = twin_of_unit[units]
     twin[rows] = np.arange(len(rows))
     inside = None if groups is None else np.unique(groups[rows], return_inverse=True)[1]
-    return Pool(rows, labeled[rows], twin, _odds(labeled) / _odds(labeled[rows]), inside)
+    overall, pooled = (float(s.sum() / (~s).sum()) for s in (labeled, labeled[rows]))
+    return Pool(rows, labeled[rows], twin, overall / pooled, inside)
 
 
 def out_of_bag_mean(sums: Floats, bags: Ints, pool: Pool) -> Floats:
     """Divide each row's sum of predictions by the number of members that scored it."""
     return sums / (bags == 0).sum(axis=0)[pool.twin]
-
-
-def _odds(labeled: Mask) -> float:
-    return float(labeled.sum() / (~labeled).sum())

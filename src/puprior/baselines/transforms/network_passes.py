@@ -9,6 +9,7 @@ import numpy as np
 from puprior.base.arrays import Floats
 from puprior.base.kernels import kernel
 
+# Adam's beta1, beta2 and epsilon. They are Kingma and Ba's, but beta2 was lowered by hand.
 MOMENTUM, MEMORY, EPSILON = np.float32(0.9), np.float32(0.99), np.float32(1e-8)
 
 # Just short of where the fraction in _tanh reaches 1.

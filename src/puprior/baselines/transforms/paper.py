@@ -24,10 +24,9 @@ Departures from the paper and its authors' programs:
   complexity is that in which the paper lists how often each transform won.
 """
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -35,7 +34,8 @@ from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, zscore
 from puprior.base.checks import check_count
-from puprior.base.errors import InputError, NotApplicable, unknown, use_method
+from puprior.base.devices import check_device
+from puprior.base.errors import NotApplicable, unknown, use_method
 from puprior.base.sampling import fewest_groups
 from puprior.base.seeds import derive_seed
 from puprior.baselines.transforms.backend import find_backend
@@ -47,9 +47,9 @@ from puprior.baselines.transforms.svm import svm_scores
 TRANSFORMS = ("svm_linear", "net_1", "net_5", "net_25", "svm_quadratic", "trees")
 """Simplest first: the order in which selection meets them."""
 
+# These limits on memory and time were set by hand.
 MAX_DENSE_CELLS = 100_000_000
 """A larger sparse matrix stays sparse, however narrow it is."""
-
 # Most rows to train on. The quadratic SVM may hold a square matrix of that side.
 MAX_ROWS = 50_000
 MAX_QUADRATIC_ROWS = 12_000
@@ -70,8 +70,6 @@ class Sizes:
         Members of the ensemble of trees.
     folds
         Cross-validation folds of the two SVMs.
-    resamples
-        Bootstrap samples of each comparison during selection.
     device
         Where the networks train: "cpu", "cuda", "cuda:N", or "auto" for a GPU if torch sees one.
     """
@@ -79,20 +77,13 @@ class Sizes:
     networks: int = 100
     trees: int = 1000
     folds: int = 10
-    resamples: int = 1000
     device: str = "auto"
 
     def __post_init__(self) -> None:
         # With one member or one fold, no model could both learn from a row and leave it out.
         for name in ("networks", "trees", "folds"):
             check_count(getattr(self, name), name, least=2)
-        check_count(self.resamples, "resamples")
-        if not (
-            isinstance(self.device, str) and re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)
-        ):
-            raise InputError(
-                f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {self.device!r}."
-            )
+        check_device(self.device)
 
 
 PAPER_SIZES = Sizes()
@@ -111,8 +102,9 @@ def score_all(
     seed: int = 0,
     n_jobs: int = 1,
     groups: Ints | None = None,
+    only: str | None = None,
 ) -> dict[str, Floats]:
-    """Score the rows with every transform that applies.
+    """Score the rows with every transform that applies, or with ``only`` that one.
 
     Parameters
     ----------
@@ -128,18 +120,38 @@ def score_all(
     dict
         By name, simplest first: each row's Pr(labeled | x) from models that never saw its label.
     """
-    return _score(applicable(X), X, labeled, sizes, seed, n_jobs, groups)
+    names = applicable(X) if only is None else (only,)
+    if fewest_groups(labeled, groups) < 2:
+        raise NotApplicable(
+            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows in different "
+            f"groups, not {labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method "
+            f"that reads the features, such as {use_method('distcurve_raw')}."
+        )
+    X = X if _stays_sparse(X) else dense(X)
+    varies = dense(X.max(axis=0)) > dense(X.min(axis=0))
+    if not varies.any():
+        return {name: np.full(len(labeled), labeled.mean()) for name in names}
+    X = X if sparse.issparse(X) or varies.all() else X[:, varies]
+    scaled = cache(lambda: _scale(X))  # the trees do without this copy
+
+    def score(name: str) -> Floats:
+        rng, quadratic = generator(name, seed), name == "svm_quadratic"
+        pool = draw_pool(labeled, MAX_QUADRATIC_ROWS if quadratic else MAX_ROWS, rng, groups)
+        if name == "trees":
+            scores = tree_scores(X, pool, sizes.trees, rng, n_jobs)
+        elif name in _HIDDEN_UNITS:
+            hidden, backend = _HIDDEN_UNITS[name], find_backend(sizes.device)
+            scores = network_scores(scaled(), pool, hidden, sizes.networks, backend, rng, n_jobs)
+        else:
+            scores = svm_scores(scaled(), pool, 2 if quadratic else 1, sizes.folds, rng, n_jobs)
+        return pool.rescale(scores)
+
+    # BLAS threads would change the order of sums, and so the scores.
+    with threadpool_limits(1, "blas"):
+        return {name: score(name) for name in names}
 
 
-def score_one(
-    name: str,
-    X: Matrix,
-    labeled: Mask,
-    *,
-    sizes: Sizes = PAPER_SIZES,
-    seed: int = 0,
-    n_jobs: int = 1,
-) -> Floats:
+def score_one(name: str, X: Matrix, labeled: Mask, **settings: Any) -> Floats:
     """The entry ``name`` of :func:`score_all`, without the work for the others."""
     if name not in TRANSFORMS:
         raise unknown("transform", name, TRANSFORMS)
@@ -148,7 +160,7 @@ def score_one(
             f"The transform {name!r} needs dense rows, and this sparse matrix of {X.shape[0]:,} x "
             f"{X.shape[1]:,} is too large to be made dense. Use 'svm_linear'."
         )
-    return _score([name], X, labeled, sizes, seed, n_jobs)[name]
+    return score_all(X, labeled, only=name, **settings)[name]
 
 
 def generator(name: str, seed: int) -> np.random.Generator:
@@ -156,84 +168,20 @@ def generator(name: str, seed: int) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, "transform", name))
 
 
-def _score(
-    names: Sequence[str],
-    X: Matrix,
-    labeled: Mask,
-    sizes: Sizes,
-    seed: int,
-    n_jobs: int,
-    groups: Ints | None = None,
-) -> dict[str, Floats]:
-    if fewest_groups(labeled, groups) < 2:
-        raise NotApplicable(
-            "Out-of-sample scores need at least 2 labeled and 2 unlabeled rows in different "
-            f"groups, not {labeled.sum():,} and {(~labeled).sum():,}. Add rows, or use a method "
-            f"that reads the features, such as {use_method('distcurve_raw')}."
-        )
-    features = _Features(X)
-    if features.constant:
-        return {name: np.full(len(labeled), labeled.mean()) for name in names}
-    # BLAS threads would change the order of sums, and so the scores.
-    with threadpool_limits(1, "blas"):
-        return {
-            name: _transform(name, features, labeled, sizes, seed, n_jobs, groups) for name in names
-        }
-
-
-class _Features:
-    """The columns that vary, as given and z-scored. Wide sparse input stays as it is."""
-
-    def __init__(self, X: Matrix) -> None:
-        if _stays_sparse(X):
-            self.raw = X
-            self.constant = (X.max(axis=0) != X.min(axis=0)).nnz == 0
-        else:
-            X = dense(X)
-            varies = X.max(axis=0) > X.min(axis=0)
-            self.raw = X if varies.all() else X[:, varies]
-            self.constant = not varies.any()
-
-    @cached_property
-    def scaled(self) -> Matrix:
-        if sparse.issparse(self.raw):
-            # One factor for all columns changes no score, and keeps the values within float32.
-            return self.raw / np.abs(self.raw.data).max()
-        scaled = np.empty(self.raw.shape, np.float32)
-        for start in range(0, scaled.shape[1], _COLUMNS_AT_ONCE):
-            columns = slice(start, start + _COLUMNS_AT_ONCE)
-            block = np.ascontiguousarray(self.raw[:, columns], np.float64)
-            # Squares of very large or very small values would leave the range of a float.
-            scaled[:, columns] = zscore(block / np.abs(block).max(axis=0))
-        return scaled
-
-
-def _transform(
-    name: str,
-    features: _Features,
-    labeled: Mask,
-    sizes: Sizes,
-    seed: int,
-    n_jobs: int,
-    groups: Ints | None,
-) -> Floats:
-    rng = generator(name, seed)
-    pool = draw_pool(
-        labeled, MAX_QUADRATIC_ROWS if name == "svm_quadratic" else MAX_ROWS, rng, groups
-    )
-    if name == "trees":
-        scores = tree_scores(features.raw, pool, sizes.trees, rng, n_jobs)
-    elif name in _HIDDEN_UNITS:
-        hidden, backend = _HIDDEN_UNITS[name], find_backend(sizes.device)
-        scores = network_scores(features.scaled, pool, hidden, sizes.networks, backend, rng, n_jobs)
-    else:
-        degree = 1 if name == "svm_linear" else 2
-        scores = svm_scores(features.scaled, pool, degree, sizes.folds, rng, n_jobs)
-    return pool.rescale(scores)
+def _scale(X: Matrix) -> Matrix:
+    """Z-scores in float32, or a sparse matrix divided by its largest value."""
+    if sparse.issparse(X):
+        # One factor for all columns changes no score, and keeps the values within float32.
+        return X / np.abs(X.data).max()
+    scaled = np.empty(X.shape, np.float32)
+    for start in range(0, X.shape[1], _COLUMNS_AT_ONCE):
+        columns = slice(start, start + _COLUMNS_AT_ONCE)
+        block = np.ascontiguousarray(X[:, columns], np.float64)
+        # Squares of very large or very small values would leave the range of a float.
+        scaled[:, columns] = zscore(block / np.abs(block).max(axis=0))
+    return scaled
 
 
 def _stays_sparse(X: Matrix) -> bool:
-    n_rows, n_columns = X.shape
-    return sparse.issparse(X) and (
-        n_columns > MAX_DENSE_COLUMNS or n_rows * n_columns > MAX_DENSE_CELLS
-    )
+    n, d = X.shape
+    return sparse.issparse(X) and (d > MAX_DENSE_COLUMNS or n * d > MAX_DENSE_CELLS)

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask, fill_missing
-from puprior.base.checks import check_count
-from puprior.base.errors import InputError, unknown
 from puprior.base.parallel import progress
 from puprior.base.sampling import bootstrap_counts
 from puprior.base.seeds import derive_seed
@@ -15,7 +13,8 @@ from puprior.baselines.transforms.paper import TRANSFORMS, Sizes, score_all
 from puprior.data.object import Data
 from puprior.scoring.ranking import Ranking, Source
 
-SIGNIFICANCE = 0.05
+# The paper's test.
+SIGNIFICANCE, RESAMPLES = 0.05, 1000
 
 
 def selected_ranking(data: Data, seed: int, n_jobs: int, device: str) -> Ranking:
@@ -30,7 +29,7 @@ def select(
     scores: Mapping[str, Floats],
     labeled: Mask,
     *,
-    resamples: int = Sizes.resamples,
+    resamples: int = RESAMPLES,
     seed: int = 0,
     groups: Ints | None = None,
 ) -> str:
@@ -50,16 +49,18 @@ def select(
     groups
         Rows that are resampled together.
     """
-    check_count(resamples, "resamples")
-    for name in scores:
-        if name not in TRANSFORMS:
-            raise unknown("transform", name, TRANSFORMS)
-    if not scores:
-        raise InputError("There are no scores to select from. Pass the result of score_all.")
-    best, *challengers = (name for name in TRANSFORMS if name in scores)
+    units = np.arange(len(labeled)) if groups is None else groups
+    sides = [np.unique(units[side], return_inverse=True) for side in (labeled, ~labeled)]
+    best, *challengers = sorted(scores, key=TRANSFORMS.index)
     for name in challengers:
-        rng = np.random.default_rng(derive_seed(seed, "selection", name))
-        if _beats(scores[name], scores[best], labeled, groups, resamples, rng):
+        rng, failures = np.random.default_rng(derive_seed(seed, "selection", name)), 0
+        new, old = RankedScores(scores[name], labeled), RankedScores(scores[best], labeled)
+        for _ in progress(range(resamples), "Selecting a transform"):
+            counts = [bootstrap_counts(len(distinct), rng)[of_row] for distinct, of_row in sides]
+            failures += new.wins(*counts) <= old.wins(*counts)
+            if failures / resamples >= SIGNIFICANCE:
+                break
+        else:
             best = name
     return best
 
@@ -77,23 +78,3 @@ class RankedScores:
         """Over all pairs of a labeled and an unlabeled row: 2 if ordered rightly, 1 if tied."""
         running = np.concatenate([[0], unlabeled_counts[self._order].cumsum()])
         return int(labeled_counts @ (running[self._below] + running[self._not_above]))
-
-
-def _beats(
-    challenger: Floats,
-    incumbent: Floats,
-    labeled: Mask,
-    groups: Ints | None,
-    resamples: int,
-    rng: np.random.Generator,
-) -> bool:
-    new, old = RankedScores(challenger, labeled), RankedScores(incumbent, labeled)
-    units = np.arange(len(labeled)) if groups is None else groups
-    sides = [np.unique(units[side], return_inverse=True) for side in (labeled, ~labeled)]
-    failures = 0
-    for _ in progress(range(resamples), "Selecting a transform"):
-        counts = [bootstrap_counts(len(distinct), rng)[of_row] for distinct, of_row in sides]
-        failures += new.wins(*counts) <= old.wins(*counts)
-        if failures / resamples >= SIGNIFICANCE:
-            return False
-    return True

@@ -1,7 +1,6 @@
 """Cross-validated SVMs with the kernel (x . y + 1) ** degree, and Platt's correction."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -14,12 +13,10 @@ from puprior.base.sampling import draw_folds, fewest_groups
 from puprior.baselines.transforms import hinge
 from puprior.baselines.transforms.holdout import Pool
 
-# Degree-2 features are written out while there are this many rows to each. Beyond that the kernel
-# matrix is faster: its rows are longer, but are read only when a coefficient changes.
+# With fewer rows than this to each degree-2 feature, the kernel matrix is faster than the features:
+# its rows are longer, but are read only when a coefficient changes. Set by hand, from timings.
 ROWS_PER_FEATURE = 8
-
-_BLOCK_CELLS = 2**22
-_MIN_SLOPE = 1e-3
+_BLOCK_CELLS, _MIN_SLOPE = 2**22, 1e-3  # set by hand
 
 
 def svm_scores(
@@ -43,13 +40,13 @@ def decision_values(
     train = X if len(pool.rows) == X.shape[0] else X[pool.rows]
     n_rows, width = train.shape
     use_kernel = degree == 2 and ROWS_PER_FEATURE * width * (width + 3) // 2 > n_rows
-    expand: Callable[[Matrix], Matrix]
-    if use_kernel:
-        expand = partial(quadratic_kernel, Y=train)
-        design = hinge.kernel_design(expand(train))
-    else:
-        expand = quadratic_features if degree == 2 else lambda rows: rows
-        design = hinge.feature_design(expand(train))
+
+    def expand(rows: Matrix) -> Matrix:
+        if use_kernel:
+            return quadratic_kernel(rows, train)
+        return quadratic_features(rows) if degree == 2 else rows
+
+    design = hinge.lay_out(expand(train), use_kernel)
     cost = 1 / (np.sqrt(design.diagonal).mean() ** 2 or 1.0)
     signs = np.where(pool.labeled, 1.0, -1.0)
     seeds = rng.integers(2**32, size=fold.max() + 1)
@@ -58,8 +55,7 @@ def decision_values(
 
     def hold_out(k: int) -> None:
         labeled, unlabeled = pool.labeled & (fold != k), ~pool.labeled & (fold != k)
-        weights = unlabeled + labeled * (unlabeled.sum() / labeled.sum())
-        costs = cost * weights
+        costs = cost * (unlabeled + labeled * (unlabeled.sum() / labeled.sum()))
         coefficients, combination, bias = hinge.solve(design, signs, costs, seeds[k])
         rows = np.flatnonzero(fold_of_row == k)
         if use_kernel:
