@@ -83,14 +83,16 @@ def test_a_cut_on_the_values_splits_as_its_code_does(column, code):
         np.testing.assert_array_equal(column > bins.cuts[0, code], codes >= code)
 
 
-def test_summary_keeps_a_telling_column_and_none_that_differs_by_chance():
+def test_summary_keeps_an_informative_column_and_none_that_differs_by_chance():
     rng = np.random.default_rng(0)
     labeled = np.arange(1000) < 100
-    telling = rng.random(1000) < np.where(labeled, 0.6, 0.1)
-    X = sparse.hstack([sparse.random(1000, 3000, 0.005, random_state=0), telling[:, None]], "csr")
+    informative = rng.random(1000) < np.where(labeled, 0.6, 0.1)
+    X = sparse.hstack(
+        [sparse.random(1000, 3000, 0.005, random_state=0), informative[:, None]], "csr"
+    )
     codes = views_of(X, labeled, rng).codes
     assert codes.shape[1] == views.COMPONENTS + 1
-    assert ((codes[:, -1] > codes[:, -1].min()) == telling).all()
+    assert ((codes[:, -1] > codes[:, -1].min()) == informative).all()
 
 
 def test_label_loss_is_the_log_loss_and_has_its_derivatives():
@@ -113,20 +115,21 @@ def test_network_gradient_matches_finite_differences():
         return (sides[0].mean() + sides[1].mean()) / 2 + 0.3 * decayed @ decayed / 2
 
     slope = np.empty_like(weights)
-    gradient(weights, batch, 0.3, slope, np.empty((192, 64)))
+    # Run as Python: only this test needs the kernel in double precision.
+    gradient.py_func(weights, batch, 0.3, slope, np.empty((192, 64)))
     assert slope == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
 
 
 def plain_tree(bins, slopes, curvatures, depth):
     """The leaf value of each row, by trying every split."""
 
-    def worth(rows):
+    def score(rows):
         return slopes[rows].sum() ** 2 / (curvatures[rows].sum() + boosting.DAMPING)
 
     values = np.full(len(bins), slopes.sum() / (curvatures.sum() + boosting.DAMPING))
     splits = [column <= value for column in bins.T for value in np.unique(column)]
-    left = max(splits, key=lambda left: worth(left) + worth(~left))
-    if depth and worth(left) + worth(~left) > worth(slice(None)) + 1e-9:
+    left = max(splits, key=lambda left: score(left) + score(~left))
+    if depth and score(left) + score(~left) > score(slice(None)) + 1e-9:
         for side in left, ~left:
             values[side] = plain_tree(bins[side], slopes[side], curvatures[side], depth - 1)
     return values

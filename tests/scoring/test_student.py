@@ -65,7 +65,7 @@ def test_screening_orders_columns_by_pearsons_correlation():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("width", [4, 700])
-def test_sparse_missing_and_wild_values_are_learned_and_scored(width):
+def test_sparse_missing_and_extreme_values_are_learned_and_scored(width):
     rng = np.random.default_rng(0)
     X = np.where(rng.random((900, width)) < 0.02, holey(rng, (900, width)), 0)
     y = rng.random(900) < 0.4

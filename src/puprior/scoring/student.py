@@ -1,7 +1,7 @@
 """The small model that carries out-of-sample probabilities over to new rows.
 
-It learns those probabilities, not the labels. They are far less noisy, and a hidden positive's
-own label never pulls it down, so the model's answers hold on its training rows too.
+It is distilled from those probabilities, which are far less noisy than labels. A hidden positive's
+missing label does not lower its target, so the predictions hold for the training rows too.
 """
 
 from functools import partial
@@ -23,6 +23,7 @@ from puprior.scoring.stack.boosting import Boosted, fit_boosted
 from puprior.scoring.stack.linear import fit_ridge
 from puprior.scoring.stack.link import soft_loss
 
+# These were set by hand.
 TREES = 150
 MAX_TREE_COLUMNS = 200
 TAIL = 0.005
@@ -46,7 +47,8 @@ class Linear(NamedTuple):
         return self.tamed(X) @ self.weights + self.bias
 
     def tamed(self, X: Matrix) -> Matrix:
-        return _tame(X, self.low, self.high, self.fill)
+        """``X`` with gaps filled and outliers clipped, as the weights expect it."""
+        return _fill_and_clip(X, self.low, self.high, self.fill)
 
 
 class Student(NamedTuple):
@@ -64,9 +66,8 @@ class Student(NamedTuple):
         levels = np.linspace(0, 1, QUANTILES)
         knots = np.quantile(_log_odds(self.linear, self.boosted, X, 1)[rows], levels)
         knots, firsts = np.unique(knots, return_index=True)
-        return self._replace(
-            calibration=Calibration(knots, np.quantile(probabilities[rows], levels)[firsts])
-        )
+        values = np.quantile(probabilities[rows], levels)[firsts]
+        return self._replace(calibration=Calibration(knots, values))
 
 
 def fit_student(
@@ -83,8 +84,8 @@ def fit_student(
     ``weights`` are those of :func:`.calibrate`.
     """
     linear, boosted = fit_log_odds(X, labeled, targets, seed)
-    # The fitted log-odds are too cautious, since they average over the targets' noise. Calibrated
-    # again on the labels that shaped those targets, they are too sure. Their mean beats both.
+    # The fitted log-odds are underconfident, as they average over the targets' noise. Calibrated
+    # on the labels behind those targets, they are overconfident. The mean is better than either.
     knots, sure = calibrate(_log_odds(linear, boosted, X, n_jobs), labeled, alpha, weights=weights)
     return Student(linear, boosted, Calibration(knots, (expit(knots) + sure) / 2))
 
@@ -112,7 +113,7 @@ def fit_linear(X: Matrix, targets: Floats) -> Linear:
     else:
         low, fill, high = np.quantile(filled, [TAIL, 0.5, 1 - TAIL], axis=0, method="nearest")
     low, fill, high = np.clip([low, fill, high], -LARGEST, LARGEST)
-    X = _tame(X, low, high, fill)
+    X = _fill_and_clip(X, low, high, fill)
     spread = SPARSE_SPREAD * np.maximum(high - low, 1) if is_sparse else X.std(axis=0)
     scale = np.divide(1, spread, out=np.zeros(len(low)), where=(high > low) & (spread > 1e-30))
     centre = np.zeros(len(low)) if is_sparse else X.mean(axis=0)
@@ -153,7 +154,7 @@ def _log_odds(linear: Linear, boosted: Boosted, X: Matrix, n_jobs: int | None) -
     return np.concatenate(thread_map(score, row_slices(X), n_jobs)).round(7)
 
 
-def _tame(X: Matrix, low: Floats, high: Floats, fill: Floats) -> Matrix:
+def _fill_and_clip(X: Matrix, low: Floats, high: Floats, fill: Floats) -> Matrix:
     """Fill and clip, then move each column so that a 0 stays 0 and a sparse matrix sparse."""
     is_sparse = sparse.issparse(X)
     values, at = (X.data, X.indices) if is_sparse else (X, slice(None))

@@ -3,10 +3,10 @@
 The rows are dealt into folds. Each model is fitted to a capped sample of the other folds and
 scores one, at several strengths of regularisation. The blend takes the best strength of each.
 
-Each model earns its time: on the development list, the ranking's AUC falls by 0.004 without the
-network or the trees, and by 0.001 without the linear model. A second round without the likely
-positives would double the time, and lowers the error at middling priors only by raising it at high
-ones.
+The settings were chosen on the development list, ``data/development.yaml``. There the ranking's AUC
+falls by 0.004 without the network or the trees, and by 0.001 without the linear model. A second
+round without the likely positives would double the time, and lowers the error at middling priors
+only by raising it at high ones.
 """
 
 from collections.abc import Callable, Sequence
@@ -94,7 +94,7 @@ def stacked_scores(
             predictors = model(train, labeled[fold.train], own_rng)
             return predictors, fold.scores(predictors, sampled, sample) / rounds
 
-        # The models take turns, because two linear fits would wait for each other's Python code.
+        # Tasks alternate between models, as two linear fits at once would compete for the GIL.
         fits = thread_map(fit, product(range(len(folds)), models), n_jobs, "Fitting models")
         by_model = [fits[at :: len(models)] for at in range(len(models))]
         candidates = [np.sum([lines for _, lines in own], axis=0) for own in by_model]

@@ -1,13 +1,14 @@
 """Columns reduced to ranks of one byte, which the trees split and the other models look up."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Matrix
+from puprior.base.arrays import Floats, Ints, Matrix
 
 CODES = 256
 
@@ -29,41 +30,30 @@ class Bins(NamedTuple):
     def codes(self, X: Matrix) -> NDArray[np.uint8]:
         """Of a dense or CSR matrix."""
         codes = np.empty(X.shape[::-1], np.uint8)
-        if not sparse.issparse(X):
-            for line, column, cuts in zip(codes, X.T, self.cuts, strict=True):
-                line[:] = _codes(column, cuts)
-            return np.ascontiguousarray(codes.T)
-        X, codes[:] = X.tocsc(), (self.cuts[:, 1:] < 0).sum(axis=1)[:, None]
-        for j, line in enumerate(codes):
-            stored = slice(*X.indptr[j : j + 2])
-            line[X.indices[stored]] = _codes(X.data[stored], self.cuts[j])
+        codes[:] = (self.cuts[:, 1:] < 0).sum(axis=1)[:, None]  # of the zeros that are not stored
+        for line, (rows, values), cuts in zip(codes, _stored_columns(X), self.cuts, strict=True):
+            line[rows] = np.where(np.isnan(values), 0, cuts[1:].searchsorted(values))
         return np.ascontiguousarray(codes.T)
 
 
 def fit_bins(X: Matrix) -> Bins:
     """Bins by the ranks in each column of a dense or CSR matrix."""
     levels, cuts = np.empty((X.shape[1], CODES), np.float32), np.empty((X.shape[1], CODES + 1))
-    for j, column in enumerate(_columns(X)):
-        levels[j], cuts[j] = _bin(column)
+    for j, (_, values) in enumerate(_stored_columns(X)):
+        levels[j], cuts[j] = _bin(np.concatenate([values, np.zeros(X.shape[0] - len(values))]))
     return Bins(levels, cuts)
 
 
-def _codes(values: Floats, cuts: Floats) -> NDArray[np.intp]:
-    return np.where(np.isnan(values), 0, cuts[1:].searchsorted(values))
-
-
-def _columns(X: Matrix) -> Iterator[Floats]:
+def _stored_columns(X: Matrix) -> Iterator[tuple[Ints | slice, Floats]]:
+    """For each column, the rows that have a stored value, and those values."""
     if not sparse.issparse(X):
-        yield from (column.astype(np.float64) for column in X.T)
-        return
+        return ((slice(None), column) for column in X.T)
     X = X.tocsc()
-    for j in range(X.shape[1]):
-        values = X.data[slice(*X.indptr[j : j + 2])]
-        yield np.r_[values, np.zeros(X.shape[0] - len(values))]
+    return ((X.indices[start:stop], X.data[start:stop]) for start, stop in pairwise(X.indptr))
 
 
 def _bin(column: Floats) -> tuple[Floats, Floats]:
-    """A level is the mean of a rank and a z-score, so it is nearly linear but has no outliers."""
+    """Levels and cuts. A level averages a rank and a z-score: nearly linear, but bounded."""
     distinct, counts = np.unique(column[~np.isnan(column)], return_counts=True)
     if not len(distinct):
         return np.zeros(CODES), np.full(CODES + 1, np.inf)

@@ -8,18 +8,21 @@ from puprior.base.arrays import Floats, Mask
 from puprior.scoring.stack.link import log_odds, softplus
 
 PULL = 10.0
-"""Ridge penalty that draws the weights towards a plain mean."""
+"""Ridge penalty that draws the weights towards a plain mean. Chosen on the development list."""
 MIN_WEIGHT = 1e-3
 """Keeps an order among the rows even where no model beats chance."""
 
 
 def fit_blend(candidates: list[Floats], known: Mask) -> tuple[list[int], Floats]:
-    """Each model's best line; and a bias and weights that join those into one log ratio.
+    """Each model's best strength, and a bias and weights that join those into one log ratio.
 
-    So few numbers are fitted here that the scores stay all but out of sample. The link is the
-    plain one: a ceiling would mute a model that alone finds negatives among the sure positives.
+    ``candidates`` has each model's scores, a line for each strength of regularisation. So few
+    numbers are fitted that the scores stay all but out of sample. This is plain logistic
+    regression: a ceiling would hide what one model alone knows about the top-scoring rows.
     """
-    best = [best_line(lines, known) for lines in candidates]
+    # The best line has the least log loss, with both sides weighing the same.
+    losses = [softplus(-c[:, known]).mean(1) + softplus(c[:, ~known]).mean(1) for c in candidates]
+    best = [int(loss.argmin()) for loss in losses]
     train = np.array([lines[at] for lines, at in zip(candidates, best, strict=True)], np.float64)
     count, odds = len(best), log_odds(known)
 
@@ -29,14 +32,6 @@ def fit_blend(candidates: list[Floats], known: Mask) -> tuple[list[int], Floats]
         loss = softplus(logits).sum() - logits @ known + PULL * (away @ away) / 2
         return loss, np.r_[error.sum(), train @ error + PULL * away]
 
-    start, bounds = (
-        np.r_[0, np.full(count, 1 / count)],
-        [(None, None), *[(MIN_WEIGHT, None)] * count],
-    )
+    start = np.r_[0, np.full(count, 1 / count)]
+    bounds = [(None, None), *[(MIN_WEIGHT, None)] * count]
     return best, minimize(objective, start, jac=True, bounds=bounds, method="L-BFGS-B").x
-
-
-def best_line(lines: Floats, labeled: Mask) -> int:
-    """The line of log ratios with the least log loss, both sides weighing the same."""
-    loss = softplus(-lines[:, labeled]).mean(axis=1) + softplus(lines[:, ~labeled]).mean(axis=1)
-    return int(loss.argmin())

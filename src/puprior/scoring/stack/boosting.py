@@ -17,21 +17,24 @@ from puprior.scoring.stack.bins import CODES, fit_bins
 from puprior.scoring.stack.link import START_BIAS, START_CEILING, log_odds, log_ratio
 from puprior.scoring.stack.views import Predict, Views
 
+# Chosen on the development list.
 STAGES = (12, 25, 50, 100, 200)
 """Scores are taken after these numbers of trees."""
 DEPTH = 4
 RATE = 0.15
-DAMPING = 2.0
+DAMPING = 2.0  # the ridge penalty on a leaf's value
 MAX_COLUMNS = 40
 MIN_PLAIN_COLUMNS = 20
 _BIN_BITS, _BINS, _INNER = 4, 17, 2**DEPTH - 1
 _ROWS_AT_ONCE = 128
 
 Workspace = tuple[Ints, Floats, Ints, Floats, Floats]
+Trees = tuple[Ints, Ints, Mask, Ints, Floats]
+"""A line for each tree: its columns, their bins' offsets, its rows, its splits and its leaves."""
 
 
 class Boosted(NamedTuple):
-    """Complete binary trees, one a line, so they hold no links that a damaged file could bend.
+    """Complete binary trees, one a line. They store no child indices that a file could corrupt.
 
     Attributes
     ----------
@@ -57,11 +60,9 @@ class Boosted(NamedTuple):
 
 def boosted_trees(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
     f, ceiling, odds = np.full(len(labeled), START_BIAS), START_CEILING, log_odds(labeled)
-    grown, stages = [], list[Predict]()
+    targets, grown, stages = labeled * 1.0, [], list[Predict]()
     for count in np.diff(STAGES, prepend=0).tolist():
-        top, (columns, codes), leaves = _grow(
-            views.codes, labeled * 1.0, f, odds + ceiling, count, rng
-        )
+        top, (columns, codes), leaves = _grow(views.codes, targets, f, odds + ceiling, count, rng)
         grown.append(Boosted(columns, codes - 0.5, leaves))
         ceiling, trees = top - odds, Boosted(*map(np.concatenate, zip(*grown, strict=True)))
         stages.append(partial(_predict, trees, ceiling))
@@ -98,10 +99,8 @@ def _grow(
     offsets = rng.integers(1 << _BIN_BITS, size=columns.shape)
     bags = rng.integers(2, size=(count, len(targets)), dtype=np.bool_)
     splits, leaves = np.empty((count, 2, _INNER), np.int64), np.empty((count, _INNER + 1))
-    space = workspace(len(targets), width)
-    top = _boost(
-        codes, targets, f, top, columns.astype(np.uint32), offsets, bags, splits, leaves, space
-    )
+    trees = columns.astype(np.uint32), offsets, bags, splits, leaves
+    top = _boost(codes, targets, f, top, trees, workspace(len(targets), width))
     return top, splits.transpose(1, 0, 2), leaves
 
 
@@ -116,16 +115,7 @@ def workspace(n_rows: int, width: int) -> Workspace:
 
 @kernel(allocates=False)
 def _boost(
-    codes: Ints,
-    targets: Floats,
-    f: Floats,
-    top: float,
-    columns: Ints,
-    offsets: Ints,
-    bags: Mask,
-    splits: Ints,
-    leaves: Floats,
-    space: Workspace,
+    codes: Ints, targets: Floats, f: Floats, top: float, trees: Trees, space: Workspace
 ) -> float:
     """Add one tree to the log-odds ``f`` for each line of ``bags``, by Fisher scoring.
 
@@ -133,6 +123,7 @@ def _boost(
     NaN if ``targets`` are probabilities of being positive and not labels. ``splits`` gets each
     node's column, and the least code that goes right.
     """
+    columns, offsets, bags, splits, leaves = trees
     plain, (rows, steps, node, sums, totals) = top != top, space
     for tree in range(len(bags)):
         count, slope, curvature, top_odds = 0, 0.0, 1.0, math.exp(top)
@@ -154,12 +145,7 @@ def _boost(
 
 @kernel(allocates=False)
 def add_tree(
-    codes: Ints,
-    f: Floats,
-    space: Workspace,
-    drawn: tuple[Ints, Ints],
-    splits: Ints,
-    leaves: Floats,
+    codes: Ints, f: Floats, space: Workspace, drawn: tuple[Ints, Ints], splits: Ints, leaves: Floats
 ) -> None:
     """Grow a tree on ``rows``, whose gradients and curvatures are ``steps``, and add it to ``f``.
 
@@ -184,9 +170,8 @@ def add_tree(
                 own, line = sums[node[rows[i]]], codes[rows[i]]
                 slope, curvature = steps[i, 0], steps[i, 1]
                 for j in range(len(columns)):
-                    place = np.uint64(
-                        2 * (j * _BINS + (line[columns[j]] + offsets[j] >> _BIN_BITS))
-                    )
+                    cell = j * _BINS + (line[columns[j]] + offsets[j] >> _BIN_BITS)
+                    place = np.uint64(2 * cell)
                     own[place] += slope
                     own[place + np.uint64(1)] += curvature
         for here in range(first, 2 * first + 1):
@@ -227,7 +212,7 @@ def _sum_leaves(
 ) -> None:
     """Add the log-odds of :class:`Boosted` to ``total``. ``columns`` is the transposed matrix.
 
-    Every node is asked about every row, from the leaves up. That is more work than following each
+    Every node is evaluated on every row, from the leaves up. That is more work than following each
     row's path, but the processor does it for several rows at once.
     """
     inner = features.shape[1]
@@ -237,10 +222,8 @@ def _sum_leaves(
             for node in range(inner - 1, -1, -1):
                 x, cut, own = columns[features[tree, node], start:], cuts[tree, node], values[node]
                 if 2 * node + 1 >= inner:
-                    low, high = (
-                        leaves[tree, 2 * node + 1 - inner],
-                        leaves[tree, 2 * node + 2 - inner],
-                    )
+                    leaf = 2 * node + 1 - inner
+                    low, high = leaves[tree, leaf], leaves[tree, leaf + 1]
                     for row in range(len(sums)):
                         own[row] = high if x[row] > cut else low
                 else:

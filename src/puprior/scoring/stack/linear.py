@@ -13,7 +13,7 @@ from puprior.scoring.stack.link import START_BIAS, START_CEILING, label_loss, lo
 from puprior.scoring.stack.views import Predict, Views
 
 PENALTIES = np.array([100, 10, 1, 0.1])
-"""For columns of unit spread. Each fit starts where the one before it ended."""
+"""For columns of unit spread; chosen on the development list. Each fit starts from the last."""
 
 Loss = Callable[[Floats, float], tuple[float, Floats, float]]
 """From the log-odds and the ceiling to a loss, and its derivatives by each of them."""

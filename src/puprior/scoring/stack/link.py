@@ -11,7 +11,7 @@ from scipy.special import expit
 from puprior.base.arrays import Floats, Mask
 
 START_BIAS, START_CEILING = -0.5, 1.0
-"""Together these give a density ratio near 1: a model that knows nothing yet."""
+"""Together these give a density ratio near 1, so that a fit starts from no signal."""
 
 
 def log_ratio(f: Floats, ceiling: float) -> Floats:
@@ -35,7 +35,7 @@ def soft_loss(f: Floats, _ceiling: float, targets: Floats) -> tuple[float, Float
 def label_loss(f: Floats, ceiling: float, labeled: Mask) -> tuple[float, Floats, float]:
     """Negative log-likelihood of the labels, and its derivatives by ``f`` and by ``ceiling``.
 
-    A faint pull keeps the ceiling finite where the labeled rows stand wholly apart.
+    A weak ridge penalty keeps the ceiling finite if the labeled rows are perfectly separable.
     """
     logit = log_odds(labeled) + log_ratio(f, ceiling)
     error, pull = expit(logit) - labeled, (ceiling - START_CEILING) / 2

@@ -11,6 +11,7 @@ from puprior.base.kernels import kernel
 from puprior.scoring.stack.link import START_BIAS, START_CEILING, log_ratio
 from puprior.scoring.stack.views import Predict, Views
 
+# Chosen on the development list, as were the numbers of steps and the initial spreads.
 HIDDEN = 64
 BATCH_LABELED, BATCH_UNLABELED = 64, 128
 RATE = 0.017
@@ -22,18 +23,13 @@ def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list
     """A running average of the weights, after 1/8, 1/4, 1/2 and all of the steps."""
     train, positives, unlabeled = views.values, np.flatnonzero(labeled), np.flatnonzero(~labeled)
     steps = int(np.clip(len(positives) // 2, 120, 400))
-    batches = np.hstack(
-        [
-            rng.choice(positives, (steps, BATCH_LABELED)),
-            rng.choice(unlabeled, (steps, BATCH_UNLABELED)),
-        ]
-    )
+    sides = (positives, BATCH_LABELED), (unlabeled, BATCH_UNLABELED)
+    batches = np.hstack([rng.choice(rows, (steps, size)) for rows, size in sides])
     weights = initial_weights(train.shape[1], rng)
     state = np.array([weights, weights, 0 * weights, 0 * weights, 0 * weights])
-    rows, hidden = (np.empty((batches.shape[1], n), np.float32) for n in (train.shape[1], HIDDEN))
     train, stages = np.ascontiguousarray(train, np.float32), list[Predict]()
     for done, stop in pairwise([0, steps // 8, steps // 4, steps // 2, steps]):
-        _train(train, batches[:stop], done, DECAY / len(positives), *state, rows, hidden)
+        _train(train, batches[:stop], done, DECAY / len(positives), state)
         stages.append(partial(_predict, state[1].copy()))
     return stages
 
@@ -43,39 +39,29 @@ def _predict(weights: Floats, views: Views) -> Floats:
 
 
 def initial_weights(columns: int, rng: np.random.Generator) -> Floats:
-    """One flat vector, so that Adam is one loop. See :func:`_layers`."""
+    """One flat vector, for Adam: input weights, hidden biases, output weights, bias and ceiling."""
     spreads = np.repeat([0.5 / np.sqrt(columns), 0.3, 0.05], [columns * HIDDEN, HIDDEN, HIDDEN])
     return np.r_[rng.normal(0, spreads), START_BIAS, START_CEILING].astype(np.float32)
 
 
 def forward(weights: Floats, x: Floats) -> tuple[Floats, Floats]:
     """The hidden activations, and the logit of being positive."""
-    inner, offsets, outer = _layers(weights)
-    hidden = x @ inner
-    hidden += offsets
+    table = weights[:-2].reshape(-1, HIDDEN)
+    hidden = x @ table[:-2]
+    hidden += table[-2]
     np.maximum(hidden, 0, out=hidden)
-    return hidden, hidden @ outer + weights[-2]
+    return hidden, hidden @ table[-1] + weights[-2]
 
 
 @kernel(error_model="numpy")
-def _train(
-    train: Floats,
-    batches: Ints,
-    done: int,
-    decay: float,
-    weights: Floats,
-    average: Floats,
-    first: Floats,
-    second: Floats,
-    slope: Floats,
-    rows: Floats,
-    hidden: Floats,
-) -> None:
+def _train(train: Floats, batches: Ints, done: int, decay: float, state: Floats) -> None:
     """Take a step of Adam for each line of ``batches`` after the first ``done``.
 
-    ``first`` and ``second`` are its two moments. The last three arrays are scratch space.
+    ``state`` holds the weights, their running average, Adam's two moments, and the gradient.
     """
-    f = np.float32
+    weights, average, first, second, slope = state[0], state[1], state[2], state[3], state[4]
+    f, size = np.float32, batches.shape[1]
+    rows, hidden = np.empty((size, train.shape[1]), f), np.empty((size, HIDDEN), f)
     for step in range(done + 1, len(batches) + 1):
         for i in range(len(rows)):
             source, row = train[batches[step - 1, i]], rows[i]
@@ -92,7 +78,8 @@ def _train(
             average[k] += share * (weights[k] - average[k])
 
 
-# Sums may be reordered here, or the loops would not use vector instructions.
+# Sums may be reordered here, or the loops would not use vector instructions. Unless it is inlined,
+# a fresh compilation and Numba's cache run two copies of it, which round differently.
 @kernel(error_model="numpy", fastmath={"reassoc", "contract"}, forceinline=True)
 def gradient(weights: Floats, batch: Floats, decay: float, slope: Floats, hidden: Floats) -> None:
     """Fill ``slope`` for the balanced log loss of a batch, labeled rows first, plus weight decay.
@@ -112,10 +99,8 @@ def gradient(weights: Floats, batch: Floats, decay: float, slope: Floats, hidden
             logit += units[k] * outer[k]
         posterior = 1 / (1 + math.exp(-max(logit, f(-30))))
         ratio = posterior * math.exp(weights[-1])
-        error = ratio / (1 + ratio)
-        error = (
-            (error - 1) / BATCH_LABELED / 2 if i < BATCH_LABELED else error / BATCH_UNLABELED / 2
-        )
+        p = ratio / (1 + ratio)
+        error = (p - 1) / BATCH_LABELED / 2 if i < BATCH_LABELED else p / BATCH_UNLABELED / 2
         by_logit = f(error * (1 - posterior))
         slope[-2] += by_logit
         slope[-1] += error
@@ -129,9 +114,3 @@ def gradient(weights: Floats, batch: Floats, decay: float, slope: Floats, hidden
         slope[k] += f(decay) * weights[k]
     for k in range(HIDDEN):
         by_outer[k] += f(decay) * outer[k]
-
-
-def _layers(weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """Input weights, hidden biases and output weights; the output bias and the ceiling follow."""
-    table = weights[:-2].reshape(-1, HIDDEN)
-    return table[:-2], table[-2], table[-1]

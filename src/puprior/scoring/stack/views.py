@@ -17,11 +17,12 @@ from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, d
 from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
 from puprior.scoring.stack.bins import CODES, Bins, fit_bins
 
+# These sizes were set by hand.
 MAX_FULL_COLUMNS = 2_000
-"""A matrix wider than ``MAX_DENSE_COLUMNS`` is summarised; if a tenth full, only beyond this."""
+"""A matrix wider than ``MAX_DENSE_COLUMNS`` is summarised; if 10 % nonzero, only beyond this."""
 MAX_COLUMNS = 30_000
 COMPONENTS = 48
-TELLING_COLUMNS = 100
+SELECTED_COLUMNS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Views:
     """Some rows: their columns at one byte a value, and all of them if they had to be summarised.
 
     ``levels`` are those of :class:`.bins.Bins`. ``gram`` holds the inner products of the rows of
-    ``wide``, if :meth:`with_gram` found them worth having.
+    ``wide``, if :meth:`with_gram` found that they save time.
     """
 
     codes: NDArray[np.uint8]
@@ -75,17 +76,17 @@ def fit_viewer(
 
     scaled = _fit_scaling(known)
     known = scaled(known)
-    # Drawn blind to the labels: a row that shaped the directions lies further out along them.
+    # Rows in the SVD get larger components, so choosing them by label would leak the labels.
     blind = subsample(np.arange(len(labeled)), MAX_UNLABELED, rng)
     seed = int(rng.integers(2**32))
     *_, directions = randomized_svd(scaled(X[blind]), COMPONENTS, n_iter=4, random_state=seed)
-    # One row of each group, or a column that a few large groups share would seem telling.
+    # One row of each group, or a column that a few large groups share would seem significant.
     single = one_of_each(labeled[sample], None if groups is None else groups[sample])
-    telling = _telling_columns(known[single], labeled[sample][single])
+    selected = _selected_columns(known[single], labeled[sample][single])
 
     def summary(wide: Matrix) -> Floats:
         """Leading singular directions, beside the columns that clearly differ between the sides."""
-        return np.hstack([wide @ directions.T, dense(wide[:, telling])])
+        return np.hstack([wide @ directions.T, dense(wide[:, selected])])
 
     bins = fit_bins(summary(known))
     return lambda rows: Views(bins.codes(summary(wide := scaled(rows))), bins.levels, wide)
@@ -99,7 +100,7 @@ def _is_narrow(X: Matrix) -> bool:
 
 
 def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
-    """To the most often filled columns, each within [-1, 1]. Tf-idf passes as it is."""
+    """Keep the most often nonzero columns, and scale any that exceed [-1, 1] into that range."""
     if not sparse.issparse(X) and np.count_nonzero(X) > X.size / 4 and X.shape[1] <= MAX_COLUMNS:
         sizes = np.fmax.reduce(np.abs(X), initial=1)
 
@@ -125,17 +126,17 @@ def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
     return scaled
 
 
-def _telling_columns(X: Matrix, labeled: Mask) -> Ints:
-    """This choice sees every label, so its bar is one that luck does not lift a column over."""
+def _selected_columns(X: Matrix, labeled: Mask) -> Ints:
+    """Columns whose means differ between the sides by over 6 standard errors.
+
+    The choice uses every label, so the threshold is set by hand above what noise would reach.
+    """
     groups = np.column_stack([labeled, ~labeled, np.ones_like(labeled)])
     weights = (groups / groups.sum(axis=0)).astype(X.dtype)
     means = X.T @ weights
     # The variance over all rows guards against a small side that happens to vary little.
-    variances = (
-        ((X.power(2) if sparse.issparse(X) else X * X).T @ weights - means**2)
-        .max(axis=1)
-        .clip(1e-12)
-    )
+    squares = X.power(2) if sparse.issparse(X) else X * X
+    variances = (squares.T @ weights - means**2).max(axis=1).clip(1e-12)
     z = np.abs(means[:, 0] - means[:, 1]) / np.sqrt(variances * (weights[:, :2] ** 2).sum())
-    best = np.argsort(-z, kind="stable")[:TELLING_COLUMNS]
+    best = np.argsort(-z, kind="stable")[:SELECTED_COLUMNS]
     return best[z[best] > 6]
