@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from sklearn.mixture import GaussianMixture
 
 from puprior import estimate_prior
 from puprior.base.errors import InputError, NotApplicable
+from puprior.base.seeds import derive_seed
 from puprior.baselines import pulscar, pulsnar, sar_em
 from puprior.baselines.support import balanced_trees
 from puprior.prior.sample import Sample
@@ -55,7 +56,8 @@ def test_threads_and_sparseness_change_nothing_and_gaps_are_filled(method):
 
 
 def test_the_seed_draws_the_folds_and_trees():
-    sample, _ = two_subtypes()
+    X, s, _ = gaussians(n_labeled=100, n_unlabeled=300, shift=2)
+    sample = Sample(X, s == 1)
     alphas = [pulscar.estimate(replace(sample, seed=seed)).alpha for seed in (0, 0, 1)]
     assert alphas[0] == alphas[1] != alphas[2]
 
@@ -77,30 +79,27 @@ def test_the_trees_score_rows_that_they_have_not_seen_and_weigh_the_sides_equall
     assert chances.mean() > 0.35  # without weights it would be 0.09
 
 
-def test_the_gains_of_splits_match_a_recursive_count():
-    rng = np.random.default_rng(0)
-    codes, steps = rng.integers(256, size=(200, 3)), rng.random((200, 2)) - [0.5, 0]
-    splits = np.array([rng.integers(3, size=15), rng.integers(256, size=15)])
+def test_the_gain_of_the_only_possible_split_follows_xgboosts_formula(monkeypatch):
+    monkeypatch.setattr(balanced_trees, "TREES", 1)
+    labeled = np.arange(400) < 100
+    codes = balanced_trees.binned(labeled[:, None] * 1.0)
+    drawn = np.random.default_rng(derive_seed(0, "gains")).random(400) < 0.5
+    weights = np.where(labeled, 3, 1) * drawn
 
-    def worth(rows):
-        return steps[rows, 0].sum() ** 2 / (steps[rows, 1].sum() + DAMPING)
+    def score(rows):
+        return (weights @ (rows * (labeled - 0.5))) ** 2 / (weights @ rows / 4 + DAMPING)
 
-    def gains(node, rows):
-        if node >= 15:
-            return {}
-        right = codes[rows, splits[0, node]] >= splits[1, node]
-        own = {node: worth(rows[~right]) + worth(rows[right]) - worth(rows)}
-        return own | gains(2 * node + 1, rows[~right]) | gains(2 * node + 2, rows[right])
-
-    expected = [gain for _, gain in sorted(gains(0, np.arange(200)).items())]
-    assert balanced_trees.split_gains(codes, steps, splits) == pytest.approx(expected)
+    expected = score(labeled) + score(~labeled) - score(drawn)
+    assert balanced_trees.mean_gains(codes, labeled, seed=0) == pytest.approx([expected])
 
 
-def test_the_telling_column_has_the_highest_gain_and_a_constant_one_none():
+def test_the_informative_column_has_the_highest_gain_and_a_constant_one_none():
     X, s, _ = gaussians(d=1)
     X = np.c_[np.random.default_rng(1).normal(size=len(X)), X, np.ones(len(X))]
-    noise, telling, constant = balanced_trees.mean_gains(balanced_trees.binned(X), s == 1, seed=0)
-    assert telling > 2 * noise > constant == 0
+    noise, informative, constant = balanced_trees.mean_gains(
+        balanced_trees.binned(X), s == 1, seed=0
+    )
+    assert informative > 2 * noise > constant == 0
 
 
 def test_the_beta_kernel_density_is_a_mean_of_scipys_densities():
@@ -141,8 +140,9 @@ def test_pulsnar_finds_subtypes_and_the_positives_that_pulscar_misses():
     # The least of many noisy ratios is too low, with the authors' classifier as well.
     assert 0.8 * 0.4 < sum(shares) < 0.4
     # The well-labeled subtype is 0.75 of the labeled rows and 0.05 of the others.
-    assert pulscar.estimate(sample).alpha == pytest.approx(0.05 / 0.75, abs=0.03)
-    assert pulsnar.estimate(sample, max_clusters=1).alpha == pulscar.estimate(sample).alpha
+    as_one = pulscar.estimate(sample).alpha
+    assert as_one == pytest.approx(0.05 / 0.75, abs=0.03)
+    assert pulsnar.estimate(sample, max_clusters=1).alpha == as_one
     with pytest.raises(InputError, match="max_clusters"):
         pulsnar.estimate(sample, max_clusters=0)
 
@@ -151,31 +151,39 @@ def test_pulsnar_finds_subtypes_and_the_positives_that_pulscar_misses():
     ("bics", "count"),
     [([5], 1), ([5, 6], 1), ([5, 4], 2), ([9, 7, 4, 5, 1], 3), ([90, 60, 30, 29, 28, 27], 3)],
 )
-def test_the_number_of_clusters_is_the_first_minimum_or_the_knee(bics, count):
-    assert pulsnar.chosen_count(np.array(bics, float)) == count
+def test_the_number_of_clusters_is_the_first_minimum_or_the_knee(monkeypatch, bics, count):
+    monkeypatch.setattr(GaussianMixture, "bic", lambda self, _: bics[self.n_components - 1])
+    X = np.linspace(0, 1, 120)[:, None]
+    assert len(np.unique(pulsnar.subtypes(X, len(bics), seed=0))) == count
 
 
 def test_shares_that_add_up_to_over_one_are_capped_with_a_warning(monkeypatch):
     monkeypatch.setattr(pulsnar, "share_like_labeled", lambda *_: 0.7)
     finding = pulsnar.estimate(two_subtypes()[0])
     assert finding.alpha == 1
-    assert "add up to 1.40" in finding.warnings[0]
+    assert "1.40" in finding.warnings[0]
 
 
 def test_sar_em_ends_where_a_plain_em_loop_does():
     X, s, _ = logistic_labels(500)
     Z = X[:, [1]]
 
-    def chances(features, targets, weights=None, **settings):
-        model = LogisticRegression(tol=1e-8, solver="newton-cholesky", **settings)
-        return model.fit(features, targets, weights).predict_proba(features[:500])[:, 1]
+    def chances(features, targets, weights):
+        """Logistic regression with a unit ridge on all but the intercept, by Newton's method."""
+        A, ridge = np.c_[np.ones(500), features], np.diag([0] + [1] * features.shape[1])
+        theta = np.zeros(A.shape[1])
+        for _ in range(12):
+            p = expit(A @ theta)
+            slope = A.T @ (weights * (p - targets)) + ridge @ theta
+            theta -= np.linalg.solve(A.T * (weights * p * (1 - p)) @ A + ridge, slope)
+        return expit(A @ theta)
 
-    f = chances(X, s, class_weight="balanced")
+    f = chances(X, s, 250 / np.where(s, s.sum(), (~s).sum()))
     e = chances(Z, s, np.where(s, 1, f))
     for _ in range(150):
         w = np.where(s, 1, f * (1 - e) / (1 - f * e))
         e = chances(Z, s, w)
-        f = chances(np.r_[X, X], np.arange(1000) < 500, np.r_[w, 1 - w])
+        f = chances(X, w, 1)
     assert sar_em.posteriors(X, Z, s) == pytest.approx(w, abs=1e-3)
 
 

@@ -105,4 +105,4 @@ def test_raw_distances_warn_because_useless_columns_drown_the_useful_one():
     assert alone.alpha == pytest.approx(0.1, abs=0.06)
     assert not alone.warnings
     assert drowned.alpha > 0.25
-    assert "far too high. Compare it with method='auto'" in drowned.warnings[-1]
+    assert "method='auto'" in drowned.warnings[-1]

@@ -26,6 +26,7 @@ from puprior.baselines import bbe
 from puprior.prior.sample import Sample
 from puprior.prior.share import Doubt, Share
 
+# The grid and the window are the authors'. The halvings exhaust double precision.
 PRIORS = np.arange(1, 100) / 100
 WINDOW = 10
 HALVINGS = 60
@@ -95,7 +96,7 @@ def log_likelihoods(w: Floats, p: Floats) -> Floats:
 
 
 def elbow(curve: Floats) -> int:
-    """Index at which the curve's fall steepens most, for how far it has fallen."""
+    """Index of the largest change of slope, relative to how far the curve has fallen by then."""
     y = -np.maximum.accumulate(curve[::-1])[::-1]
     y = np.clip(y, y[2], y[-3])  # The median of each point's five nearest, since y is monotone.
     y = (y - y[0]) / (np.ptp(y) or 1)

@@ -1,7 +1,7 @@
 """Best-bin estimation (Garg, Wu, Smola, Balakrishnan and Lipton, NeurIPS 2021).
 
 Above any threshold, the share of the unlabeled rows is at least ``alpha`` times the share of the
-positives. BBE returns their ratio at the threshold where it is most surely small.
+positives. BBE returns their ratio at the threshold with the lowest upper confidence bound.
 
 Its upper bound comes from the Dvoretzky-Kiefer-Wolfowitz inequality, and holds however the classes
 overlap. That is exact for a scorer fitted on other rows, and approximate for cross-validated
@@ -20,8 +20,7 @@ from puprior.base.arrays import Floats
 from puprior.prior.sample import Sample
 from puprior.prior.share import Share
 
-DELTA = 0.1
-GAMMA = 0.01
+DELTA, GAMMA = 0.1, 0.01  # the authors' defaults
 
 
 def estimate(sample: Sample) -> Share:
@@ -41,7 +40,7 @@ def estimate(sample: Sample) -> Share:
 def tail_shares(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats]:
     """Share of each sample at or above every distinct score of a positive, highest score first.
 
-    No other threshold can win: raising it to the next positive loses only unlabeled rows.
+    Other thresholds need no trial: raising one to the next positive drops only unlabeled rows.
     """
     thresholds, counts = np.unique(positives, return_counts=True)
     above = len(unlabeled) - np.searchsorted(np.sort(unlabeled), thresholds)
@@ -49,5 +48,5 @@ def tail_shares(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats]:
 
 
 def _dkw_margin(sizes: Floats, risk: float) -> Floats:
-    """How far an empirical distribution function strays to one side, but with chance ``risk``."""
+    """The one-sided error that an empirical distribution function exceeds with chance ``risk``."""
     return np.sqrt(np.log(1 / risk) / (2 * sizes))

@@ -26,6 +26,7 @@ from puprior.prior.share import Share
 
 GUARD = 1e-5
 MAX_RATIO = 50
+# The rest belong to the departures above, and were set by hand.
 MAX_POINTS = 20_000
 """The ratio is read at no more than this many evenly spaced ranks of the unlabeled rows."""
 MAX_TIES = 0.01

@@ -14,7 +14,7 @@ from puprior.prior.sample import Sample
 from puprior.prior.share import Doubt, Share
 
 VARIANTS = ("e1", "e2", "e3")
-_CALIBRATION_FACTOR = 1.5
+_CALIBRATION_FACTOR = 1.5  # set by hand: a mean score further from the labeled share warns
 
 
 def estimate(sample: Sample, *, variant: str = "e1", weighted: bool = False) -> Share:

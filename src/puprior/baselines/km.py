@@ -31,10 +31,9 @@ from puprior.prior.share import Share
 
 MAX_ROWS = 12_000
 TILE = 256
-ROUNDS = 8
-CHORD = 0.02
+ROUNDS, CHORD = 8, 0.02  # the authors' bisection; TILE and EFFORT were set by hand
 EFFORT = (2, 2, 4, 8, 16)
-"""Working sets optimised between one look at a slope and the next; each look doubles the work."""
+"""Working sets to optimise before each check of a slope, so that the total work doubles."""
 
 
 def estimate_km1(sample: Sample, *, standardize: Standardize = False) -> Share:
@@ -99,6 +98,7 @@ def _tenth_power(values: Floats) -> Floats:
 
 
 def km1_threshold(hull: Hull) -> float:
+    """The constants of both thresholds are the authors'."""
     first_slope = hull.distance(hull.approach(hull.start, 1.05, sum(EFFORT)), 1.05) / 0.05
     return 0.8 * first_slope + 0.2 * hull.separation
 
@@ -126,10 +126,10 @@ def _is_steep(
     for steps in effort:
         points = [hull.approach(p, end, steps) for p, end in zip(points, ends, strict=True)]
         near, far = now = np.array(list(map(hull.distance, points, ends)))
-        doubt, before = 2 * (before - now).max(), now
+        error, before = 2 * (before - now).max(), now
         # The distance is convex and 0 at 1, so its slope here is at least its mean slope so far.
-        if near - doubt > threshold * (stretch - 1):
+        if near - error > threshold * (stretch - 1):
             return True, start
-        if far < threshold * CHORD or abs(far - near - threshold * CHORD) > doubt:
+        if far < threshold * CHORD or abs(far - near - threshold * CHORD) > error:
             break
     return bool(far - near > threshold * CHORD), points[0]

@@ -19,17 +19,12 @@ from puprior.base.checks import check_count
 from puprior.base.parallel import thread_map
 from puprior.base.priors import alpha_from_pooled_prior
 from puprior.baselines.support.gaussian import Distances, gaussian
-from puprior.baselines.support.reduction import (
-    FOLDS,
-    Standardize,
-    deal_folds,
-    reduce_features,
-    require_full_folds,
-)
+from puprior.baselines.support.reduction import FOLDS, Standardize, rows_for_folds
 from puprior.prior.sample import Sample
 from puprior.prior.share import Share
 
 MAX_ROWS = 20_000
+# The authors' grids. A width is a multiple of the median distance.
 WIDTHS = np.linspace(0.2, 5, 10)
 RIDGES = np.logspace(-3, 1, 9)
 
@@ -40,11 +35,10 @@ def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = F
     ``standardize`` z-scores the columns first.
     """
     check_count(centers, "centers", least=FOLDS)
-    require_full_folds(sample, "pe_dr")
     with threadpool_limits(1):
-        X, labeled = reduce_features(sample, MAX_ROWS, standardize)
+        X, labeled, folds = rows_for_folds(sample, "pe_dr", MAX_ROWS, standardize)
         bases = np.random.default_rng(sample.seed).permutation(np.flatnonzero(labeled))[:centers]
-        prior = pooled_prior(X, labeled, deal_folds(labeled, sample.seed), bases, sample.n_jobs)
+        prior = pooled_prior(X, labeled, folds, bases, sample.n_jobs)
     return Share(alpha_from_pooled_prior(prior, labeled.sum(), (~labeled).sum()))
 
 
@@ -68,18 +62,13 @@ def pooled_prior(X: Floats, labeled: Mask, folds: Ints, bases: Ints, n_jobs: int
             H = grams[train].sum(axis=0)[block] / n_rows[train].sum()
             h = sums[train].sum(axis=0)[own] / n_labeled[train].sum()
             held = grams[fold][block] / n_rows[fold], sums[fold, own] / n_labeled[fold]
-            losses += _loss(_ridge_path(H, h, ridges), *held)
+            values, vectors = np.linalg.eigh(H)  # solves (H + ridge I) theta = h for all ridges
+            losses += _loss((h @ vectors / (values + ridges[:, None])) @ vectors.T, *held)
         H, h = grams.sum(axis=0) / n_rows.sum(), sums.sum(axis=0) / n_labeled.sum()
         theta = np.linalg.solve(H + ridges[losses.argmin()] * np.eye(len(h)), h)
         return losses.min(), float(-0.5 / _loss(theta, H, h))
 
     return min(thread_map(try_width, WIDTHS * distances.median(), n_jobs, "PE-DR"))[1]
-
-
-def _ridge_path(H: Floats, h: Floats, ridges: Floats) -> Floats:
-    """The solutions of (H + ridge I) theta = h, one row per ridge."""
-    values, vectors = np.linalg.eigh(H)
-    return (h @ vectors / (values + ridges[:, None])) @ vectors.T
 
 
 def _loss(theta: Floats, H: Floats, h: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Penalised L1 matching (du Plessis, Niu and Sugiyama, Machine Learning 106, 2017).
 
 A candidate prior is rewarded for its size, and penalised wherever that multiple of the positives'
-density exceeds the unlabeled rows'. The grids are those of Sakai's implementation.
+density exceeds the unlabeled rows'. The grids and the centres are those of Sakai's program.
 """
 
 import numpy as np
@@ -9,13 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.baselines.support.gaussian import Distances, gaussian, median_distance
-from puprior.baselines.support.reduction import (
-    FOLDS,
-    Standardize,
-    deal_folds,
-    reduce_features,
-    require_full_folds,
-)
+from puprior.baselines.support.reduction import FOLDS, Standardize, rows_for_folds
 from puprior.prior.sample import Sample
 from puprior.prior.share import Share
 
@@ -29,11 +23,10 @@ RIDGES = np.array([1e-3, 10])
 
 def estimate(sample: Sample, *, standardize: Standardize = False) -> Share:
     """Estimate ``alpha`` to the nearest 0.05; ``standardize`` z-scores the columns first."""
-    require_full_folds(sample, "pen_l1")
     with threadpool_limits(1):
-        X, labeled = reduce_features(sample, MAX_ROWS, standardize)
+        X, labeled, folds = rows_for_folds(sample, "pen_l1", MAX_ROWS, standardize)
         bases = np.random.default_rng(sample.seed).permutation(np.flatnonzero(~labeled))[:CENTERS]
-        costs = penalised_distances(X, labeled, deal_folds(labeled, sample.seed), bases)
+        costs = penalised_distances(X, labeled, folds, bases)
     return Share(float(PRIORS[costs.argmin()]))
 
 

@@ -18,11 +18,12 @@ from scipy.special import betaln
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.baselines.support.balanced_trees import binned, held_out_chances
-from puprior.baselines.support.reduction import reduce_features, require_full_folds
+from puprior.baselines.support.reduction import rows_for_folds
 from puprior.prior.sample import Sample
 from puprior.prior.share import Share
 
 MAX_ROWS = 50_000
+# The bandwidths, the grid of shares and the floor are those of the authors' program.
 BANDWIDTHS = (0.01, 0.5)
 SHARES = np.arange(10_000) / 10_000
 FLOOR, GUARD = 1e-10, 1e-12
@@ -30,18 +31,13 @@ FLOOR, GUARD = 1e-10, 1e-12
 
 def estimate(sample: Sample) -> Share:
     """Estimate ``alpha`` from the features, assuming that labels are a random sample."""
-    require_full_folds(sample, "pulscar")
-    X, labeled = reduce_features(sample, MAX_ROWS)
+    X, labeled, _ = rows_for_folds(sample, "pulscar", MAX_ROWS)
     return Share(share_like_labeled(binned(X), labeled, sample.seed, sample.n_jobs))
 
 
 def share_like_labeled(codes: Ints, labeled: Mask, seed: int, n_jobs: int) -> float:
     """The share of the unlabeled rows that are distributed as the labeled ones are."""
-    return largest_share(held_out_chances(codes, labeled, seed, n_jobs), labeled)
-
-
-def largest_share(chances: Floats, labeled: Mask) -> float:
-    """The share at which the labeled rows' density of scores breaks through the unlabeled rows'."""
+    chances = held_out_chances(codes, labeled, seed, n_jobs)
     grid = np.linspace(0, 1, grid_size(len(chances)))
     width = bandwidth(chances, grid)
     p, u = (beta_density(chances[side], grid, width) for side in (labeled, ~labeled))

@@ -27,10 +27,11 @@ from puprior.base.sampling import MAX_LABELED, subsample
 from puprior.base.seeds import derive_seed
 from puprior.baselines.pulscar import MAX_ROWS, share_like_labeled
 from puprior.baselines.support.balanced_trees import binned, mean_gains
-from puprior.baselines.support.reduction import Standardize, reduce_features, require_full_folds
+from puprior.baselines.support.reduction import Standardize, rows_for_folds
 from puprior.prior.sample import Sample
 from puprior.prior.share import Doubt, Share
 
+# Both limits were set by hand.
 MIN_ROWS = 10
 """A smaller cluster is skipped."""
 MAX_COLUMNS = 50
@@ -48,13 +49,12 @@ def estimate(sample: Sample, *, max_clusters: int = 10, standardize: Standardize
         Z-score the columns. Otherwise their units affect the clusters, as in the authors' program.
     """
     max_clusters = check_count(max_clusters, "max_clusters")
-    require_full_folds(sample, "pulsnar")
+    X, labeled, _ = rows_for_folds(sample, "pulsnar", MAX_ROWS, standardize)
     if sample.n_labeled < MIN_ROWS:
         raise NotApplicable(
             f"pulsnar needs {MIN_ROWS} labeled rows to form a cluster, not {sample.n_labeled}. "
             f"Use {use_method('pulscar')}."
         )
-    X, labeled = reduce_features(sample, MAX_ROWS, standardize)
     codes = binned(X)
     gains = mean_gains(codes, labeled, sample.seed)
     used = np.argsort(-gains, kind="stable")[: min(np.count_nonzero(gains), MAX_COLUMNS)]
@@ -75,7 +75,7 @@ def estimate(sample: Sample, *, max_clusters: int = 10, standardize: Standardize
 
 
 def subtypes(X: Floats, max_clusters: int, seed: int) -> Ints:
-    """Each row's component in the Gaussian mixture that :func:`chosen_count` picks."""
+    """Each row's component in the Gaussian mixture at the first minimum of BIC, or its knee."""
     if not np.ptp(X, axis=0).any():
         return np.zeros(len(X), np.intp)
     # The mixture adds a constant to every variance, so the rows are brought to a common scale.
@@ -84,26 +84,13 @@ def subtypes(X: Floats, max_clusters: int, seed: int) -> Ints:
     fitted = X[subsample(np.arange(len(X)), MAX_LABELED, np.random.default_rng(seed))]
     mixtures, bics = [], []
     # With this limit on their number, at least one cluster is large enough to be kept.
-    counts = range(1, min(max_clusters, len(X) // MIN_ROWS) + 1)
-    with (
-        threadpool_limits(1),
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-    ):
-        for count in counts:
+    most = min(max_clusters, len(X) // MIN_ROWS)
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with threadpool_limits(1), quiet:
+        for count in range(1, most + 1):
             mixtures.append(GaussianMixture(count, random_state=seed).fit(fitted))
             bics.append(mixtures[-1].bic(fitted))
             if count > 1 and bics[-1] >= bics[-2]:
-                break
-        return mixtures[chosen_count(np.array(bics)) - 1].predict(X)
-
-
-def chosen_count(bics: Floats) -> int:
-    """The first minimum of the BICs of 1, 2, ... components or, if they only fall, their knee.
-
-    The knee is the point that lies furthest below the line from the first value to the last.
-    """
-    rises = np.flatnonzero(np.diff(bics) >= 0)
-    if len(rises):
-        return int(rises[0]) + 1
-    below = np.linspace(bics[0], bics[-1], len(bics)) - bics
-    return int(below.argmax()) + 1 if below.max() > 0 else len(bics)
+                return mixtures[-2].predict(X)
+        below_line = np.linspace(bics[0], bics[-1], most) - bics
+        return mixtures[below_line.argmax() if below_line.max() > 0 else -1].predict(X)

@@ -25,7 +25,7 @@ from puprior.prior.sample import Sample
 from puprior.prior.share import Share
 
 MAX_ROWS = 50_000
-MAX_STEPS = 1000
+MAX_STEPS = 1000  # of L-BFGS, set by hand
 
 
 def estimate(sample: Sample) -> Share:

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 
 from puprior.base.arrays import Floats, Ints
 
-MEDIAN_PAIRS = 2000**2
+MEDIAN_PAIRS = 2000**2  # set by hand, to bound the memory
 
 
 class Distances:

@@ -7,13 +7,14 @@ without moving the solution. What remains is non-negative least squares, solved 
 descent on working sets that fit in the cache.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.kernels import kernel
 
+# Set by hand. They affect how fast the solver converges, and not to what.
 WORKING_SET = 384
 UPDATES_PER_ROW = 20
 PENALTY = 0.01
@@ -21,8 +22,7 @@ OVERSHOOT = 1.7
 """Over-relaxation: any value between 0 and 2 descends, and long steps suit similar rows."""
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(NamedTuple):
     """A point of the hull: the rows' weights, and the kernel matrix times those weights."""
 
     weights: Floats
@@ -77,7 +77,7 @@ class Hull:
 
 
 def _working_set(gradient: Floats, weights: Floats) -> Ints:
-    """The rows that would do the most good with more weight, and those that would with less."""
+    """The rows whose weights the gradient would raise most, and those it would lower most."""
     if len(weights) <= WORKING_SET:
         return np.arange(len(weights))
     half = WORKING_SET // 2
@@ -116,21 +116,21 @@ def _descend(
         slopes[i] = gradient[i]
         rates[i] = OVERSHOOT / hessian[i, i]
 
-    # Looking at a row is free and moving it is not, so rows with little to gain are passed over.
-    updates, worthwhile = 0, 0.0
+    # Updating a row costs far more than checking it, so rows with little to gain are skipped.
+    updates, least_gain = 0, 0.0
     for _ in range(4 * UPDATES_PER_ROW):
         gains = 0.0
         for i in range(size):
             step = max(-slopes[i] * rates[i], -weights[i])
             gain = -step * slopes[i]
             gains += gain
-            if gain > worthwhile:
+            if gain > least_gain:
                 weights[i] += step
                 updates += 1
                 rounded = np.float32(step)
                 for j in range(size):
                     slopes[j] += rounded * hessian[i, j]
-        worthwhile = gains / (2 * size)
+        least_gain = gains / (2 * size)
         if updates > UPDATES_PER_ROW * size:
             break
     return weights

@@ -17,6 +17,7 @@ from puprior.base.sampling import draw_folds, thinned_rows
 from puprior.base.seeds import derive_seed
 from puprior.prior.sample import Sample
 
+# Five folds are the default of TIcE, PE-DR and penalised L1. The limits on size were set by hand.
 FOLDS = 5
 MAX_COLUMNS = 1000
 COMPONENTS = 50
@@ -40,16 +41,14 @@ def _reduce(sample: Sample, max_rows: int, standardize: Standardize) -> tuple[Fl
     rng = np.random.default_rng(derive_seed(sample.seed, "subsample"))
     kept = thinned_rows(sample.labeled, max_rows, rng)
     X = sample.values[kept].astype(np.float64, copy=False)
-    low, high = X.min(axis=0), X.max(axis=0)
-    if sparse.issparse(X):
-        low, high = low.toarray().ravel(), high.toarray().ravel()
+    low, high = dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
     varies = np.flatnonzero(low < high)
     if not len(varies):
         raise NotApplicable(
             "This method compares rows, and all the rows that it read are the same. "
             f"Add a feature that varies, or use {use_method('auto')}."
         )
-    # No method minds a common factor. A power of two is exact, and keeps the squares finite.
+    # Scaling by a power of two keeps the squares finite, and changes no method's answer.
     X = X[:, varies] * 2.0 ** -np.frexp(np.maximum(high, -low)[varies].max())[1].clip(-1000)
     wide = len(varies) > MAX_COLUMNS
     if not wide if standardize == "auto" else standardize:
@@ -77,9 +76,14 @@ def deal_folds(strata: Mask, seed: int) -> Ints:
     return draw_folds(strata, FOLDS, np.random.default_rng(derive_seed(seed, "folds")))
 
 
-def require_full_folds(sample: Sample, method: str) -> None:
+def rows_for_folds(
+    sample: Sample, method: str, max_rows: int, standardize: Standardize = False
+) -> tuple[Floats, Mask, Ints]:
+    """:func:`reduce_features`, and each row's fold, for a ``method`` that cross-validates."""
     if min(sample.n_labeled, sample.n_unlabeled) < FOLDS:
         raise NotApplicable(
             f"{method} needs {FOLDS} labeled and {FOLDS} unlabeled rows to cross-validate, not "
             f"{sample.n_labeled:,} and {sample.n_unlabeled:,}. Use {use_method('km2')}."
         )
+    X, labeled = reduce_features(sample, max_rows, standardize)
+    return X, labeled, deal_folds(labeled, sample.seed)
