@@ -15,7 +15,7 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
 from puprior.base.torch_layers import fold_norm, plain_layer
 
-_MIN_LABELED = 16  # in a batch; with fewer, noise alone keeps triggering nnPU's ascent
+_MIN_LABELED = 16  # a batch, set by hand: with fewer, noise alone keeps triggering nnPU's ascent
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def pu_objective(outputs: Any, n_labeled: int, prior: float, non_negative: bool)
     risk = positive_risk + negative_risk
     if not non_negative:
         return risk, risk
-    # Merely clipping would stop the descent here; nnPU climbs back.
+    # Where the negatives' risk is below 0, nnPU raises it; clipping would give no gradient.
     overfitted = negative_risk < 0
     return torch.where(overfitted, -negative_risk, risk), risk - negative_risk.clamp(max=0)
 
@@ -103,10 +103,8 @@ class Perceptron(nn.Module):
     def folded(self) -> list[tuple[Floats, Floats]]:
         """The same function as plain arrays: weights and a bias for each layer."""
         *inner, last = self.weights
-        layers = [
-            *map(fold_norm, map(plain_layer, inner), self.norms),
-            plain_layer(last, self.bias),
-        ]
+        layers = [*map(fold_norm, map(plain_layer, inner), self.norms)]
+        layers.append(plain_layer(last, self.bias))
         return [(matrix * scale, shift) for matrix, scale, shift in layers]
 
 

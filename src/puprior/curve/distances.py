@@ -16,7 +16,7 @@ Metric = str | Callable[[Any, Any], float]
 Block = Callable[[Ints, Ints | slice], Floats]
 """Maps indices of positives and of unlabeled rows to a new float64 matrix of their distances."""
 
-_TILE = 512
+_TILE = 512  # unlabeled rows at a time, set by hand
 
 
 def distance_blocks(X: Matrix, labeled: Mask, metric: Metric) -> Block:

@@ -1,13 +1,10 @@
 """The random part of the curve: which positive is drawn at each step of each run."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numba import njit
 
-from puprior.base.arrays import Floats, Ints
+from puprior.base.arrays import Ints
 from puprior.base.kernels import kernel
-from puprior.base.parallel import thread_count, thread_map
 
 
 @kernel()
@@ -29,15 +26,3 @@ def _mix(z: np.uint64) -> np.uint64:
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return z ^ z >> np.uint64(31)
-
-
-def mean_of_runs(run: Callable[[int], Floats], repeats: int, n_jobs: int | None) -> Floats:
-    """Average the runs step by step, adding them in order so that threads change nothing."""
-    threads = thread_count(n_jobs)
-    total: Floats = np.zeros(1)
-    for first in range(0, repeats, threads):
-        for distances in thread_map(run, range(first, min(first + threads, repeats)), threads):
-            distances += total
-            total = distances
-    total /= repeats
-    return total

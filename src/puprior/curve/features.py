@@ -4,7 +4,7 @@ import numpy as np
 
 from puprior.base.arrays import Floats
 
-N_FEATURES = 100
+N_FEATURES = 100  # as in the paper
 RECIPE = "percentiles 0-99 of the step-wise mean curve, linear interpolation, unit sum"
 """Stored with every set of weights. Change it whenever ``curve_features`` changes."""
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Ints
 from puprior.base.kernels import kernel
-from puprior.base.parallel import thread_count
-from puprior.curve.draws import draw_positives, mean_of_runs
+from puprior.base.parallel import thread_count, thread_map
+from puprior.curve.draws import draw_positives
 
 WORKSPACE_BYTES = 300_000_000
-"""Fewer runs go side by side when together they would need more than this."""
+"""Fewer runs go side by side when together they would need more than this. Set by hand."""
 _BYTES_PER_STEP = 24
 
 
@@ -29,7 +29,13 @@ def line_curve(
         return _remove_nearest(positives, slots, line, draws)
 
     affordable = max(1, WORKSPACE_BYTES // (_BYTES_PER_STEP * len(line)))
-    return mean_of_runs(run, repeats, min(thread_count(n_jobs), affordable))
+    threads = min(thread_count(n_jobs), affordable)
+    total: Floats = np.zeros(len(unlabeled))
+    for first in range(0, repeats, threads):
+        # The runs are added in order, so the number of threads does not change the sum.
+        for distances in thread_map(run, range(repeats)[first : first + threads], threads):
+            total += distances
+    return total / repeats
 
 
 @kernel()
@@ -49,7 +55,7 @@ def _remove_nearest(positives: Floats, slots: Ints, line: Floats, draws: Ints) -
     distances = np.empty(len(draws))
     for step in range(len(draws)):
         drawn = draws[step]
-        # Two blind hops nearly always arrive, and cost less than a mispredicted loop.
+        # Two links nearly always reach a remaining point, and cost less than a mispredicted loop.
         right = forward[forward[slots[drawn]]]
         while forward[right] != right:
             forward[right] = forward[forward[right]]

@@ -20,7 +20,7 @@ from puprior.curve.draws import draw_positives
 from puprior.curve.line import line_curve
 
 BUDGET_BYTES = 256_000_000
-"""Most memory that the neighbour lists take."""
+"""Most memory that the neighbour lists take. It and the size of a block were set by hand."""
 _PAIRS_PER_BLOCK = 2**17
 _SMALLEST_NORMAL = np.finfo(np.float64).tiny
 

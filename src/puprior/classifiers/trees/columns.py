@@ -7,7 +7,7 @@ as an integer key that sorts in the same order. The compiler vectorises a minimu
 not one of floats.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,9 +27,8 @@ class Columns(NamedTuple):
     """A matrix's keys by columns, labeled rows first. The unused layout's arrays are empty.
 
     A dense column with slot ``k`` is ``levels[k][codes[k]]`` if ``coded[k]``, and otherwise
-    ``plain[k]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC;
-    the three ``row_`` arrays hold it as CSR. ``weights`` is empty if every row
-    weighs 1.
+    ``plain[k]``. A sparse matrix is in ``indptr``, ``indices`` and ``data``, as CSC; the three
+    ``row_`` arrays hold it as CSR. ``weights`` is empty if every row weighs 1.
     """
 
     n_rows: int
@@ -54,36 +53,22 @@ class Columns(NamedTuple):
 def arrange(X: Matrix, labeled: Mask, n_jobs: int = 1, weights: Floats | None = None) -> Columns:
     """Lay out a float array or canonical CSR matrix, which may hold NaN."""
     order = np.argsort(~labeled, kind="stable")
-    n_labeled = int(labeled.sum())
-    columns = (
-        _arrange_sparse(X, order, n_labeled)
-        if sparse.issparse(X)
-        else _arrange_dense(X, order, n_labeled, n_jobs)
-    )
-    return columns if weights is None else columns._replace(weights=weights[order].astype(float))
+    layout = _arrange_sparse(X[order]) if sparse.issparse(X) else _arrange_dense(X, order, n_jobs)
+    if weights is not None:
+        layout["weights"] = weights[order].astype(float)
+    return Columns(X.shape[0], int(labeled.sum()), X.shape[1], sparse.issparse(X), **layout)
 
 
-def _arrange_sparse(X: Matrix, order: Ints, n_labeled: int) -> Columns:
-    n, d = X.shape
-    by_row = X[order]
-    X = by_row.tocsc()
-    data = _keys(X.data)
-    return Columns(
-        n_rows=n,
-        n_labeled=n_labeled,
-        n_features=d,
-        is_sparse=True,
-        has_missing=MISSING in data,
-        indptr=X.indptr.astype(np.int64),
-        indices=X.indices.astype(np.uint32),
-        data=data,
-        row_indptr=by_row.indptr.astype(np.int64),
-        row_indices=by_row.indices.astype(np.uint32),
-        row_data=_keys(by_row.data),
-    )
+def _arrange_sparse(X: Matrix) -> dict[str, Any]:
+    layout: dict[str, Any] = {"has_missing": bool(np.isnan(X.data).any())}
+    for prefix, matrix in ("", X.tocsc()), ("row_", X):
+        layout[prefix + "indptr"] = matrix.indptr.astype(np.int64)
+        layout[prefix + "indices"] = matrix.indices.astype(np.uint32)
+        layout[prefix + "data"] = _keys(matrix.data)
+    return layout
 
 
-def _arrange_dense(X: Floats, order: Ints, n_labeled: int, n_jobs: int) -> Columns:
+def _arrange_dense(X: Floats, order: Ints, n_jobs: int) -> dict[str, Any]:
     n, d = X.shape
     lowest = X.min(axis=0)  # NaN if any value is missing
     varying = np.flatnonzero(lowest != X.max(axis=0))
@@ -108,8 +93,8 @@ def _arrange_dense(X: Floats, order: Ints, n_labeled: int, n_jobs: int) -> Colum
             coded[k], plain[k] = False, _keys(column)
 
     thread_map(store_block, range(0, d, _BLOCK), n_jobs)
-    has_missing = bool(np.isnan(lowest).any())
-    return Columns(n, n_labeled, d, False, has_missing, slot, coded, codes, levels, plain)
+    layout = {"slot": slot, "coded": coded, "codes": codes, "levels": levels, "plain": plain}
+    return layout | {"has_missing": bool(np.isnan(lowest).any())}
 
 
 def _keys(values: Floats) -> NDArray[np.int32]:

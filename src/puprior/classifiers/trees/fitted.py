@@ -12,6 +12,7 @@ from puprior.base.errors import InputError
 from puprior.base.kernels import kernel
 from puprior.base.parallel import thread_map
 
+# These sizes were set by hand. They affect only speed and memory.
 _TASK_ROWS = 4096
 _TASK_VALUES = 2**20  # most values that a thread holds as a dense float32 block
 _BATCH = 128  # rows that descend a tree together
@@ -53,7 +54,7 @@ def join(trees: Sequence[np.ndarray]) -> Trees:
 
 
 def check_trees(trees: Trees, n_features: int) -> None:
-    """Refuse arrays, such as those of a damaged file, that would send a descent astray."""
+    """Refuse arrays, such as those of a damaged file, that would make prediction loop or crash."""
     types = (np.int32, np.int32, np.float32, np.int32, np.bool_, np.bool_)
     size = trees.feature.size
     sound = [array.dtype for array in trees] == list(types) and trees.roots.ndim == 1
@@ -86,10 +87,8 @@ def vote_share(trees: Trees, X: Matrix, n_jobs: int | None = 1) -> Floats:
     step = int(np.clip(_TASK_VALUES // X.shape[1], 16, _TASK_ROWS))
 
     def count(start: int) -> Ints:
-        block = X[start : start + step]
-        block = dense(block)
         with np.errstate(over="ignore"):
-            block = np.require(block, np.float32, ["C", "W"])
+            block = np.require(dense(X[start : start + step]), np.float32, ["C", "W"])
         return _count_votes(looping, block)
 
     votes = thread_map(count, range(0, max(X.shape[0], 1), step), n_jobs)

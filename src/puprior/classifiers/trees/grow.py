@@ -16,10 +16,15 @@ from puprior.classifiers.trees.columns import MISSING, Columns
 Int32: TypeAlias = Any  # keys and counts stay this narrow, to fit more of them in a vector
 Entries: TypeAlias = tuple[Ints, Ints, Ints, Ints]
 """Sparse columns: where each starts and ends, and each entry's row and key; labeled rows first."""
+Scratch: TypeAlias = tuple[Ints, Ints, Ints, Ints, Floats]
+"""Each row's position, the features and their positions, and room for a column and its weights."""
 
-_MARGIN = 0.4  # a threshold keeps this share of the outermost gaps away from the extreme values
-_FEW_COLUMNS = 500  # so many are quickly drawn, and give the trees of a dense matrix
-_SHRUNK, _LEVELS = 3, 5
+# A threshold stays this share of the outermost gaps from the extremes, as in the authors' program.
+_MARGIN = 0.4
+# A sparse node copies its own entries if it has more than _FEW_COLUMNS that may vary, and is
+# _SHRUNK times smaller than at the last copy, up to _LEVELS times on a path. Set by hand. Narrower
+# sparse matrices give the same trees as dense ones.
+_FEW_COLUMNS, _SHRUNK, _LEVELS = 500, 3, 5
 _LOWEST, _LARGEST = np.int32(-MISSING), np.int32(MISSING - 1)
 
 _NODE = np.dtype(
@@ -107,9 +112,9 @@ def _count(keys: Ints, k_p: int, k: int, threshold: Int32) -> tuple[Int32, Int32
 
 
 @kernel(allocates=False)
-def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tuple[float, float]:
+def _weigh(column: tuple[Ints, Floats, int, int], threshold: Int32) -> tuple[float, float]:
     """As ``_count``, with each row counted by its weight in ``loads``."""
-    labeled = unlabeled = 0.0
+    (keys, loads, k_p, k), labeled, unlabeled = column, 0.0, 0.0
     for i in range(k_p):
         labeled += loads[i] * (keys[i] <= threshold)
     for i in range(k_p, k):
@@ -119,22 +124,14 @@ def _weigh(keys: Ints, loads: Floats, k_p: int, k: int, threshold: Int32) -> tup
 
 @kernel(allocates=False)
 def _weigh_left(
-    keys: Ints,
-    loads: Floats,
-    k_p: int,
-    k: int,
-    threshold: Int32,
-    missing_left: bool,
-    t_p: float,
-    t_u: float,
+    column: tuple[Ints, Floats, int, int], key: Int32, missing_left: bool, t_p: float, t_u: float
 ) -> tuple[float, float]:
-    """What goes left of a node that weighs ``t_p`` and ``t_u``; its rows after ``k`` hold zero."""
-    p, u = _weigh(keys, loads, k_p, k, threshold)
-    stored_p, stored_u = _weigh(keys, loads, k_p, k, MISSING)
-    if threshold >= 0:
+    """What goes left at ``key`` in a node that weighs ``t_p`` and ``t_u``, unstored zeros too."""
+    (p, u), (stored_p, stored_u) = _weigh(column, key), _weigh(column, MISSING)
+    if key >= 0:
         p, u = p + t_p - stored_p, u + t_u - stored_u
     if missing_left:
-        present_p, present_u = _weigh(keys, loads, k_p, k, _LARGEST)
+        present_p, present_u = _weigh(column, _LARGEST)
         p, u = p + stored_p - present_p, u + stored_u - present_u
     return p, u
 
@@ -208,21 +205,16 @@ def _best_split(
     rng: np.random.Generator,
     rows: Ints,
     m_p: int,
-    place: Ints,
-    features: Ints,
-    feature_place: Ints,
     n_constant: int,
-    keys: Ints,
-    loads: Floats,
+    scratch: Scratch,
 ) -> tuple[Int32, Int32, bool, int, int, int]:
     """Draw candidates for the node that holds ``rows``, and keep the one of least risk.
 
     ``features[:n_constant]`` are known to be constant here, and those found so join them.
-    ``place`` gives each row's position in the tree's row array, and ``feature_place`` each
-    feature's in ``features``; ``keys`` and ``loads`` are scratch space.
     Returns the feature (-1 for none), the threshold's key, whether missing values go left,
     the labeled and unlabeled rows that go left, and the new ``n_constant``.
     """
+    place, features, feature_place, keys, loads = scratch
     m, start, (starts, ends, owners, values) = len(rows), place[rows[0]], entries
     m_u = m - m_p
     best, least_risk = (np.int32(-1), np.int32(0), False, 0, 0), np.inf
@@ -284,7 +276,7 @@ def _best_split(
                     continue
                 l_p, l_u = float(p), float(u)
                 if weighted:
-                    l_p, l_u = _weigh_left(keys, loads, k_p, k, threshold, side == 1, t_p, t_u)
+                    l_p, l_u = _weigh_left((keys, loads, k_p, k), threshold, side == 1, t_p, t_u)
                     # Rounding must not leave weight on a side that has no rows.
                     l_p = 0.0 if p == 0 else t_p if p == m_p else l_p
                     l_u = 0.0 if u == 0 else t_u if u == m_u else l_u
@@ -299,23 +291,18 @@ def _best_split(
 @kernel()
 def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.ndarray:
     """One tree, as an array of ``_NODE`` records with the root first."""
-    n = columns.n_rows
+    n, d = columns.n_rows, columns.n_features
     rows, place, spare = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
-    features, keys = np.empty(columns.n_features, np.int32), np.empty(n + 1, np.int32)
-    feature_place, loads = (
-        np.empty(columns.n_features, np.int32),
-        np.empty(len(columns.weights) + 1),
-    )
+    features, feature_place = np.empty(d, np.int32), np.empty(d, np.int32)
+    keys, loads = np.empty(n + 1, np.int32), np.empty(len(columns.weights) + 1)
+    scratch = place, features, feature_place, keys, loads
     for i in range(n):
         rows[i] = place[i] = i
-    for i in range(len(features)):
+    for i in range(d):
         features[i] = feature_place[i] = i
 
     levels = _LEVELS * columns.is_sparse
-    starts, ends = (
-        np.empty((levels, len(features)), np.int64),
-        np.empty((levels, len(features)), np.int64),
-    )
+    starts, ends = np.empty((levels, d), np.int64), np.empty((levels, d), np.int64)
     shape = levels, len(columns.data)
     owners, values = np.empty(shape, np.uint32), np.empty(shape, np.int32)
 
@@ -342,24 +329,10 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         if level >= 0:
             entries = starts[level], ends[level], owners[level], values[level]
         if narrows:
-            n_constant, narrowed = (
-                _narrow(columns, held, features, feature_place, n_constant, entries),
-                m,
-            )
-        feature, threshold, missing_left, p, u, n_constant = _best_split(
-            columns,
-            entries,
-            rules,
-            rng,
-            held,
-            m_p,
-            place,
-            features,
-            feature_place,
-            n_constant,
-            keys,
-            loads,
-        )
+            n_constant = _narrow(columns, held, features, feature_place, n_constant, entries)
+            narrowed = m
+        split = _best_split(columns, entries, rules, rng, held, m_p, n_constant, scratch)
+        feature, threshold, missing_left, p, u, n_constant = split
         if feature < 0:
             continue
         node.feature, node.threshold, node.left = feature, _number(threshold), size
@@ -389,9 +362,8 @@ def grow_tree(columns: Columns, rules: Rules, rng: np.random.Generator) -> np.nd
         children = max(_risk(rules, l_p, l_u), 0.0) + max(_risk(rules, t_p - l_p, t_u - l_u), 0.0)
         node.gain = max(risk, 0.0) - children
 
-        pending.append(
-            (size + 1, start + p + u, m_p - p, m_u - u, depth + 1, n_constant, narrowed, level)
-        )
-        pending.append((size, start, p, u, depth + 1, n_constant, narrowed, level))
+        inherited = depth + 1, n_constant, narrowed, level
+        pending.append((size + 1, start + p + u, m_p - p, m_u - u, *inherited))
+        pending.append((size, start, p, u, *inherited))
         size += 2
     return nodes[:size].copy()
