@@ -1,8 +1,9 @@
-"""The command on large files, beside the first release and the time that Arrow takes to read them.
+"""The command on large files, beside the time that Arrow takes to read them.
 
 It needs 15 GB of disk.
 """
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,15 +14,15 @@ from pyarrow import csv
 
 from benchmarks.harness import Row, cpu_seconds, process_cost
 from benchmarks.mixed_file import write_mixed
-from benchmarks.release import ROOT, python, release
 
-FASTER = {"estimate": 2, "predict": 3}
+MOST_READS = {"estimate": 25, "predict": 8}
+"""The targets, as multiples of the time that Arrow takes to read the file."""
 MOST_GIGABYTES = {"estimate": 3, "predict": 1.2}
-ROWS, MANY_ROWS = 1_000_000, 10_000_000
+FITTED_ROWS, ROWS, MANY_ROWS = 60_000, 1_000_000, 10_000_000
 
 
 def run() -> Iterator[Row]:
-    with TemporaryDirectory() as name, release() as old:
+    with TemporaryDirectory() as name:
         folder = Path(name)
         data, model = folder / "data.csv", folder / "model.pu"
         named = "--label", "known", "--id", "id"
@@ -30,22 +31,16 @@ def run() -> Iterator[Row]:
             "predict": ("predict", model, data, "--out", folder / "scored.csv"),
         }
 
-        def measure(checkout: Path) -> dict[str, tuple[float, float]]:
-            write_mixed(data, 60_000)
-            command("fit", data, *named, "--model", model, checkout=checkout)  # also compiles
-            write_mixed(data, ROWS)
-            return {what: command(*line, checkout=checkout) for what, line in lines.items()}
-
-        before, now = measure(old), measure(ROOT)
-        seconds = {what: own for what, (own, _) in now.items()}
+        write_mixed(data, FITTED_ROWS)
+        command("fit", data, *named, "--model", model)  # also compiles
+        write_mixed(data, ROWS)
         arrow = cpu_seconds(lambda: csv.read_csv(data, csv.ReadOptions(use_threads=False)), 3)
-        for what, own in seconds.items():
-            detail = (
-                f"{own:.3g} s, {now[what][1]:.2g} GB; the release {before[what][0]:.3g} s, "
-                f"{before[what][1]:.2g} GB; Arrow's read {arrow:.2g} s"
-            )
-            title = f"{what} on 1,000,000 mixed rows, against the release"
-            yield Row(title, before[what][0] / own, ">=", FASTER[what], "x", detail)
+        seconds = {}
+        for what, line in lines.items():
+            seconds[what], peak = command(*line)
+            title = f"{what} on 1,000,000 mixed rows, over Arrow's read"
+            detail = f"{seconds[what]:.3g} s, {peak:.2g} GB; Arrow's read {arrow:.2g} s"
+            yield Row(title, seconds[what] / arrow, "<=", MOST_READS[what], "x", detail)
 
         write_mixed(data, MANY_ROWS)
         for what, line in lines.items():
@@ -66,10 +61,9 @@ def wide(folder: Path) -> Row:
     return Row("estimate on 2,000 rows of 20,000 columns", own, "<=", 60, "s", detail)
 
 
-def command(*arguments: object, checkout: Path = ROOT) -> tuple[float, float]:
-    """On one thread. The release has no flag for that, so the count of cores is set instead."""
-    line = [*python(checkout), "-m", "puprior", *map(str, arguments)]
-    return process_cost(["env", "LOKY_MAX_CPU_COUNT=1", *line])
+def command(*arguments: object) -> tuple[float, float]:
+    """CPU seconds and peak gigabytes, on one thread."""
+    return process_cost([sys.executable, "-m", "puprior", *map(str, arguments), "--jobs=1"])
 
 
 def write_wide(path: Path) -> None:

@@ -1,7 +1,6 @@
 """What users wait for: the default estimate, the command, sparse forests, and a second thread."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,36 +9,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-import numpy as np
-from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
 from threadpoolctl import threadpool_limits
 
 from benchmarks.bench_transforms import spambase_split
 from benchmarks.data import load
 from benchmarks.harness import Row, cpu_seconds, process_cost, speedup
-from benchmarks.release import ROOT, python, release
 from puprior import PUExtraTrees, estimate_prior
-from puprior.study.forest.task import Task, draw_task
+from puprior.study.forest.task import draw_task
 
-EXAMPLE = ROOT / "examples/transactions.csv"
-TREES = {"nnPU": 100, "uPU": 20}
-"""The paper has 100, but the release takes five minutes for so many uPU trees."""
-TIME_FORESTS = f"""
-import sys, time
-import numpy as np
-from scipy.sparse import load_npz
-from puprior import PUExtraTrees
-
-X, s, prior = load_npz(sys.argv[1]), np.load(sys.argv[2]), float(sys.argv[3])
-forest = PUExtraTrees(prior, n_thresholds=1, n_jobs=1)
-forest.fit(X[900:1100], s[900:1100])  # compiles
-for risk, trees in {TREES}.items():
-    start = time.process_time()
-    forest.set_params(risk=risk.lower(), n_estimators=trees).fit(X, s)
-    print(time.process_time() - start)
-"""
+EXAMPLE = Path(__file__).parents[1] / "examples/transactions.csv"
 
 
 def run() -> Iterator[Row]:
@@ -57,12 +37,15 @@ def run() -> Iterator[Row]:
         3.2,
     )
     yield two_threads("auto", estimate)
+    yield from command()
     task = draw_task(load("newsgroups"), 1000, seed=0)
-    with release() as old:
-        yield from command(old)
-        yield from forests(task, old)
     forest = PUExtraTrees(task.prior, n_estimators=100, n_thresholds=1)
-    forest.fit(task.X[900:1100], task.s[900:1100])
+    forest.fit(task.X[900:1100], task.s[900:1100])  # compiles
+    ours, theirs = (
+        cpu_seconds(partial(trees.set_params(n_jobs=1).fit, task.X, task.s))
+        for trees in (forest, ExtraTreesClassifier(100, random_state=0))
+    )
+    yield speedup("Forest on Newsgroups, 100 trees", ours, theirs, "ExtraTreesClassifier", 1)
     yield two_threads(
         "the forest", lambda n_jobs: forest.set_params(n_jobs=n_jobs).fit(task.X, task.s), 1
     )
@@ -79,34 +62,24 @@ def two_threads(name: str, work: Callable[..., object], repeats: int = 5) -> Row
     return speedup(f"Two threads for {name}, elapsed", two, one, "one thread", 1.6)
 
 
-def forests(task: Task, old: Path) -> Iterator[Row]:
-    X, s = old / "X.npz", old / "s.npy"
-    sparse.save_npz(X, task.X)
-    np.save(s, task.s)
-    line = ["-c", TIME_FORESTS, str(X), str(s), str(task.prior)]
-    now, before = (subprocess.check_output([*python(c), *line]).split() for c in (ROOT, old))
-    for risk, own, theirs in zip(TREES, now, before, strict=True):
-        title = f"Forest on Newsgroups, {risk}, {TREES[risk]} trees"
-        yield speedup(title, float(own), float(theirs), "the release", 3)
-
-
-def command(old: Path) -> Iterator[Row]:
+def command() -> Iterator[Row]:
     """The README's command, as a whole process with all its threads."""
 
     def seconds(line: list[str], repeats: int = 5) -> float:
         return min(process_cost(line, one_thread=False)[0] for _ in range(repeats))
 
-    def first_run(checkout: Path) -> float:
+    def first_run(line: list[str]) -> float:
         with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
-            return seconds([*python(checkout), *written], 1)
+            return seconds(line, 1)
 
-    printed = ["-m", "puprior", "estimate", str(EXAMPLE), "--label", "known"]
+    printed = [sys.executable, "-m", "puprior", "estimate", str(EXAMPLE), "--label", "known"]
     printed += ["--id", "transaction_id"]
-    written = [*printed, "--out", str(old / "findings")]
+    with TemporaryDirectory() as folder:
+        written = [*printed, "--out", folder]
+        warm, first = seconds(written), min(first_run(written) for _ in range(3))
     baseline = seconds([sys.executable, "-c", "import pandas, sklearn.ensemble"])
-    for title, line in ("warm", written), ("without --out", printed):
-        own = seconds([*python(ROOT), *line])
+    for title, own in ("warm", warm), ("without --out", seconds(printed)):
         detail = f"{own:.3g} s; import pandas, sklearn.ensemble {baseline:.3g} s"
         yield Row(f"The README's estimate, {title}", own / baseline, "<=", 1.5, "x", detail)
-    now, before = (min(first_run(checkout) for _ in range(3)) for checkout in (ROOT, old))
-    yield speedup("The README's estimate, first run", now, before, "the release", 2)
+    detail = f"{first:.3g} s; warm {warm:.3g} s"
+    yield Row("The README's estimate, first run over warm", first / warm, "<=", 1.6, "x", detail)
