@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 CORES ?= all
+MARKERS ?= not slow
 # On Linux, torch comes with gigabytes of CUDA unless it is taken from this index. Empty: as pip does.
 CPU_TORCH ?= $(if $(filter Linux,$(shell uname)),https://download.pytorch.org/whl/cpu)
 BIN := $(VENV)/bin
@@ -8,7 +9,7 @@ BIN := $(VENV)/bin
 # It needs Python's cache, which many containers switch off.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo reference test pytest test-cluster lint docs bench install
+.PHONY: demo reference test test-all pytest test-cluster lint docs bench install
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m puprior.study.outputs.progress --cores $(CORES) --config preset=demo
@@ -24,8 +25,12 @@ reference: install
 test: install
 	$(MAKE) --no-print-directory --jobs 3 lint docs pytest
 
+# Also the tests that start Snakemake again: reruns, interruptions and other plans.
+test-all:
+	$(MAKE) --no-print-directory test MARKERS=
+
 pytest: install
-	$(BIN)/pytest --numprocesses auto --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m '$(MARKERS)'
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
 test-cluster: install

@@ -20,4 +20,4 @@ jobs:
           cache: pip
       # This installs torch without its gigabytes of CUDA.
       - run: make .venv/.demo
-      - run: make test
+      - run: make test-all

@@ -24,10 +24,16 @@ PARTS = [
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("PUPRIOR_")}
 
 
-def copy_checkout(folder):
+def copy_checkout(folder, *, link_source=False):
+    """With ``link_source``, jobs share their compiled kernels with the other tests."""
     for part in PARTS:
         (folder / part).parent.mkdir(parents=True, exist_ok=True)
-        (shutil.copytree if (ROOT / part).is_dir() else shutil.copy2)(ROOT / part, folder / part)
+        if part == "src" and link_source:
+            (folder / part).symlink_to(ROOT / part)
+        else:
+            (shutil.copytree if (ROOT / part).is_dir() else shutil.copy2)(
+                ROOT / part, folder / part
+            )
     return folder
 
 

@@ -12,7 +12,7 @@ from puprior.cli import main
 from tests.samples import gaussians
 from tests.workflow.checkout import ENVIRONMENT, ROOT
 
-pytestmark = pytest.mark.xdist_group("own")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own")]
 
 METHODS = """
 import time

@@ -18,6 +18,7 @@ from tests.samples import gaussians
 from tests.workflow.checkout import (
     ENVIRONMENT,
     PUBLISHED,
+    ROOT,
     command,
     copy_checkout,
     planned,
@@ -31,9 +32,16 @@ MAIN, TABLES = "results/smoke/main", "results/smoke/tables/default"
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    folder = copy_checkout(tmp_path_factory.mktemp("smoke"))
+    folder = copy_checkout(tmp_path_factory.mktemp("smoke"), link_source=True)
     (folder / "terminal.txt").write_text(snakemake(folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def source(run):
+    """The run's library, as a copy that a test may edit."""
+    (run / "src").unlink()
+    return shutil.copytree(ROOT / "src", run / "src") / "puprior"
 
 
 def work(files):
@@ -85,6 +93,7 @@ def test_the_tables_agree_with_each_other(run):
     assert compared["Difference"] == pytest.approx(mae - (0.077 + 0.061) / 2)
 
 
+@pytest.mark.slow
 def test_the_report_has_every_table_and_figure_with_a_caption(run):
     snakemake(run, "--report", "report.html")
     page = (run / "report.html").read_text()
@@ -102,10 +111,12 @@ def test_the_run_records_what_it_was_made_from(run):
     assert [len(digest) for digest in record["inputs"]["pima"]["checksums"].values()] == [64]
 
 
+@pytest.mark.slow
 def test_a_second_run_does_nothing(run):
     assert "Nothing to be done" in snakemake(run)
 
 
+@pytest.mark.slow
 def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
     (deleted,) = estimates_of("tice", ["pima"])
     with changed(run / deleted):
@@ -114,38 +125,44 @@ def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
     assert f"{TABLES}/table2_mae.csv" in files
 
 
-def test_a_methods_source_reruns_that_method_and_the_tables(run):
-    with changed(run / "src/puprior/baselines/tice.py", "\nEDITED = True\n"):
+@pytest.mark.slow
+def test_a_methods_source_reruns_that_method_and_the_tables(run, source):
+    with changed(source / "baselines/tice.py", "\nEDITED = True\n"):
         files = planned(run)
     assert work(files) == estimates_of("tice")
     assert f"{TABLES}/table2_mae.csv" in files
 
 
-def test_imported_code_counts_as_a_stages_source(run):
-    with changed(run / "src/puprior/baselines/transforms/svm.py", "\nEDITED = True\n"):
+@pytest.mark.slow
+def test_imported_code_counts_as_a_stages_source(run, source):
+    with changed(source / "baselines/transforms/svm.py", "\nEDITED = True\n"):
         files = planned(run, "estimates")
     assert f"{MAIN}/transforms/pima/0-1.npz" in files
     assert files >= estimates_of("elkan_noto")
     assert not files & estimates_of("tice")
 
 
+@pytest.mark.slow
 def test_a_methods_settings_rerun_that_method(run):
     files = planned(run, "estimates", config=["options={elkan_noto: {variant: e2}}"])
     assert files == estimates_of("elkan_noto")
 
 
-def test_more_repeats_data_sets_and_methods_reuse_all_finished_work(run):
+@pytest.mark.slow
+def test_more_repeats_data_sets_and_methods_reuse_all_finished_work(run, source):
     more = ["repeats=4", "datasets=[pima,concrete,wine]", "methods=[distcurve,elkan_noto,tice,bbe]"]
-    with changed(run / "src/puprior/prior/registry.py", "\nANOTHER_METHOD = True\n"):
+    with changed(source / "prior/registry.py", "\nANOTHER_METHOD = True\n"):
         files = planned(run, config=more)
     assert files >= estimates_of("tice", block="2-3") | estimates_of("bbe", ["pima", "wine"])
     assert not [file for file in files if (run / file).exists()]
 
 
+@pytest.mark.slow
 def test_shipped_weights_spare_the_simulation_and_training(run):
     assert work(planned(run, config=["network=shipped"])) == estimates_of("distcurve")
 
 
+@pytest.mark.slow
 def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
     copy_checkout(tmp_path)
     settings = {"config": ["datasets=[pima]", "methods=[distcurve]"], "cores": 1}
@@ -170,6 +187,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
     pd.testing.assert_frame_equal(resumed, whole, check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_from_its_published_tables_to_the_numbers_of_an_unbroken_one(run, tmp_path):
     copy_checkout(tmp_path)
     for folder in PUBLISHED:
@@ -202,6 +220,7 @@ def test_a_run_goes_on_from_its_published_tables_to_the_numbers_of_an_unbroken_o
     assert [stage["repeats"] for stage in record["stages"]] == [1, 2]
 
 
+@pytest.mark.slow
 def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_path):
     copy_checkout(tmp_path)
     with (tmp_path / "src/puprior/baselines/bbe.py").open("a") as file:
@@ -217,6 +236,7 @@ def test_a_method_past_its_time_limit_stays_in_the_tables_with_its_reason(tmp_pa
 
 
 @pytest.mark.filterwarnings("ignore:The labeled positives can hardly be told apart")
+@pytest.mark.slow
 def test_the_default_estimators_network_trains_to_usable_weights(tmp_path):
     snakemake(copy_checkout(tmp_path), "train_auto")
     options = {"weights": tmp_path / "results/smoke/auto/auto.npz"}

@@ -12,6 +12,8 @@ from puprior.study.datasets import Unavailable
 from puprior.study.datasets.store import load_dataset
 from tests.study.datasets.packing import ROOT, put
 
+pytestmark = pytest.mark.slow
+
 TABLE = b"x,y\n1,1\n2,0\n"
 
 
@@ -42,7 +44,8 @@ def test_a_run_goes_on_without_a_set_and_picks_it_up_later(snakemake, server, tm
     server.replies["/toy.csv"] = [404, TABLE]
     status, output = snakemake(sets)
     assert status == 0, output
-    assert "Data set lifesci is unavailable. No copy" in output
+    assert "Data set lifesci is unavailable" in output
+    assert "No copy" in table()["lifesci"]["reason"]
     assert f"Data set toy is unavailable. {server.url}/toy.csv answered 404" in output
     assert table()["pima"]["rows"] == "768"
     assert table()["toy"]["status"] == table()["lifesci"]["status"] == "unavailable"
