@@ -40,8 +40,9 @@ rule all:
 
 
 # Snakemake 9.27's rate limiter starts one more endless timer for every finished job, and a few
-# hundred of them take much of a core. No setting turns it off, and its default of 100 jobs a
-# second is never reached here.
+# hundred of them take much of a core. No setting turns it off: `max-jobs-per-timespan` takes
+# no empty value, and with a long timespan the timers keep Snakemake from exiting. Its default of 100
+# jobs a second is never reached here.
 onstart:
     limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):

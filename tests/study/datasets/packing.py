@@ -5,7 +5,10 @@ import struct
 import tarfile
 import zipfile
 import zlib
+from ctypes.util import find_library
 from pathlib import Path
+
+import pytest
 
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.catalogue import make_entry, read_catalogue
@@ -13,6 +16,8 @@ from puprior.study.datasets.sources import DatasetCopy
 
 ROOT = Path(__file__).parents[3]
 CATALOGUE = read_catalogue(ROOT / "data/catalogue.yaml")
+
+needs_libarchive = pytest.mark.skipif(not find_library("archive"), reason="no libarchive here")
 
 
 def as_zip(files):

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from puprior.base.errors import InputError
 from puprior.study.datasets.archives import Member, find_members
-from tests.study.datasets.packing import as_tar, as_unix_compress, as_zip, put
+from tests.study.datasets.packing import as_tar, as_unix_compress, as_zip, needs_libarchive, put
+
+pytestmark = needs_libarchive
 
 WRAPPERS = [
     lambda name, content: ("a.zip", as_zip({f"folder/{name}": content})),

@@ -1,11 +1,14 @@
 import hashlib
+from types import SimpleNamespace
 
 import pytest
 
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets import download as module
 from puprior.study.datasets.catalogue import make_entry
-from tests.study.datasets.packing import as_zip, put
+from tests.study.datasets.packing import as_zip, needs_libarchive, put
+
+pytestmark = needs_libarchive
 
 ARCHIVE = as_zip({"inner/toy.csv": "x,y\n1,1\n2,0\n3,0\n"})
 SHA256 = hashlib.sha256(ARCHIVE).hexdigest()
@@ -13,7 +16,8 @@ SHA256 = hashlib.sha256(ARCHIVE).hexdigest()
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(module, "PAUSES", (0, 0))
+    monkeypatch.setattr(module, "RETRIES", 2)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 def fetch(server, cache, checksum=None, paths=("/toy.zip",), offline=False):

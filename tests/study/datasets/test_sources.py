@@ -46,6 +46,17 @@ def test_digits_are_those_of_scikit_learn(tmp_path):
     assert np.array_equal(dataset.y, digit % 2 == 0)
 
 
+def test_without_libarchive_packaged_sets_load_and_an_archive_says_what_it_needs(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "libarchive", None)
+    for name in "digits", "pima":
+        assert binarize(locate(CATALOGUE[name], tmp_path, offline=True))[0].y.any()
+    put(tmp_path, {"bank/bank.zip": b""})
+    with pytest.raises(Unavailable, match="libarchive"):
+        binarize(locate(CATALOGUE["bank"], tmp_path, offline=True))
+
+
 def test_the_mirror_comes_first_then_the_package_then_upstream(tmp_path):
     entry, cache, mirror = CATALOGUE["landsat"], tmp_path / "raw", tmp_path / "mirror"
     assert locate(replace(entry, package=None), cache, mirror).kind == "upstream"

@@ -3,7 +3,6 @@
 import gzip
 import io
 import struct
-from ctypes.util import find_library
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,17 @@ from scipy.io import savemat
 
 from puprior.study.datasets.binarize import binarize
 from puprior.study.datasets.sources import DatasetCopy
-from tests.study.datasets.packing import CATALOGUE, as_rar, as_tar, as_unix_compress, as_zip, put
+from tests.study.datasets.packing import (
+    CATALOGUE,
+    as_rar,
+    as_tar,
+    as_unix_compress,
+    as_zip,
+    needs_libarchive,
+    put,
+)
+
+pytestmark = needs_libarchive
 
 
 @pytest.fixture
@@ -160,7 +169,6 @@ def test_reuters_keeps_stories_of_one_kind(read):
     assert_tfidf(read("reuters", archive), [[1, 1], [2, 1]], [1, 0])
 
 
-@pytest.mark.skipif(not find_library("archive"), reason="RAR needs the system's libarchive")
 def test_ttc3600_in_turkish_lower_case(read):
     files = {
         "TTC-3600_Orj/ekonomi/c (1).txt": "\ufeffİHRACAT ihracatlar ISI".encode(),

@@ -7,35 +7,21 @@ disk.
 import io
 import lzma
 import os
-import tarfile
-import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from unlzw3 import unlzw
 from xopen import xopen
 
 from puprior.base.errors import InputError
 
-MAX_DEPTH = 4
+MAX_DEPTH = 4  # set by hand; the catalogue's downloads nest two deep
 
 _COMPRESSED = (".gz", ".xz", ".bz2", ".Z")
-_DAMAGE = (
-    OSError,
-    EOFError,
-    ValueError,
-    RuntimeError,
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-
-Lazy = tuple[str, Callable[[], bytes]]
+# libarchive's name for each format. Its "rar" is only the older of RAR's two formats.
+_FORMATS = {".zip": "zip_seekable", ".tar": "tar", ".rar": "all"}
 
 
 class Member(NamedTuple):
@@ -53,7 +39,7 @@ def plain_name(name: str) -> str:
 
 
 def is_archive(name: str) -> bool:
-    return plain_name(name).endswith(tuple(_UNPACK))
+    return plain_name(name).endswith(tuple(_FORMATS))
 
 
 def matched_part(path: str, pattern: str) -> str | None:
@@ -73,68 +59,55 @@ def find_members(paths: Iterable[Path], patterns: Iterable[str]) -> dict[str, li
     found: dict[str, dict[str, bytes]] = {pattern: {} for pattern in patterns}
     for path in paths:
         try:
-            for name, read in _leaves(path.as_posix(), path.read_bytes, MAX_DEPTH):
-                parts = {pattern: matched_part(name, pattern) for pattern in found}
-                content = read() if any(parts.values()) else b""
-                for pattern, part in parts.items():
-                    if part and found[pattern].setdefault(part, content) != content:
+            for name, content in _files(path.as_posix(), path.read_bytes(), found, MAX_DEPTH):
+                for pattern, members in found.items():
+                    part = matched_part(name, pattern)
+                    if part and members.setdefault(part, content) != content:
                         raise InputError(f"It has two different files named {part}. Keep one.")
         except InputError:
             raise
-        except _DAMAGE as error:
+        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
             raise InputError(f"{path.name} is damaged or unreadable ({error}).") from error
     return {pattern: sorted(map(Member._make, found[pattern].items())) for pattern in found}
 
 
-def _leaves(name: str, read: Callable[[], bytes], depth: int) -> Iterator[Lazy]:
-    """The plain files in ``name``, each with a function to call at most once, before the next."""
-    if "__MACOSX/" in name:
-        return
+def _files(name: str, content: bytes, patterns: Iterable[str], depth: int) -> Iterator[Member]:
+    """The file itself, decompressed; or, of an archive, the files that match a pattern."""
     plain = plain_name(name)
-
-    def content() -> bytes:
-        packed, kind = read(), "gz" if name.endswith(".tgz") else name[len(plain) + 1 :]
-        if kind in ("", "Z"):
-            return unlzw(packed) if kind else packed
-        return xopen(io.BytesIO(packed), "rb", threads=0, format=cast(Any, kind)).read()
-
+    if name.endswith(".Z"):
+        if not content.startswith(b"\x1f\x9d"):  # libarchive would return it unchanged
+            raise ValueError("not the format of Unix compress")
+        ((_, content),) = _entries(content, "raw", ["*"])
+    elif name != plain:
+        # Not by libarchive, so that the demo runs on a system that lacks it.
+        kind: Any = "gz" if name.endswith(".tgz") else name.rpartition(".")[2]
+        content = xopen(io.BytesIO(content), "rb", threads=0, format=kind).read()
     if not is_archive(plain):
-        yield plain, content
-        return
-    if depth == 0:
+        yield Member(plain, content)
+    elif depth == 0:
         raise ValueError(f"archives are nested more than {MAX_DEPTH} deep")
-    unpack = _UNPACK[plain[plain.rindex(".") :]]
-    for inner, read_inner in unpack(io.BytesIO(content())):
-        yield from _leaves(inner, read_inner, depth - 1)
+    else:
+        for member in _entries(content, _FORMATS[Path(plain).suffix], patterns):
+            yield from _files(*member, patterns, depth - 1)
 
 
-def _zip_members(stream: io.BytesIO) -> Iterator[Lazy]:
-    with zipfile.ZipFile(stream) as archive:
-        for info in archive.infolist():
-            if not info.is_dir():
-                yield info.filename, partial(archive.read, info)
-
-
-def _tar_members(stream: io.BytesIO) -> Iterator[Lazy]:
-    with tarfile.open(fileobj=stream) as archive:
-        for info in archive:
-            if info.isfile() and (member := archive.extractfile(info)):
-                yield info.name, member.read
-
-
-def _rar_members(stream: io.BytesIO) -> Iterator[Lazy]:
+def _entries(content: bytes, kind: str, patterns: Iterable[str]) -> Iterator[Member]:
+    """An archive's files that match a pattern or are archives themselves."""
     try:
         import libarchive
     except (ImportError, OSError, AttributeError, TypeError) as error:
         # The binding fails in any of these ways where the system lacks the library.
-        raise RuntimeError("RAR needs the system's libarchive; or unpack it by hand") from error
+        raise InputError(
+            "Install libarchive on the system, or unpack the files by hand."
+        ) from error
     try:
-        with libarchive.memory_reader(stream.getvalue()) as archive:
-            for item in archive:
-                if item.isfile:
-                    yield os.fsdecode(item.pathname), io.BytesIO(b"".join(item.get_blocks())).read
+        with libarchive.memory_reader(content, kind) as archive:
+            for entry in archive:
+                name = os.fsdecode(entry.pathname)
+                wanted = is_archive(name) or any(
+                    matched_part(plain_name(name), p) for p in patterns
+                )
+                if wanted and entry.isfile and not entry.islnk and "__MACOSX/" not in name:
+                    yield Member(name, b"".join(entry.get_blocks(1 << 16)))
     except libarchive.ArchiveError as error:
         raise ValueError(error.msg) from error
-
-
-_UNPACK = {".zip": _zip_members, ".tar": _tar_members, ".rar": _rar_members}

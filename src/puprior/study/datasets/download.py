@@ -1,13 +1,11 @@
 """Downloads that reach the cache only when they are whole and hold the expected data."""
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pooch
 import requests
 from pooch.hashes import hash_matches
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_chain, wait_fixed
 
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.binarize import binarize
@@ -15,9 +13,9 @@ from puprior.study.datasets.catalogue import Address, Recipe
 from puprior.study.datasets.sources import DatasetCopy
 
 TIMEOUT = 60.0
-"""Seconds that a server may stay silent."""
-PAUSES = (2.0, 10.0, 30.0)
-"""Seconds before each further attempt."""
+"""Seconds that a server may stay silent. Set by hand."""
+RETRIES = 5
+"""Further attempts, before which pooch waits 1, 2, 3... seconds. Set by hand."""
 
 
 def download(
@@ -48,42 +46,42 @@ def _fetch_any(address: Address, path: Path, folder: Path) -> None:
     faults = []
     for url in (address.url, *address.alternatives):
         try:
-            return _fetch(replace(address, url=url), path)
+            return _fetch(url, address, path)
         except Unavailable as error:
             faults.append(str(error))
     raise Unavailable(f"{' '.join(faults)} If you can get it, put it at {folder / address.name}.")
 
 
-def _fetch(address: Address, path: Path) -> None:
-    downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)
-    retrying = Retrying(
-        retry=retry_if_exception(_may_pass),
-        wait=wait_chain(*map(wait_fixed, PAUSES)),
-        stop=stop_after_attempt(1 + len(PAUSES)),
-        reraise=True,
-    )
+def _fetch(url: str, address: Address, path: Path) -> None:
+    # pooch is not told the checksum, because it would download a wrong file again and again.
+    cache = pooch.Pooch(path.parent, "", {path.name: None}, {path.name: url}, RETRIES)
+    path.unlink(missing_ok=True)  # what another address sent
     try:
-        retrying(downloader, address.url, path, None)
+        cache.fetch(path.name, downloader=_attempt)
     except requests.RequestException as error:
-        raise Unavailable(f"{address.url} {_fault(error)}.") from error
+        raise Unavailable(f"{url} {_fault(error)}.") from error
     with path.open("rb") as stream:
         start = stream.read(1024).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if start.startswith((b"<!doctype html", b"<html")):
-        raise Unavailable(f"{address.url} sent a web page in place of the file.")
+        raise Unavailable(f"{url} sent a web page in place of the file.")
     if not _is_intact(path, address):
-        raise Unavailable(f"{address.url} sent a file whose checksum is not {address.checksum}.")
+        raise Unavailable(f"{url} sent a file whose checksum is not {address.checksum}.")
 
 
 def _is_intact(path: Path, address: Address) -> bool:
     return path.is_file() and hash_matches(path, address.checksum)
 
 
-def _may_pass(error: BaseException) -> bool:
-    """Whether waiting might help; it does not for a file that is gone or forbidden."""
-    if not isinstance(error, requests.RequestException):
-        return False
-    response = error.response
-    return response is None or response.status_code >= 500 or response.status_code in (408, 429)
+def _attempt(url: str, file: str, cache: pooch.Pooch) -> None:
+    """pooch retries any error of requests, so one that waiting cannot mend is raised as ours."""
+    try:
+        pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)(
+            url, file, cache
+        )
+    except requests.HTTPError as error:
+        if error.response.status_code < 500 and error.response.status_code not in (408, 429):
+            raise Unavailable(f"{url} {_fault(error)}.") from error
+        raise
 
 
 def _fault(error: requests.RequestException) -> str:
