@@ -30,6 +30,13 @@ def test_the_papers_tables_have_every_method_but_those_of_the_bias_study():
     assert set(METHODS) - set(configured()["methods"]) == {"pulscar", "pulsnar", "sar_em"}
 
 
+def test_distcurves_variants_get_their_network_unless_they_bring_weights():
+    variants = read_variants(configured(options={"distcurve_multi": {"weights": "mine.npz"}}))
+    expected = {"distcurve": "large", "distcurve_raw_space": "space", "distcurve_multi": None}
+    assert {name: variants[name].network for name in expected} == expected
+    assert variants["km2"].network is None
+
+
 def test_strings_from_the_command_line_get_their_types():
     config = configured(
         datasets="pima",

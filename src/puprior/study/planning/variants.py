@@ -10,14 +10,13 @@ from puprior.study.planning.config import Config, check_names
 PAPER_METHODS = ("distcurve", "alphamax", "km2", "elkan_noto", "tice", "pe_dr")
 """The six that the DistCurve paper ranks."""
 
-_WITH_NETWORK = "distcurve"
-
 
 @dataclass(frozen=True)
 class Variant:
     """A method with its options. ``network`` is one of DistCurve's, by its size, or None.
 
-    ``method`` is a name of the registry, or else the user's "module:function", which ``reads``.
+    ``method`` is a name in the registry, or a user's "module:function". Only for the latter is
+    ``reads`` set, to the kind of input that the function takes.
     """
 
     method: str
@@ -28,9 +27,9 @@ class Variant:
 
     @property
     def entry(self) -> Method:
-        return (
-            own_method(self.title, self.method, self.reads) if self.reads else REGISTRY[self.method]
-        )
+        if self.reads:
+            return own_method(self.title, self.method, self.reads)
+        return REGISTRY[self.method]
 
 
 def read_variants(config: Config) -> dict[str, Variant]:
@@ -44,9 +43,7 @@ def read_variants(config: Config) -> dict[str, Variant]:
     for name, given in declared.items():
         if ("method" in given) == ("function" in given):
             raise InputError(f"The variant {name!r} needs either a `method` or a `function`.")
-    check_names(
-        "method", (each["method"] for each in declared.values() if "method" in each), METHODS
-    )
+        check_names("method", [given["method"]] if "method" in given else [], METHODS)
     used = [*config["methods"], *config["sweep"]["methods"]]
     check_names("method", [*used, *config["options"]], declared)
 
@@ -60,7 +57,7 @@ def read_variants(config: Config) -> dict[str, Variant]:
         method = given["method"]
         if options and name in used:
             check_options(method, options)
-        needs_weights = REGISTRY[method].module == _WITH_NETWORK and "weights" not in options
+        needs_weights = method.startswith("distcurve") and "weights" not in options
         network = given.get("network", "large") if needs_weights else None
         variants[name] = Variant(method, given.get("title", name), options, network)
     return variants
