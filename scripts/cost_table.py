@@ -1,9 +1,7 @@
-import pandas as pd
-
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 from puprior.study.outputs.save import save_table
-from puprior.study.summaries.collect import read_estimates
+from puprior.study.summaries.collect import read_estimates, read_table
 from puprior.study.summaries.costs import COMPUTE, JOB, MEMORY, cost_table
 
 
@@ -11,7 +9,7 @@ def main(job: Job) -> None:
     out = job.output
     table = cost_table(
         read_estimates(job.input.estimates),
-        pd.read_csv(job.input.transforms, dtype={"dataset": str}),
+        read_table(job.input.transforms),
         job.params.benchmarks,
         job.params.methods,
         n_computed=sum(len(load_cases(block)) for block in job.input.seconds),

@@ -1,11 +1,9 @@
-import pandas as pd
-
 from puprior.prior.registry import Reads
 from puprior.study.figures.beside_paper import published_panels, selection_bars
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_results
 from puprior.study.summaries import beside_paper
-from puprior.study.summaries.collect import read_estimates
+from puprior.study.summaries.collect import read_estimates, read_table
 from puprior.study.summaries.errors import by_dataset
 from puprior.study.summaries.ranks import rank_table, timed_as_in_paper
 
@@ -19,7 +17,7 @@ FORMATS = {
 def main(job: Job) -> None:
     methods, paper, groups = job.params.methods, job.params.paper, job.params.groups
     estimates = read_estimates(job.input.estimates)
-    transforms = pd.read_csv(job.input.transforms, dtype={"dataset": str})
+    transforms = read_table(job.input.transforms)
     published = beside_paper.read_published(job.input.errors, job.input.summary)
     reads = {name: Reads[reads] for name, reads in job.params.reads.items()}
     timed = timed_as_in_paper(estimates, transforms, reads)

@@ -31,9 +31,8 @@ def copy_checkout(folder, *, link_source=False):
         if part == "src" and link_source:
             (folder / part).symlink_to(ROOT / part)
         else:
-            (shutil.copytree if (ROOT / part).is_dir() else shutil.copy2)(
-                ROOT / part, folder / part
-            )
+            copy = shutil.copytree if (ROOT / part).is_dir() else shutil.copy2
+            copy(ROOT / part, folder / part)
     return folder
 
 

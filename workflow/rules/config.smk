@@ -21,7 +21,7 @@ from puprior.base.errors import InputError
 from puprior.base.startup import collect_garbage_seldom
 from puprior.study.planning.config import check_config, check_names, default_run_name, preset_file
 
-# Planning makes many objects and frees few, so the usual searches for garbage only slow it down.
+# Planning makes many objects and frees few, so frequent garbage collection only slows it down.
 collect_garbage_seldom()
 
 OVERRIDES = dict(config)

@@ -54,7 +54,7 @@ rule binarize:
         "../../scripts/binarize.py"
 
 
-# Functions, because the rule files that follow request more sets.
+# The input and parameters are functions, because later rule files add to REQUESTED.
 rule dataset_table:
     input:
         lambda wildcards: expand(DATASET, dataset=available(REQUESTED)),

@@ -35,7 +35,7 @@ def build_model(n_inputs: int, hidden: Sequence[int], dropout: float) -> nn.Sequ
     modules = []
     for fan_in, width in pairwise((n_inputs, *hidden)):
         linear = nn.Linear(fan_in, width, bias=False)
-        nn.init.uniform_(linear.weight, -0.05, 0.05)
+        nn.init.uniform_(linear.weight, -0.05, 0.05)  # the range of Keras's uniform initialiser
         modules += [linear, nn.BatchNorm1d(width), nn.ReLU(inplace=True), ByteDropout(dropout)]
     output = nn.Linear(hidden[-1], 1)
     nn.init.constant_(output.bias, 0.5)

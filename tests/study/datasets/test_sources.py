@@ -46,9 +46,7 @@ def test_digits_are_those_of_scikit_learn(tmp_path):
     assert np.array_equal(dataset.y, digit % 2 == 0)
 
 
-def test_without_libarchive_packaged_sets_load_and_an_archive_says_what_it_needs(
-    tmp_path, monkeypatch
-):
+def test_without_libarchive_only_archives_are_unavailable(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "libarchive", None)
     for name in "digits", "pima":
         assert binarize(locate(CATALOGUE[name], tmp_path, offline=True))[0].y.any()

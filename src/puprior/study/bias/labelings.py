@@ -12,9 +12,10 @@ from puprior.base.arrays import Floats, Mask, Matrix, dense, fill_missing, zscor
 from puprior.base.errors import NotApplicable
 
 BIASES = ("column", "obvious", "subtype")
-"""What labeling follows: one column, how plainly positive a row is, or clusters of positives."""
+"""What labeling depends on: one column, how obvious a positive is, or its cluster."""
+# The numbers below were set by hand.
 STRONG = 12
-"""The best-labeled positives are labeled about this many times as often as the worst."""
+"""The highest chance that a positive is labeled is about this many times the lowest."""
 LOWEST_RATE = 0.06
 SUBTYPE_RATES = np.array([0.07, 0.15, 0.35, 0.65])
 MAX_ROWS, POSITIVE_SHARE = 6000, 0.3

@@ -11,8 +11,8 @@ import pandas as pd
 
 from puprior.study.bias.labelings import Problem
 
-LEAST_RECORDS = 100
-_CODED = ("ontveg", "vegsys", "age", "toxicats", "calc")
+MIN_RECORDS = 100  # set by hand; a species with fewer is left out
+_CODED = ("ontveg", "vegsys", "age", "toxicats", "calc")  # categories stored as numbers
 
 
 def nhanes(file: Path) -> Iterator[tuple[str, Problem]]:
@@ -24,7 +24,7 @@ def nhanes(file: Path) -> Iterator[tuple[str, Problem]]:
 
 def disdat(index: Path) -> Iterator[tuple[str, Problem]]:
     """Each species' records, against an independent survey of where it lives."""
-    for species in pd.read_csv(index).query(f"n_labeled >= {LEAST_RECORDS}").itertuples():
+    for species in pd.read_csv(index).query(f"n_labeled >= {MIN_RECORDS}").itertuples():
         records, sites, survey = (
             pd.read_csv(index.with_name(name))
             for name in (

@@ -97,17 +97,14 @@ def _entries(content: bytes, kind: str, patterns: Iterable[str]) -> Iterator[Mem
         import libarchive
     except (ImportError, OSError, AttributeError, TypeError) as error:
         # The binding fails in any of these ways where the system lacks the library.
-        raise InputError(
-            "Install libarchive on the system, or unpack the files by hand."
-        ) from error
+        raise InputError("Install the system's libarchive, or unpack the files by hand.") from error
     try:
         with libarchive.memory_reader(content, kind) as archive:
             for entry in archive:
                 name = os.fsdecode(entry.pathname)
-                wanted = is_archive(name) or any(
-                    matched_part(plain_name(name), p) for p in patterns
-                )
-                if wanted and entry.isfile and not entry.islnk and "__MACOSX/" not in name:
+                if not entry.isfile or entry.islnk or "__MACOSX/" in name:
+                    continue
+                if is_archive(name) or any(matched_part(plain_name(name), p) for p in patterns):
                     yield Member(name, b"".join(entry.get_blocks(1 << 16)))
     except libarchive.ArchiveError as error:
         raise ValueError(error.msg) from error

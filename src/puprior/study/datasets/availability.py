@@ -39,6 +39,7 @@ def noted_reason(path: str | PathLike[str]) -> str | None:
 
 
 def require(path: str | PathLike[str]) -> None:
+    """Raise `Unavailable` if ``path`` holds a note in place of data."""
     if reason := noted_reason(path):
         raise _Noted(reason)
 
@@ -50,7 +51,7 @@ def forget_failures(outputs: Iterable[str]) -> None:
 
 
 def announce(name: str, reason: str) -> None:
-    # A job's own standard error goes to its log.
+    # sys.stderr is redirected to the job's log, and this must reach the terminal.
     print(f"Data set {name} is unavailable. {reason}", file=sys.__stderr__, flush=True)
 
 

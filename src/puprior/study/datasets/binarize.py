@@ -21,17 +21,9 @@ from puprior.study.datasets.store import Dataset
 def binarize(source: DatasetCopy) -> tuple[Dataset, dict[str, Any]]:
     """Read a copy of a set in the first of its forms that is complete.
 
-    Returns
-    -------
-    dataset : Dataset
-    record : dict
-        The kind of ``source``, the ``rows``, ``columns`` and ``positives`` found, how this form
-        ``differs`` from the paper's set, and the SHA-256 ``checksums`` of the input files.
-
-    Raises
-    ------
-    Unavailable
-        If the files are incomplete or unreadable, or their counts are not the expected ones.
+    Returns the set and a record: the kind of ``source``, the ``rows``, ``columns`` and
+    ``positives`` found, how this form ``differs`` from the paper's set, and the input files'
+    ``checksums``. Raises `Unavailable` for incomplete or unreadable files, or unexpected counts.
     """
     try:
         recipe, files = _first_complete_form(source)
@@ -85,7 +77,7 @@ def _checked_counts(dataset: Dataset, recipe: Recipe) -> dict[str, int]:
 
 
 def _checksums(paths: tuple[Path, ...]) -> dict[str, str]:
-    """Each file's SHA-256, by its path below their common folder, which is the same anywhere."""
+    """Each file's SHA-256, by its path below their common folder, so no machine's path shows."""
     shared = commonpath([path.parent for path in paths])
     return {
         path.relative_to(shared).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()

@@ -33,6 +33,11 @@ class Recipe:
     counts: dict[str, int] = field(default_factory=dict)
     differs: str | None = None
 
+    @property
+    def package_name(self) -> str:
+        """For files inside an installed Python package, its name, which begins their paths."""
+        return self.files[0].partition("/")[0]
+
 
 @dataclass(frozen=True)
 class Address:
@@ -49,11 +54,7 @@ class Address:
 
 @dataclass(frozen=True)
 class Entry:
-    """One data set.
-
-    ``forms`` are the layouts that a copy may have, the preferred one first. The ``files`` of
-    ``package`` are paths that begin with the name of an installed Python package.
-    """
+    """One data set. ``forms`` are the layouts that a copy may have, the preferred one first."""
 
     name: str
     title: str
@@ -120,7 +121,7 @@ def make_entry(name: str, settings: dict[str, Any]) -> Entry:
 
 
 def _explain(error: Any) -> InputError:
-    """Word a violation of the schema, with the key, its value and what would be valid."""
+    """The error for a violation of the schema, with the key, its value and what would be valid."""
     key = next((part for part in reversed(error.path) if isinstance(part, str)), "entry")
     if error.validator == "additionalProperties":
         valid = error.schema["properties"]
@@ -133,11 +134,9 @@ def _explain(error: Any) -> InputError:
 
 
 def _address(item: str | dict[str, str]) -> Address:
-    given = {"url": item} if isinstance(item, str) else item
-    fields: dict[str, Any] = {
-        "name": PurePosixPath(unquote(urlsplit(given["url"]).path)).name
-    } | given
-    address = Address(**fields)
+    given: dict[str, Any] = {"url": item} if isinstance(item, str) else item
+    name = PurePosixPath(unquote(urlsplit(given["url"]).path)).name
+    address = Address(**{"name": name} | given)
     if not re.fullmatch(r"[^./\\][^/\\]*", address.name):
         raise InputError(f"Give {address.url} a plain file name: {{url: ..., name: ...}}.")
     return address

@@ -73,11 +73,10 @@ def _is_intact(path: Path, address: Address) -> bool:
 
 
 def _attempt(url: str, file: str, cache: pooch.Pooch) -> None:
-    """pooch retries any error of requests, so one that waiting cannot mend is raised as ours."""
+    """pooch retries any error of requests, so a missing or forbidden file raises `Unavailable`."""
+    downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)
     try:
-        pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=TIMEOUT)(
-            url, file, cache
-        )
+        downloader(url, file, cache)
     except requests.HTTPError as error:
         if error.response.status_code < 500 and error.response.status_code not in (408, 429):
             raise Unavailable(f"{url} {_fault(error)}.") from error

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from puprior.base.arrays import Matrix, fill_missing
 from puprior.base.errors import InputError
 
-MAX_LEVELS = 1000
+MAX_LEVELS = 1000  # set by hand: a column with more values is probably an id or free text
 
 NamedMatrix = tuple[Matrix, tuple[str, ...] | None]
 

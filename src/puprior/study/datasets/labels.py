@@ -62,7 +62,7 @@ def _among(labels: pd.Series, wanted: list[Any]) -> Mask:
 
 
 def _check_complete(column: str | int, others: Any) -> None:
-    """Errors against a "truth" that marks only the known positives would mean nothing."""
+    """Refuse labels that seem to mark only the known positives: errors need the true classes."""
     unlabeled = _SAYS_UNLABELED.intersection(_spelling(label).casefold() for label in others)
     if unlabeled or re.fullmatch(_MARKS_KNOWN, str(column)):
         sign = f"value {unlabeled.pop()!r}" if unlabeled else f"column {column!r}"
@@ -73,6 +73,7 @@ def _check_complete(column: str | int, others: Any) -> None:
 
 
 def _check_spellings(positives: Any, negatives: Any) -> None:
+    """Refuse a negative label that differs from a positive one only in case or a final dot."""
     taken = {_spelling(label).casefold().rstrip("."): label for label in positives}
     for label in negatives:
         if twin := taken.get(_spelling(label).casefold().rstrip(".")):
@@ -83,7 +84,7 @@ def _check_spellings(positives: Any, negatives: Any) -> None:
 
 
 def _spelling(label: Any) -> str:
-    """One spelling for 1, 1.0 and "1 "."""
+    """The label as text, such that 1, 1.0 and "1 " are equal."""
     text = str(label).strip()
     with suppress(ValueError):
         if float(text).is_integer():

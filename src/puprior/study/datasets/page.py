@@ -23,12 +23,9 @@ def catalogue_page(catalogue: dict[str, Entry]) -> str:
         for group, heading in HEADINGS.items()
     ]
     differences = ([entry.title, entry.differs] for entry in entries if entry.differs)
-    sections += [
-        _section("Differences from the papers", ["Set", "Difference"], differences),
-        _section(
-            "Sources, credit and terms", ["Set", "From", "Credit", "Terms"], map(_origin, entries)
-        ),
-    ]
+    origins = ["Set", "From", "Credit", "Terms"]
+    sections.append(_section("Differences from the papers", ["Set", "Difference"], differences))
+    sections.append(_section("Sources, credit and terms", origins, map(_origin, entries)))
     return TOP + "".join(sections)
 
 
@@ -39,7 +36,7 @@ def _rule(entry: Entry) -> list[str]:
 
 
 def _origin(entry: Entry) -> list[str]:
-    places = [f"package `{entry.package.files[0].partition('/')[0]}`"] if entry.package else []
+    places = [f"package `{entry.package.package_name}`"] if entry.package else []
     places += [
         f"[download]({address.url})" + (" (checksum)" if address.checksum else "")
         for address in entry.urls

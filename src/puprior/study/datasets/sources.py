@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from puprior.base.errors import InputError
 from puprior.study.datasets import Unavailable
@@ -66,7 +66,7 @@ def locate(
         return DatasetCopy("upstream", downloads, entry.forms)
     obstacles = ["downloads are off" if downloads else "it has no public address"]
     if entry.package:
-        obstacles.append(f"the package {_package_of(entry.package.files[0])} is not installed")
+        obstacles.append(f"the package {entry.package.package_name} is not installed")
     raise Unavailable(
         f"No copy was found, and {' and '.join(obstacles)}. "
         f"Put {', '.join(entry.forms[0].files)} in {folder}/ or in the mirror's {entry.folder}/."
@@ -75,8 +75,8 @@ def locate(
 
 def _copy_in(folder: Path, entry: Entry) -> tuple[Path, ...]:
     """The files that may hold the set: all of one form's, or archives."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    files = [path for path in files if not _hidden(path.relative_to(folder))]
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    files = [path for path in files if all(p[0] != "." for p in path.relative_to(folder).parts)]
     found = {path for path in files if is_archive(path.name)}
     complete = bool(found)
     for form in entry.forms:
@@ -89,16 +89,8 @@ def _copy_in(folder: Path, entry: Entry) -> tuple[Path, ...]:
     return tuple(sorted(found)) if complete else ()
 
 
-def _hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)
-
-
-def _package_of(file: str) -> str:
-    return PurePosixPath(file).parts[0]
-
-
 def _installed(recipe: Recipe) -> DatasetCopy | None:
-    spec = find_spec(_package_of(recipe.files[0]))
+    spec = find_spec(recipe.package_name)
     if spec is None or not spec.submodule_search_locations:
         return None
     site = Path(spec.submodule_search_locations[0]).parent

@@ -9,24 +9,15 @@ from scipy import sparse
 
 from puprior.base.arrays import Mask, Matrix
 from puprior.base.files import atomic
-from puprior.study.datasets import Unavailable
-from puprior.study.datasets.availability import noted_reason
+from puprior.study.datasets.availability import noted_reason, require
 
 File = str | PathLike[str]
 
 
 class Dataset(NamedTuple):
-    """Fully labeled rows.
+    """Fully labeled rows: finite features, true classes, column names and the official test rows.
 
-    Attributes
-    ----------
-    X : array or CSR matrix of shape (n, d)
-        Finite features. A dense matrix is float32 where that loses nothing, or else float64.
-    y : boolean array of shape (n,)
-        The true class.
-    names : tuple of d strings, or None
-    test : boolean array of shape (n,), or None
-        The official test rows.
+    ``X`` is a CSR matrix or an array. An array is float32 if that loses nothing, or else float64.
     """
 
     X: Matrix
@@ -58,8 +49,7 @@ def load_record(path: File) -> dict[str, Any]:
 
 def load_dataset(path: File) -> Dataset:
     """Read a stored set, or raise `Unavailable` with the reason that was stored instead."""
-    if reason := load_record(path).get("unavailable"):
-        raise Unavailable(reason)
+    require(path)
     with np.load(path) as stored:
         if "X" in stored:
             X = stored["X"]

@@ -16,21 +16,12 @@ def published_panels(
     both = pd.concat({"ours": ours.stack(), "theirs": theirs.stack()}, axis=1).dropna()
     both = both.rename_axis(["dataset", "method"]).reset_index()
     both["group"] = [groups[name].capitalize() for name in both["dataset"]]
+    order = ["Tabular", "Text"]
+    by_group = {"hue": "group", "style": "group", "hue_order": order, "style_order": order}
     figure, panels = panel_grid(both, "method", methods, 3, 2.2, sharex=True, sharey=True)
     for _, axes, rows in panels:
         axes.plot([0, 1], [0, 1], color=GREY, lw=0.8)
-        sns.scatterplot(
-            rows,
-            x="theirs",
-            y="ours",
-            hue="group",
-            style="group",
-            hue_order=["Tabular", "Text"],
-            style_order=["Tabular", "Text"],
-            markers=["o", "^"],
-            s=18,
-            ax=axes,
-        )
+        sns.scatterplot(rows, x="theirs", y="ours", markers=["o", "^"], s=18, ax=axes, **by_group)
         axes.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], aspect=1)
     return with_labels(figure, "Published mean absolute error", "Mean absolute error here")
 

@@ -17,7 +17,7 @@ from puprior.study.summaries.errors import Titles
 _X, _Y = "Share of the unlabeled rows removed", "Distance to the nearest row left"
 
 
-def ideal_curve(alpha: float = 0.4, gap: float = 3, n: int = 20_000) -> Floats:
+def ideal_curve(alpha: float, gap: float = 3, n: int = 20_000) -> Floats:
     """The curve of two unit Gaussians ``gap`` apart, from enough rows and runs to be smooth."""
     rng = np.random.default_rng(0)
     unlabeled = rng.normal(size=n) + gap * (np.arange(n) < alpha * n)
@@ -25,15 +25,12 @@ def ideal_curve(alpha: float = 0.4, gap: float = 3, n: int = 20_000) -> Floats:
     return curve.reshape(200, -1).mean(axis=1)
 
 
-def ideal_figure(alpha: float = 0.4) -> Figure:
-    figure = new_figure(COLUMN, 2.5)
+def ideal_figure() -> Figure:
+    alpha, figure = 0.4, new_figure(COLUMN, 2.5)
     axes = figure.subplots()
     _draw(axes, ideal_curve(alpha), alpha)
-    for x, text in [
-        (alpha / 2, "Hidden\npositives\nremain"),
-        ((1 + alpha) / 2, "Mostly\nnegatives\nremain"),
-    ]:
-        axes.text(x, 0.95, text, transform=axes.transAxes, ha="center", va="top")
+    for x, text in (alpha / 2, "Hidden\npositives"), ((1 + alpha) / 2, "Mostly\nnegatives"):
+        axes.text(x, 0.95, f"{text}\nremain", transform=axes.transAxes, ha="center", va="top")
     axes.set(xlabel=_X, ylabel=_Y)
     figure.legend(loc="outside upper right")
     return figure

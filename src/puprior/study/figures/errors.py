@@ -1,7 +1,7 @@
 """Box plots of the estimators' errors: the paper's Figures 2 and 4."""
 
 from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
 import pandas as pd
 import seaborn as sns
@@ -40,13 +40,9 @@ def error_boxes(estimates: pd.DataFrame, groups: Mapping[str, str], methods: Tit
             ax=axes,
         )
         cells = [(f"{means[group][m].mean():.3f}", f"{rank:.2f}") for m, rank in ranks.items()]
-        beside: dict[str, Any] = {
-            "transform": axes.get_yaxis_transform(),
-            "ha": "center",
-            "va": "center",
-        }
+        beside = partial(axes.text, transform=axes.get_yaxis_transform(), ha="center", va="center")
         for y, (error, rank) in enumerate([("MAE", "Mean rank"), *cells], start=-1):
-            axes.text(1.05, y, error, **beside)
-            axes.text(1.16, y, rank, **beside)
+            beside(1.05, y, error)
+            beside(1.16, y, rank)
         axes.set_xlim(-0.01, 1)
     return with_labels(figure, "Absolute error of alpha")

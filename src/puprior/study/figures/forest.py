@@ -12,12 +12,12 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from puprior.study.figures.panels import panel_grid, placeholder, with_labels
-from puprior.study.figures.style import GREY, LINES, PAGE, PALETTE, new_figure
+from puprior.study.figures.panels import draw_lines, panel_grid, placeholder, with_labels
+from puprior.study.figures.style import GREY, PAGE, PALETTE, new_figure
 from puprior.study.forest.runs import ARRAYS, MODELS
 from puprior.study.summaries.errors import Titles
 
-_MIN_TICK_RATIO = 1.4  # closer labels on a logarithmic axis would overlap
+_MIN_TICK_RATIO = 1.4  # set by hand: closer labels on a logarithmic axis would overlap
 _SETTINGS = {
     "trees": "Trees",
     "features": "Features tried per node",
@@ -51,12 +51,9 @@ def comparison_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
 
 def training_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
     networks = _fitted(runs, "comparison").dropna(subset="risks")
-    points = [
-        (run.dataset, MODELS["comparison"][run.model], epoch, float(risk))
-        for run in networks.itertuples()
-        for epoch, risk in enumerate(run.risks.split(), 1)
-    ]
-    curves = pd.DataFrame(points, columns=["dataset", "model", "epoch", "risk"])
+    curves = networks.assign(risk=networks["risks"].map(str.split)).explode("risk")
+    curves = curves.assign(epoch=curves.groupby(level=0).cumcount() + 1).astype({"risk": float})
+    curves = curves.reset_index().replace({"model": MODELS["comparison"]})
     figure, panels = panel_grid(curves, "dataset", datasets, 3, 2)
     for _, axes, rows in panels:
         axes.axhline(0, color=GREY, linewidth=0.5)
@@ -71,16 +68,7 @@ def priors_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
         # The true prior differs a little between repeats, so each multiple is drawn at its mean.
         prior = given.groupby("value")["prior"].transform("mean")
         axes.axvline(rows["true_prior"].mean(), color=GREY, linestyle=":", label="True prior")
-        sns.lineplot(
-            given,
-            x=prior,
-            y="accuracy",
-            errorbar="sd",
-            marker="o",
-            label="Given prior",
-            ax=axes,
-            **LINES,
-        )
+        draw_lines(axes, given.assign(x=prior), "x", "accuracy", "model", {"given": "Given prior"})
         points = estimated["prior"], estimated["accuracy"]
         axes.plot(*points, "s", color=PALETTE[1], markersize=3, label="Estimated prior")
     return with_labels(figure, "Prior used", "Test accuracy")
@@ -122,9 +110,8 @@ def maps_figure(runs: pd.DataFrame, datasets: Titles) -> Figure:
             for axes, (title, mean) in zip(part.subplots(1, 2), means.items(), strict=True):
                 image = axes.imshow(_square(mean), cmap="magma", vmin=0)
                 axes.set(title=title, xticks=[], yticks=[])
-                part.colorbar(image, ax=axes, location="bottom", shrink=0.85).ax.locator_params(
-                    nbins=3
-                )
+                bar = part.colorbar(image, ax=axes, location="bottom", shrink=0.85)
+                bar.ax.locator_params(nbins=3)
     return figure
 
 
@@ -134,19 +121,7 @@ def _fitted(runs: pd.DataFrame, experiment: str) -> pd.DataFrame:
 
 def _accuracy_by_count(axes: Axes, runs: pd.DataFrame, by: str, titles: Titles) -> None:
     """Draw a line for each key of ``titles`` in the column ``by``, on a logarithmic x axis."""
-    lines, order = runs[by].map(titles), list(titles.values())
-    sns.lineplot(
-        runs,
-        x="value",
-        y="accuracy",
-        hue=lines,
-        style=lines,
-        hue_order=order,
-        style_order=order,
-        errorbar="sd",
-        ax=axes,
-        **LINES,
-    )
+    draw_lines(axes, runs, "value", "accuracy", by, titles)
     counts = sorted(set(runs["value"].astype(int)))
     ticks = [count for before, count in pairwise([0, *counts]) if count >= _MIN_TICK_RATIO * before]
     axes.set_xscale("log")

@@ -1,9 +1,10 @@
-"""A grid with a panel for each group of a table's rows, and the labels that the panels share."""
+"""A grid with a panel for each group of a table's rows, and what the panels share."""
 
 from math import ceil
 from typing import Any
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -16,13 +17,8 @@ def panel_grid(
 ) -> tuple[Figure, list[tuple[str, Axes, pd.DataFrame]]]:
     """Make a titled panel for each key of ``titles`` that occurs in the column ``by``.
 
-    Panels are ``height`` inches high, and ``columns`` of them fill the width of a page.
-
-    Returns
-    -------
-    figure : Figure
-        If there is no panel, it says so.
-    panels : list of (key, axes, rows of ``data``)
+    Panels are ``height`` inches high, and ``columns`` of them fill the width of a page. Returns the
+    figure, which says so if it has no panel, and each panel's key, axes and rows of ``data``.
     """
     keys = [key for key in titles if (data[by] == key).any()]
     if not keys:
@@ -38,13 +34,26 @@ def panel_grid(
     return figure, [(key, grid[i], data[data[by] == key]) for i, key in enumerate(keys)]
 
 
+def draw_lines(
+    axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str, titles: Titles, **more: Any
+) -> None:
+    """Draw a line for each key of ``titles`` in the column ``by``. Seaborn gets ``more``.
+
+    Markers show the mean of ``y`` at each ``x``, and bars its standard deviation.
+    """
+    lines, order = rows[by].map(titles), list(titles.values())
+    kinds = {"hue": lines, "style": lines, "hue_order": order, "style_order": order}
+    look = {"markers": True, "dashes": False, "linewidth": 1, "markersize": 4, "markeredgewidth": 0}
+    bars = {"errorbar": "sd", "err_style": "bars", "err_kws": {"elinewidth": 1}}
+    sns.lineplot(rows, x=x, y=y, ax=axes, **kinds | look | bars | more)
+
+
 def with_labels(figure: Figure, x: str = "", y: str = "") -> Figure:
     """Replace the axis labels and the legend that seaborn gives each panel by shared ones."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
-        entries |= {
-            label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-        }
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
         axes.set(xlabel="", ylabel="")
         axes.legend([], []).remove()
     if entries:

@@ -1,7 +1,5 @@
 """The sizes, fonts and colours that all figures of the study share."""
 
-from typing import Any
-
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -18,17 +16,6 @@ PALETTE = (
 )
 """Colours that stay distinct with the common kinds of colour blindness."""
 GREY = "#777777"
-
-LINES: dict[str, Any] = {
-    "markers": True,
-    "dashes": False,
-    "err_style": "bars",
-    "err_kws": {"elinewidth": 1},
-    "linewidth": 1,
-    "markersize": 4,
-    "markeredgewidth": 0,
-}
-"""Arguments of ``seaborn.lineplot`` for solid lines with markers and error bars."""
 
 _RC = {
     "font.size": 8,

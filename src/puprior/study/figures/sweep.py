@@ -5,8 +5,8 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from puprior.prior.types import Sample
-from puprior.study.figures.panels import panel_grid, with_labels
-from puprior.study.figures.style import GREY, LINES, colour
+from puprior.study.figures.panels import draw_lines, panel_grid, with_labels
+from puprior.study.figures.style import GREY, colour
 from puprior.study.summaries.errors import CONSTANT, CONSTANT_TITLE, Titles
 
 _MEASURES = {
@@ -34,20 +34,8 @@ def coverage_panels(estimates: pd.DataFrame, methods: Titles) -> Figure:
     values = estimates.melt(["method", "target"], list(_MEASURES)).dropna()
     figure, panels = panel_grid(values, "variable", _MEASURES, 3, 2.2, sharex=True)
     for measure, axes, rows in panels:
-        titles = rows["method"].map(methods)
-        sns.lineplot(
-            rows,
-            x="target",
-            y="value",
-            hue=titles,
-            style=titles,
-            hue_order=list(methods.values()),
-            style_order=list(methods.values()),
-            palette=list(map(colour, methods)),
-            errorbar="se",
-            ax=axes,
-            **LINES,
-        )
+        palette = list(map(colour, methods))
+        draw_lines(axes, rows, "target", "value", "method", methods, palette=palette, errorbar="se")
         axes.set(xlim=(-0.03, 1), ylim=(0, None))
         if measure == "covered":
             axes.axhline(Sample.level, color=GREY, lw=0.8, ls=":")

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
 from puprior.base.network import Network
-from puprior.study.figures.panels import panel_grid, with_labels
-from puprior.study.figures.style import LINES
+from puprior.study.figures.panels import draw_lines, panel_grid, with_labels
 
 _LOSSES = {"training_loss": "Training curves", "validation_loss": "Validation curves"}
 
@@ -23,7 +21,6 @@ def training_curves(networks: Mapping[str, Network]) -> Figure:
     }
     figure, panels = panel_grid(history, "size", titles, columns=2, height=2, sharey=True)
     for _, axes, epochs in panels:
-        losses = epochs.set_index("epoch")[list(_LOSSES)].rename(columns=_LOSSES)
-        sns.lineplot(losses, ax=axes, **LINES)
+        draw_lines(axes, epochs.melt("epoch", list(_LOSSES)), "epoch", "value", "variable", _LOSSES)
         axes.locator_params("x", integer=True)
     return with_labels(figure, "Epoch", "Mean absolute error of alpha")

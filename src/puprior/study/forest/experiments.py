@@ -18,7 +18,7 @@ from puprior.study.datasets.store import File, load_dataset
 from puprior.study.forest.runs import COLUMNS
 from puprior.study.forest.task import Row, Task, draw_task, evaluate, failure
 
-_MAX_PRIOR = 0.99  # a forest needs a prior below 1, which a wrong or estimated one may not be
+_MAX_PRIOR = 0.99  # set by hand: a forest needs a prior below 1, and a wrong one may exceed that
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Trial:
 
 
 def forests(trial: Trial) -> Iterator[Row]:
-    """The four PU variants between the naive and the supervised forest, then other priors.
+    """Fit the four PU forests, the naive and the supervised one, then forests with other priors.
 
     ``PosteriorClassifier`` is one more row. Like the forests, it is given the true prior.
     """
@@ -93,7 +93,7 @@ def networks(trial: Trial) -> Iterator[Row]:
 
 
 def robustness(trial: Trial) -> Iterator[Row]:
-    """One setting at a time away from the protocol."""
+    """Vary one setting at a time, and keep the others as the protocol has them."""
     arguments = {"trees": "n_estimators", "features": "max_features", "thresholds": "n_thresholds"}
     for name, values in trial.settings["values"].items():
         for value in _at_most(values, trial.task.X.shape[1] if name == "features" else np.inf):

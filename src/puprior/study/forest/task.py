@@ -14,21 +14,16 @@ from puprior.classifiers.base import PUClassifier
 from puprior.study.datasets.store import Dataset
 
 Row = dict[str, Any]
-_TEST_SHARE = 0.2  # where a data set has no official test rows
+_TEST_SHARE = 0.2  # set by hand, for a data set without official test rows
 
 
 @dataclass(frozen=True)
 class Task:
     """Training and test rows. The whole training set is the unlabeled sample.
 
-    Attributes
-    ----------
-    X, s
-        Copies of the labeled positives, then the training set.
-    copied
-        Positions in the training set of the labeled positives.
-    y
-        True classes of the training set. Only the supervised forest and the true prior read them.
+    ``X`` and ``s`` hold copies of the labeled positives, then the training set. ``copied`` has
+    those positives' positions in the training set. ``y`` has the training set's true classes, which
+    only the supervised forest and the true prior read.
     """
 
     X: Matrix
@@ -47,10 +42,7 @@ class Task:
         return self.X[len(self.copied) :]
 
     def each_row_once(self) -> Self:
-        """Without the copies, which would leak across folds: the labeled rows are marked instead.
-
-        The result has no ``copied`` rows.
-        """
+        """Mark the labeled rows in place of copying them, since copies would leak across folds."""
         labeled = np.isin(np.arange(len(self.y)), self.copied)
         return replace(self, X=self.X_train, s=labeled, copied=self.copied[:0])
 

@@ -21,7 +21,7 @@ class Split(NamedTuple):
 
 
 class Case(NamedTuple):
-    """Names a split of one data set. ``target`` is the alpha asked for, None in the paper's."""
+    """Identifies a split of a data set. ``target`` is the sweep's alpha, or else None."""
 
     repeat: int
     target: float | None
@@ -39,7 +39,7 @@ def draw_split(
     """Label random positives and leave the other rows unlabeled, as Zeiberg et al. (2020) do.
 
     The unlabeled rows keep their share of positives when capped. Given ``alpha``, they are instead
-    the largest sample without replacement that has this share.
+    the largest sample without replacement that has this share. The default sizes are the paper's.
     """
     rng = np.random.default_rng(seed)
     positives, negatives = (rng.permutation(np.flatnonzero(y == value)) for value in (1, 0))

@@ -31,7 +31,7 @@ def _shrink(estimates: Path, target: Path) -> None:
     import pandas as pd  # the workflow imports this module to plan, and needs no pandas for that
 
     table = pd.read_csv(estimates, dtype={"dataset": str, "method": str}).round(_DECIMALS)
-    # With no name or time in the header, the same table always gives the same file.
+    # With no name or time in the gzip header, the same table always gives the same file.
     target.write_bytes(gzip.compress(table.to_csv(index=False).encode(), mtime=0))
 
 

@@ -39,14 +39,8 @@ def save_table(table: pd.DataFrame, paths: Iterable[str], formats: Mapping[str, 
     specs = [formats.get(column, ".3f") for column in header]
     cells = [header, *(list(map(_cell, row, specs)) for row in table.itertuples(index=False))]
     right = [pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes]
-    aligned = ["right" if numeric else "left" for numeric in right]
-    latex = tabulate(
-        cells,
-        "firstrow",
-        "latex_booktabs",
-        disable_numparse=True,
-        colalign=aligned * bool(len(table)),
-    )
+    aligned = ["right" if numeric else "left" for numeric in right] if len(table) else []
+    latex = tabulate(cells, "firstrow", "latex_booktabs", disable_numparse=True, colalign=aligned)
     texts = {".md": markdown(cells, right), ".tex": latex + "\n"}
     for path in map(Path, paths):
         if path.suffix == ".csv":

@@ -38,12 +38,11 @@ def check_config(config: Config, schemas: Path) -> Config:
     if error := best_match(Draft202012Validator(schema).iter_errors(config)):
         key = ".".join(map(str, error.absolute_path))
         raise InputError(f"Config key {key!r}: {error.message}. See config.yaml for what it takes.")
-    if config["preset"].lower() == "own":
-        raise InputError("The preset 'own' would write into results/own/. Give it another name.")
-    if config["preset"].lower() == "reference":
+    holds = {"own": "your own files' results", "reference": "the published run"}
+    if (preset := config["preset"].lower()) in holds:
         raise InputError(
-            f"The preset {config['preset']!r} would write into results/reference/ and "
-            "figures/reference/, which hold the published run. Give it another name."
+            f"The preset {config['preset']!r} would write into the folders named {preset}/, which "
+            f"hold {holds[preset]}. Give it another name."
         )
     return config
 

@@ -15,7 +15,7 @@ _LISTINGS = {"puprior", "puprior.prior.registry"}
 
 
 def fingerprint(*files: Path, without: Iterable[str] = ()) -> str:
-    """Hash the files and all of puprior that they import, but for the modules in ``without``.
+    """Hash the files and all of puprior that they import, except the modules in ``without``.
 
     Comments, docstrings and layout do not count.
     """
@@ -32,8 +32,8 @@ def fingerprint(*files: Path, without: Iterable[str] = ()) -> str:
 def function_fingerprint(reference: str) -> str:
     """Hash a user's "module:function", without importing it.
 
-    The module counts, but for the functions that this one cannot reach. So do the modules that it
-    imports from the working folder.
+    The hash covers the module, less the functions that this one never refers to, and the modules
+    that it imports from the working folder.
     """
     module, _, name = reference.partition(":")
     file = _find(module, [".", *sys.path])

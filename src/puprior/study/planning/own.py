@@ -1,4 +1,4 @@
-"""The config's section ``own``: users' files, as lines for the command."""
+"""The config's section ``own``: users' files, turned into arguments of the ``puprior`` command."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from puprior.cli.commands import estimate, fit, predict
 from puprior.study.planning.config import check_names
 
 _RENAMED = {"data": "file", "score": "score_column"}
-_THE_WORKFLOWS = {"out", "as_json", "jobs", "traceback"}
+_SET_BY_WORKFLOW = {"out", "as_json", "jobs", "traceback"}
 _KEYS = {
     _RENAMED.get(str(option.name), str(option.name)): option
     for option in estimate.params
-    if option.name not in _THE_WORKFLOWS
+    if option.name not in _SET_BY_WORKFLOW
 }
 _MODEL_KEYS = {option.name: option for option in (*fit.params, *predict.params)}
 _KEYS |= {name: _MODEL_KEYS[name] for name in ("kind", "prior", "adjust")}
@@ -25,7 +25,7 @@ _KEYS |= {name: _MODEL_KEYS[name] for name in ("kind", "prior", "adjust")}
 
 @dataclass(frozen=True)
 class Case:
-    """One entry: its settings by the keys of the config, and the folder of later files, if any."""
+    """One entry: its settings by the keys of the config, and the files to score, if any."""
 
     settings: Mapping[str, Any]
     later: Path | None
@@ -52,13 +52,13 @@ class Case:
         return [file for path in paths for file in _files(path).values()]
 
     def parts(self) -> dict[str, Path]:
-        """The later files, by the names that their scores get."""
+        """The files to score, by the name of the CSV file that each one's scores go to."""
         files = _files(self.later) if self.later else {}
         return {name if name.endswith(".csv") else f"{name}.csv": f for name, f in files.items()}
 
     @property
     def takes_estimated_prior(self) -> bool:
-        """Whether the estimate rests on something that ``fit`` cannot work out for itself."""
+        """Whether ``fit`` must be given the estimate, since it lacks an option that was used."""
         special = {"audit", "method", "noisy"} & set(self.settings)
         return bool(special) and "prior" not in self.settings
 

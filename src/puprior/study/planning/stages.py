@@ -36,7 +36,7 @@ class Earlier:
 
 
 def read_earlier(folder: str | None, part: str, made_from: Any) -> Earlier:
-    """The published stage of ``part``, if its code and settings were ``made_from`` too."""
+    """The published stage of ``part``, which must have the code and settings ``made_from``."""
     fingerprint = sha256(json.dumps(made_from, sort_keys=True).encode()).hexdigest()[:16]
     if folder is None:
         return Earlier(fingerprint)

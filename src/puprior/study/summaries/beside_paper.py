@@ -49,19 +49,12 @@ def dataset_comparison(
     estimates: pd.DataFrame, published: Published, titles: Titles, methods: Titles
 ) -> pd.DataFrame:
     """A row for each data set and method that both have. The standard error is over repeats."""
-    ours = estimates.groupby(["dataset", "method"], sort=False)["error"].agg(["mean", "sem"])
-    theirs = published.errors.stack().rename_axis(["dataset", "method"]).rename("published")
-    both = ours.join(theirs).dropna(subset=["mean", "published"]).reset_index()
-    return pd.DataFrame(
-        {
-            "Data set": both["dataset"].map(titles),
-            "Method": both["method"].map(methods),
-            "MAE": both["mean"],
-            "SE": both["sem"],
-            "Published": both["published"],
-            "Difference": both["mean"] - both["published"],
-        }
-    )
+    errors = estimates.groupby(["dataset", "method"], sort=False)["error"]
+    theirs = published.errors.stack().rename_axis(["dataset", "method"]).rename("Published")
+    both = errors.agg(MAE="mean", SE="sem").join(theirs).dropna(subset=["MAE", "Published"])
+    both["Difference"] = both["MAE"] - both["Published"]
+    both = both.rename(index=titles, level="dataset").rename(index=methods, level="method")
+    return both.rename_axis(["Data set", "Method"]).reset_index()
 
 
 def method_comparison(
@@ -86,10 +79,8 @@ def method_comparison(
                 row["Published, same sets"] = theirs.mean()
                 row |= paired(ours, theirs)
             rows.append(row)
-    ours_then_theirs = ["MAE", "SE", "Published, all its sets", "Published, same sets"]
-    return pd.DataFrame(
-        rows, columns=["Data", "Method", "Sets", *ours_then_theirs, *PAIRED_COLUMNS]
-    )
+    errors_shown = ["MAE", "SE", "Published, all its sets", "Published, same sets"]
+    return pd.DataFrame(rows, columns=["Data", "Method", "Sets", *errors_shown, *PAIRED_COLUMNS])
 
 
 def selection_shares(
@@ -103,6 +94,5 @@ def selection_shares(
         for title, some in [("Tabular sets", tabular), ("All sets", chosen)]
     }
     theirs = published.figures("selected", "unstated")
-    return pd.DataFrame({"Transform": TRANSFORM_TITLES, **shares, "Published": theirs}).loc[
-        list(TRANSFORM_TITLES)
-    ]
+    table = pd.DataFrame({"Transform": TRANSFORM_TITLES, **shares, "Published": theirs})
+    return table.loc[list(TRANSFORM_TITLES)]

@@ -10,21 +10,19 @@ import pandas as pd
 from puprior.study.jobs.splits import load_cases
 
 DATASET_COLUMNS = [
-    "dataset",
-    "status",
-    "source",
-    "rows",
-    "columns",
-    "positives",
-    "differs",
-    "reason",
-    "checksums",
+    *("dataset", "status", "source", "rows", "columns", "positives"),
+    *("differs", "reason", "checksums"),
 ]
 COLUMNS = [
     *("dataset", "repeat", "target"),
     *("method", "seed", "n_labeled", "n_unlabeled", "status", "reason", "true_alpha", "alpha"),
     *("lower", "upper", "upper_bound", "seconds", "warnings"),
 ]
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """One of the run's CSV files. A name stays text even if it looks like a number."""
+    return pd.read_csv(path, dtype={"dataset": str, "method": str, "reason": str})
 
 
 def read_rows(paths: Iterable[str]) -> list[dict[str, Any]]:
@@ -63,15 +61,14 @@ def collect_transforms(
             for case, choice in load_cases(choices).items()
             if case.repeat < repeats
         ]
-    return pd.DataFrame(
-        rows, columns=None if rows else ["dataset", "repeat", "transform", "auc_pu"]
-    )
+    empty = pd.DataFrame(columns=["dataset", "repeat", "transform", "auc_pu"])
+    return pd.DataFrame(rows) if rows else empty
 
 
 def with_earlier(table: pd.DataFrame, published: Iterable[str], repeats: int) -> pd.DataFrame:
     """The rows of a published stage, if there is one, and then those of the later repeats."""
     for path in published:
-        old = pd.read_csv(path, dtype={"dataset": str, "method": str}).query(f"repeat < {repeats}")
+        old = read_table(path).query(f"repeat < {repeats}")
         new = table[table["repeat"] > old["repeat"].max()]
         table = pd.concat([old, new], ignore_index=True) if len(new) else old
     return table
@@ -79,7 +76,7 @@ def with_earlier(table: pd.DataFrame, published: Iterable[str], repeats: int) ->
 
 def read_estimates(path: str) -> pd.DataFrame:
     """The collected estimates with their `error` and, for intervals, `covered` and `width`."""
-    frame = pd.read_csv(path, dtype={"dataset": str, "method": str, "reason": str})
+    frame = read_table(path)
     inside = frame["true_alpha"].between(frame["lower"], frame["upper"])
     return frame.assign(
         error=(frame["alpha"] - frame["true_alpha"]).abs().astype(float),

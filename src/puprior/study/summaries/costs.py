@@ -18,14 +18,9 @@ def cost_table(
 ) -> pd.DataFrame:
     """Mean cost over all splits; one that a stage skips counts as free.
 
-    Parameters
-    ----------
-    benchmarks
-        Snakemake's benchmark files for each rule or method. They give the jobs' elapsed time, which
-        includes starting Python, and their peak memory.
-    n_computed
-        The number of splits that those jobs computed. Jobs compute whole blocks, so this can be
-        more than the tables use.
+    ``benchmarks`` has Snakemake's benchmark files for each rule or method. They give the jobs' peak
+    memory and elapsed time, which includes starting Python. Those jobs computed ``n_computed``
+    splits, which can be more than the tables use, because a job computes a whole block.
     """
     rows = []
     by_transform = transforms.filter(like="seconds_").fillna(0).mean()

@@ -9,7 +9,7 @@ from scipy.stats import wilcoxon
 Titles = Mapping[str, str]
 
 CONSTANT = 0.2
-"""The answer of the baseline that ignores the data."""
+"""The answer of the baseline that ignores the data. Set by hand."""
 CONSTANT_TITLE = f"Always {CONSTANT}"
 PAIRED_COLUMNS = ("Difference", "SE of difference", "p")
 
@@ -49,14 +49,8 @@ def mae_table(
     errors = by_dataset(estimates, methods).reindex(facts.index).rename(columns=methods)
     alpha = estimates.groupby("dataset")["true_alpha"].mean().reindex(facts.index).astype(float)
     errors[CONSTANT_TITLE] = (alpha - CONSTANT).abs()
-    table = pd.DataFrame(
-        {
-            "Data set": pd.Series(titles),
-            "n": facts["rows"].astype("Int64"),
-            "d": facts["columns"].astype("Int64"),
-            "alpha": alpha,
-        }
-    ).join(errors)
+    sizes = facts[["rows", "columns"]].astype("Int64").set_axis(["n", "d"], axis=1)
+    table = pd.Series(titles).to_frame("Data set").join(sizes).assign(alpha=alpha).join(errors)
     table["Note"] = [
         _note(row, estimates[estimates["dataset"] == name], methods)
         for name, row in facts.iterrows()

@@ -32,7 +32,7 @@ def rank_table(timed: pd.DataFrame, methods: Titles) -> pd.DataFrame:
     errors = shared(by_dataset(timed, methods))
     seconds = shared(by_dataset(timed, methods, "seconds"))
     ranks = mean_ranks(errors)
-    first = ranks.index[:1]
+    p = {m: paired(errors[m], errors[ranks.index[0]])["p"] for m in errors}
     table = pd.DataFrame(
         {
             "Method": methods,
@@ -40,9 +40,7 @@ def rank_table(timed: pd.DataFrame, methods: Titles) -> pd.DataFrame:
             "Error rank": ranks,
             "MAE": errors.mean(),
             "SE": errors.sem(),
-            "p against first": {
-                m: paired(errors[m], errors[f])["p"] for m in errors for f in first
-            },
+            "p against first": p,
             "Timed sets": len(seconds),
             "Time rank": seconds.rank(axis=1).mean(),
             "CPU seconds": seconds.mean(),

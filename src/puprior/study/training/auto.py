@@ -16,7 +16,7 @@ from puprior.prior.auto.profile import RECIPE, network_inputs
 from puprior.prior.auto.quantiles import NORMAL_SCORES, PROBABILITIES, to_angle
 from puprior.study.training.fit import Schedule, fit
 
-VALIDATION_SHARE = 0.05
+VALIDATION_SHARE = 0.05  # set by hand, as are the batch size, learning rate and weights below
 _PROBABILITIES = torch.tensor(PROBABILITIES, dtype=torch.float32)
 # The pinball loss of an outer quantile is small by nature; these weights partly even that out.
 _WEIGHTS = torch.tensor(np.exp(NORMAL_SCORES**2 / 4), dtype=torch.float32)
@@ -34,15 +34,9 @@ def train_auto(
         modules += [nn.Linear(fan_in, width), nn.ReLU()]
     model = nn.Sequential(*modules, nn.Linear(hidden[-1], len(PROBABILITIES)))
     schedule = Schedule(epochs, batch_size=256, learning_rate=0.004, patience=epochs, anneal=True)
-    history = fit(
-        model,
-        pinball_loss,
-        (inputs[held_out:], targets[held_out:]),
-        (inputs[:held_out], targets[:held_out]),
-        schedule,
-        seed=seed,
-        device="cpu",
-    )
+    training = inputs[held_out:], targets[held_out:]
+    validation = inputs[:held_out], targets[:held_out]
+    history = fit(model, pinball_loss, training, validation, schedule, seed=seed, device="cpu")
     record = {
         "seed": seed,
         "hidden": list(hidden),
@@ -55,6 +49,6 @@ def train_auto(
 
 
 def pinball_loss(outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    """Least when each output is the quantile of the targets that it stands for."""
+    """The loss that is smallest when each output is the targets' quantile at its probability."""
     excess = targets - outputs
     return (_WEIGHTS * excess * (_PROBABILITIES - (excess < 0).float())).mean()

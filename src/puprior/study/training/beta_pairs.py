@@ -5,9 +5,9 @@ from scipy.special import betainc, betaln
 
 from puprior.base.arrays import Floats
 
-N_BINS = 100
-_PROPOSALS_AT_ONCE = 20_000
-_BISECTIONS = 40
+N_BINS = 100  # as in the paper, like the ranges that the pairs are drawn from
+_PROPOSALS_AT_ONCE = 20_000  # set by hand
+_BISECTIONS = 40  # finds a crossing of the densities to within 1e-12
 
 
 def balanced_pairs(pairs_per_bin: int, seed: int) -> Floats:

@@ -37,10 +37,7 @@ def train_network(
     device: str = "auto",
     checkpoint: Path | None = None,
 ) -> Network:
-    """Minimise the mean absolute error of alpha.
-
-    The loss sees the output before it is clipped to [0, 1], where clipping would stop the gradient.
-    """
+    """Minimise the mean absolute error of alpha."""
     held_out = validation_mask(curves.pair, validation_share, derive_seed(seed, "validation"))
     training, validation = (
         (curves.features[rows], curves.alpha[rows, None]) for rows in (~held_out, held_out)

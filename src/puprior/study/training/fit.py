@@ -1,4 +1,4 @@
-"""A training loop with early stopping that a killed job resumes to the same weights."""
+"""A training loop with early stopping. A killed job resumes, and ends with the same weights."""
 
 import json
 import logging
@@ -23,7 +23,7 @@ Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 History = list[dict[str, float]]
 
 _log = logging.getLogger(__name__)
-_EVALUATION_BATCH = 2048
+_EVALUATION_BATCH = 2048  # set by hand; it only limits memory
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,11 @@ def fit(
     while len(history) < schedule.epochs and _epochs_since_best(history) < schedule.patience:
         epoch, began = len(history), time.perf_counter()
         torch.manual_seed(derive_seed(seed, "epoch", epoch))
-        history.append(
-            {
-                "epoch": epoch + 1,
-                "training_loss": _train_epoch(model, loss, optimizer, train, schedule, epoch),
-                "validation_loss": _evaluate(model, loss, held_out),
-                "seconds": time.perf_counter() - began,
-            }
-        )
+        losses = {
+            "training_loss": _train_epoch(model, loss, optimizer, train, schedule, epoch),
+            "validation_loss": _evaluate(model, loss, held_out),
+        }
+        history.append({"epoch": epoch + 1, **losses, "seconds": time.perf_counter() - began})
         _log.info("%s", history[-1])
         if _epochs_since_best(history) == 0:
             best = {name: tensor.clone() for name, tensor in model.state_dict().items()}
@@ -97,12 +94,10 @@ def _train_epoch(
     # Near-equal batches: batch norm cannot use a last batch of one row.
     n_batches = max(1, len(inputs) // schedule.batch_size)
     total = torch.zeros((), device=inputs.device)
-    for step, rows in enumerate(
-        torch.randperm(len(inputs)).to(inputs.device).tensor_split(n_batches)
-    ):
-        optimizer.param_groups[0]["lr"] = schedule.rate(
-            (epoch + step / n_batches) / schedule.epochs
-        )
+    batches = torch.randperm(len(inputs)).to(inputs.device).tensor_split(n_batches)
+    for step, rows in enumerate(batches):
+        done = (epoch + step / n_batches) / schedule.epochs
+        optimizer.param_groups[0]["lr"] = schedule.rate(done)
         optimizer.zero_grad()
         value = loss(model(inputs[rows]), targets[rows])
         value.backward()

@@ -1,11 +1,12 @@
 """The training set of ``method="auto"``: rank profiles of simulated scores whose alpha is known.
 
 The scores mimic a fitted classifier's. Only ranks matter, so two Gaussians stand for every pair of
-classes with their ROC curve, and the usual flaws of real data are laid over them. The data fix
-only an upper bound for alpha: the rest of the interval comes from what is drawn here.
+classes with their ROC curve, and the usual flaws of real data are added to them. Scores alone
+give only an upper bound for alpha, so the rest of the interval reflects the cases simulated here.
 
 The flaws are positives that the model misses, cases where only some of them stand out, negatives
-that mimic positives, plateaus, ties, and the optimism of cross-validation.
+that mimic positives, plateaus, ties, and the optimism of cross-validation. The constants
+come from no paper: they were set by hand, with the sets of ``data/development.yaml`` as a check.
 """
 
 import math
@@ -17,11 +18,11 @@ from puprior.base.arrays import Floats
 from puprior.prior.auto.profile import MAX_LABELED, MAX_UNLABELED, rank_profile
 
 MEDIAN_SEPARATION, SEPARATION_SPREAD = 3.2, 0.46
-"""Of the log-normal distance between the classes, in standard deviations, with unlimited data."""
+"""The log-normal distance between the classes with unlimited data, in standard deviations."""
 COMPLEXITY = (0.4, 60)
-"""Effective number of rows at which a classifier reaches half of the squared distance."""
+"""Range of the effective sample size at which a classifier reaches half the squared distance."""
 SCALE_SPREAD = 0.12
-"""Of the logarithm of the ratio of the classes' standard deviations."""
+"""Spread of the logarithm of the ratio of the classes' standard deviations."""
 CHANCES = {
     "weak": 0.055,
     "disjoint": 0.14,

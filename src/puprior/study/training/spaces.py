@@ -1,7 +1,8 @@
 """Curves of simulated PU samples in several dimensions, for DistCurve's second network.
 
 Seven in ten are Gaussian classes in 2 to 100 dimensions, many with clusters, heavy tails or
-dependent columns. The rest imitate the scores of 2 to 8 models.
+dependent columns. The rest imitate the scores of 2 to 8 models. All ranges and chances here were
+set by hand.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,6 @@ import numpy as np
 from scipy.special import expit
 
 from puprior.base.arrays import Floats, Mask, zscore
-from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
 from puprior.curve.features import SPACE_SIZES, space_features
 from puprior.curve.space import space_curve
@@ -21,11 +21,11 @@ DISTANCES = 1.5, 60
 """Between the classes' centres, in standard deviations."""
 METRICS = {"euclidean": 0.64, "cityblock": 0.12, "yang1": 0.12, "yang2": 0.12}
 SCORES_SHARE = 0.3
-"""So many samples are the scores of a few models, and the others features."""
+"""The share of the samples whose columns imitate models' scores, and not features."""
 
 
-def simulate_space_curves(indices: Sequence[int], seed: int, n_jobs: int = 1) -> Curves:
-    """A curve for each index. Each has its own seed, so neither shards nor threads change it."""
+def simulate_space_curves(indices: Sequence[int], seed: int) -> Curves:
+    """A curve for each index. Each has its own seed, so the sharding does not change it."""
 
     def one(index: int) -> tuple[Floats, float]:
         rng = np.random.default_rng(derive_seed(seed, index))
@@ -39,7 +39,7 @@ def simulate_space_curves(indices: Sequence[int], seed: int, n_jobs: int = 1) ->
         curve = space_curve(X, rows < n_p, metric, seed=int(rng.integers(2**32)))
         return space_features(curve, n_p), alpha
 
-    features, alphas = zip(*thread_map(one, indices, n_jobs, "Simulating curves"), strict=True)
+    features, alphas = zip(*map(one, indices), strict=True)
     return Curves(np.array(features, np.float32), np.array(alphas, np.float32), np.array(indices))
 
 
@@ -60,17 +60,16 @@ def _features(y: Mask, rng: np.random.Generator) -> Floats:
 
 
 def _scores(y: Mask, rng: np.random.Generator) -> Floats:
-    """Each model sees the same evidence with its own noise, and most squash it."""
+    """Each model sees the same evidence with its own noise, and most map it through a sigmoid."""
     count = rng.integers(2, 9)
     evidence = rng.normal(size=len(y)) + (y - 0.5) * _log_uniform((1, 10), rng)
     noise = rng.normal(size=(len(y), count)) * _log_uniform((0.1, 1.5), rng)
     noise *= rng.lognormal(0, 0.4, count)
     slope, ceiling = _log_uniform((0.5, 3), rng), rng.uniform(0.1, 1)
-    # Among sure positives, a model's own noise is all that is left.
+    # The last factor keeps some noise where the sigmoid is flat, among the surest positives.
     squashed = ceiling * expit(slope * (evidence[:, None] + noise)) * np.exp(0.15 * noise)
-    return np.where(
-        rng.random(count) < rng.uniform(0.5, 1), squashed, (evidence[:, None] + noise) / 8
-    )
+    is_squashed = rng.random(count) < rng.uniform(0.5, 1)
+    return np.where(is_squashed, squashed, (evidence[:, None] + noise) / 8)
 
 
 def _log_uniform(ends: Sequence[float], rng: np.random.Generator) -> float:
