@@ -65,12 +65,8 @@ def test_a_file_with_known_positives_gets_the_commands_outputs(tmp_path, monkeyp
     (tmp_path / "mine.yaml").write_text(f"own:\n  cases: {{{entry}, level: 0.8}}")
 
     printed = snakemake(tmp_path)
-    assert set(re.findall(r"rule (\w+):", printed)) == {
-        "own_estimate",
-        "own_model",
-        "own_score",
-        "all",
-    }
+    assert [folder.name for folder in (tmp_path / "results").iterdir()] == ["own"]
+    assert not (tmp_path / "data").exists()
     assert "unavailable" not in printed
     monkeypatch.chdir(tmp_path)
     line = ["--label=known", "--by=town", "--drop=it's; $HOME", "--level=0.8", "--out=direct"]

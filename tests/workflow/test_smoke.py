@@ -129,7 +129,10 @@ def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
 def test_a_methods_source_reruns_that_method_and_the_tables(run, source):
     with changed(source / "baselines/tice.py", "\nEDITED = True\n"):
         files = planned(run)
-    assert work(files) == estimates_of("tice")
+    assert work(files) == {
+        *estimates_of("tice"),
+        "results/smoke/sweep/estimates/pima/tice/0-1.json",
+    }
     assert f"{TABLES}/table2_mae.csv" in files
 
 

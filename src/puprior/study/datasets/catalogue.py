@@ -135,8 +135,8 @@ def _explain(error: Any) -> InputError:
 
 def _address(item: str | dict[str, str]) -> Address:
     given: dict[str, Any] = {"url": item} if isinstance(item, str) else item
-    name = PurePosixPath(unquote(urlsplit(given["url"]).path)).name
-    address = Address(**{"name": name} | given)
+    given = {"name": PurePosixPath(unquote(urlsplit(given["url"]).path)).name} | given
+    address = Address(**given)
     if not re.fullmatch(r"[^./\\][^/\\]*", address.name):
         raise InputError(f"Give {address.url} a plain file name: {{url: ..., name: ...}}.")
     return address

@@ -78,7 +78,8 @@ def _attempt(url: str, file: str, cache: pooch.Pooch) -> None:
     try:
         downloader(url, file, cache)
     except requests.HTTPError as error:
-        if error.response.status_code < 500 and error.response.status_code not in (408, 429):
+        reply = error.response
+        if reply is not None and reply.status_code < 500 and reply.status_code not in (408, 429):
             raise Unavailable(f"{url} {_fault(error)}.") from error
         raise
 
