@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
@@ -37,18 +39,8 @@ def test_decision_values_match_libsvm(degree, d, layout, most_rows):
         )
 
 
-STALLS = pytest.mark.xfail(
-    strict=True, reason="On some tiny problems the solver reaches its work limit unconverged."
-)
-
-
-@pytest.mark.parametrize(
-    ("seed", "n_rows", "d"),
-    [
-        *((seed, 4 + seed % 37, 1 + seed % 5) for seed in range(50)),
-        pytest.param(150, 4, 1, marks=STALLS),
-    ],
-)
+@given(st.integers(0, 2**32 - 1), st.integers(4, 40), st.integers(1, 5))
+@example(150, 4, 1)
 def test_the_solver_closes_the_duality_gap(seed, n_rows, d):
     rng = np.random.default_rng(seed)
     X = rng.integers(-2, 3, size=(n_rows, d)).astype(np.float32)  # Duplicates and empty rows.

@@ -14,7 +14,7 @@ TOLERANCE = 0.001
 MAX_SWEEPS = 300
 """Limit on the work, in passes over all rows."""
 
-_SWEEPS_PER_REVIEW = 20
+_SWEEPS_PER_REVIEW, _FEW_ROWS = 20, 100
 _DENSE, _SPARSE, _KERNEL = range(3)
 
 
@@ -77,7 +77,8 @@ def _descend(
     coefficients, combination = np.zeros(len(signs)), np.zeros(width, np.float32)
     multiplier, imbalance, negligible = 0.0, 0.0, TOLERANCE
     n_active, slack, work, next_review = len(rows), np.inf, 0, 0
-    while work < MAX_SWEEPS * len(rows):
+    usual_work = MAX_SWEEPS * len(rows)
+    while work < usual_work * (50 if len(rows) < _FEW_ROWS else 1):
         complete = n_active == len(rows)
         work += n_active + 1
         if complete:
@@ -116,7 +117,9 @@ def _descend(
             rows[i], rows[kept] = rows[kept], row
             kept += 1
 
-        multiplier += stiffness * imbalance
+        # With few rows the multiplier can swing for ever, so they get more and smaller steps.
+        swings = len(rows) < _FEW_ROWS and work > usual_work
+        multiplier += stiffness * imbalance * (0.03 if swings else 1)
         worst = max(worst, abs(stiffness * imbalance), negligible)
         if layout == _KERNEL:
             # Updating a row costs far more than checking it here, so small updates are put off.
