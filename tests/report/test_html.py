@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from puprior.prior.share import Doubt
+from puprior.base.errors import Doubt
 from puprior.report.html import render_report
 from puprior.report.wording import percent
 from tests.samples import gaussians, stated

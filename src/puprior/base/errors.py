@@ -1,11 +1,12 @@
 """What the library raises and warns with."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from os import PathLike
+from typing import Any, NamedTuple
 
 IN_COMMAND = ContextVar("in_command", default=False)
 """True while the ``puprior`` command runs, so that advice can name its flags."""
@@ -21,6 +22,14 @@ class NotApplicable(InputError):
 
 class EstimateWarning(UserWarning):
     """There is an answer, and a reason to doubt it."""
+
+
+class Doubt(NamedTuple):
+    """A reason to distrust an answer. Programs read ``code`` and ``facts``, people ``message``."""
+
+    code: str
+    message: str
+    facts: Mapping[str, Any] = {}
 
 
 def advice(python: str, command: str) -> str:

@@ -21,10 +21,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from puprior.base.arrays import Floats, Mask
-from puprior.base.errors import NotApplicable, use_method
+from puprior.base.errors import Doubt, NotApplicable, use_method
 from puprior.baselines import bbe
 from puprior.prior.sample import Sample
-from puprior.prior.share import Doubt, Share
+from puprior.prior.share import Share
 
 # The grid and the window are the authors'. The halvings exhaust double precision.
 PRIORS = np.arange(1, 100) / 100

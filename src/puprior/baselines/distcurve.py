@@ -11,14 +11,14 @@ from scipy import sparse
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, dense, zscore
 from puprior.base.checks import check_count
-from puprior.base.errors import NotApplicable, advice, use_method
+from puprior.base.errors import Doubt, NotApplicable, advice, use_method
 from puprior.base.network import SHIPPED, Network, load_network
 from puprior.base.priors import clip_share
 from puprior.curve.distances import Metric
 from puprior.curve.features import RECIPE, SPACE_RECIPE, curve_features, space_features
 from puprior.curve.space import space_curve
 from puprior.prior.sample import Sample
-from puprior.prior.share import Doubt, Share
+from puprior.prior.share import Share
 
 Weights = str | PathLike[str] | None
 

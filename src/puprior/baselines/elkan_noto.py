@@ -8,10 +8,10 @@ DistCurve paper does not say which of the six forms it ran.
 
 import numpy as np
 
-from puprior.base.errors import NotApplicable, unknown, use_method
+from puprior.base.errors import Doubt, NotApplicable, unknown, use_method
 from puprior.base.priors import alpha_from_label_frequency
 from puprior.prior.sample import Sample
-from puprior.prior.share import Doubt, Share
+from puprior.prior.share import Share
 
 VARIANTS = ("e1", "e2", "e3")
 _CALIBRATION_FACTOR = 1.5  # set by hand: a mean score further from the labeled share warns

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from puprior.base.arrays import Floats, Ints
 from puprior.base.checks import check_count
-from puprior.base.errors import NotApplicable, use_method
+from puprior.base.errors import Doubt, NotApplicable, use_method
 from puprior.base.parallel import progress
 from puprior.base.sampling import MAX_LABELED, subsample
 from puprior.base.seeds import derive_seed
@@ -29,7 +29,7 @@ from puprior.baselines.pulscar import MAX_ROWS, share_like_labeled
 from puprior.baselines.support.balanced_trees import binned, mean_gains
 from puprior.baselines.support.reduction import Standardize, rows_for_folds
 from puprior.prior.sample import Sample
-from puprior.prior.share import Doubt, Share
+from puprior.prior.share import Share
 
 # Both limits were set by hand.
 MIN_ROWS = 10

@@ -9,7 +9,7 @@ import click
 
 from puprior.api.estimate import Estimate
 from puprior.api.functions import estimate_prior
-from puprior.base.errors import EstimateWarning, InputError, NotApplicable
+from puprior.base.errors import Doubt, EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
 from puprior.cli.flags import Flags
@@ -21,7 +21,6 @@ from puprior.files.sheet import Sheet, read_sheet
 from puprior.files.source import Loaded, load
 from puprior.inputs import Inputs
 from puprior.prior.registry import METHODS, Reads
-from puprior.prior.share import Doubt
 from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.errors import Doubt
 from puprior.base.sampling import numbered
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Data:
         What made ``X``. It knows the names of the features.
     withheld
         The caller's columns that hold the groups or the checks, and which no model may see.
+    mends
+        What was changed because it would have misled the estimate, in words for the user.
     roles
         Name, kind and a note for the columns that are not features, such as the label.
     """
@@ -62,6 +65,7 @@ class Data:
     causes: "Sequence[Cause]" = ()
     seeks_causes: bool = False
     table: Any = None
+    mends: tuple[Doubt, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -7,14 +7,13 @@ from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
 from puprior.base.association import auc_pu
-from puprior.base.errors import advice
+from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.object import Data
 from puprior.prior.hidden_groups import has_near_copies
 from puprior.prior.registry import Reads
 from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
-from puprior.prior.share import Doubt
 
 # Set by hand, as are the thresholds in the checks below.
 FEW_ROWS = 30
@@ -72,7 +71,7 @@ def score_doubts(sample: Sample, width: float) -> Iterator[Doubt]:
 def row_doubts(data: Data, settings: Settings) -> list[Doubt]:
     """What the rows show. Columns matter only to a method that reads the default models' score."""
     of_features = feature_doubts(data, settings.seed) if settings.reads is Reads.BLEND else ()
-    return [*group_doubts(data, settings), *of_features]
+    return [*data.mends, *group_doubts(data, settings), *of_features]
 
 
 def feature_doubts(data: Data, seed: int) -> Iterator[Doubt]:

@@ -9,8 +9,9 @@ from dataclasses import replace
 from math import hypot
 
 from puprior.base.arrays import Matrix
+from puprior.base.errors import Doubt
 from puprior.base.priors import clip_share
-from puprior.prior.share import Doubt, Share
+from puprior.prior.share import Share
 
 # Set by hand.
 UNSTABLE = 0.5

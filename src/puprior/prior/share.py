@@ -1,20 +1,11 @@
 """The share of positives among the unlabeled rows, and all that goes with that answer."""
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Self
 
 from puprior.base.arrays import Floats
-from puprior.base.errors import EstimateWarning
-
-
-class Doubt(NamedTuple):
-    """A reason to distrust an answer. Programs read ``code`` and ``facts``, people ``message``."""
-
-    code: str
-    message: str
-    facts: Mapping[str, Any] = {}
+from puprior.base.errors import Doubt, EstimateWarning
 
 
 class Trend(NamedTuple):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from puprior.base.errors import InputError
+from puprior.base.errors import Doubt, InputError
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
-from puprior.prior.share import Audit, Doubt, Share
+from puprior.prior.share import Audit, Share
 from puprior.review.audit import audited_share
 from puprior.review.checked import learn_from_audit
 from puprior.review.scenarios import COUNT

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from puprior.base.arrays import Floats
-from puprior.base.errors import advice
+from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows
 from puprior.data.causes import Cause, of_all_rows
 from puprior.data.object import Data
@@ -19,7 +19,7 @@ from puprior.prior.bias.correction import Corrected, Method, correct_for
 from puprior.prior.bias.labeling import as_log_odds, fit_labeling
 from puprior.prior.bias.suspects import SUBTYPE, suspects
 from puprior.prior.sample import Sample
-from puprior.prior.share import Bias, Doubt, Share
+from puprior.prior.share import Bias, Share
 
 # Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
 LEAST_GAIN = 25

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from puprior.base.errors import InputError, advice
+from puprior.base.errors import Doubt, InputError, advice
 from puprior.base.priors import pooled_prior
 from puprior.data.causes import Cause
 from puprior.prior.bias.blind import blind_ranges, nothing_known
 from puprior.prior.bias.labeling import as_log_odds, fit_labeling, without_bias
 from puprior.prior.bias.trends import describe, trend
 from puprior.prior.sample import Sample
-from puprior.prior.share import Bias, Doubt, Share
+from puprior.prior.share import Bias, Share
 
 Method = Callable[[Sample], Share]
 # Chosen on seeds 0, 3 and 4 of the benchmark `bias`.
