@@ -41,7 +41,8 @@ def main(job: Job) -> None:
         weights = {"weights": job.input.weights[0]} if job.input.weights else {}
         # The baselines keep the paper's protocol, which takes repeated rows to be independent.
         groups = entry.reads is Reads.BLEND
-        methods.append(Settings(entry, options | weights, n_jobs=job.threads, finds_groups=groups))
+        how = Settings(entry, options | weights, n_jobs=job.threads, random_labels=True)
+        methods.append(replace(how, finds_groups=groups))
     sys.path.insert(0, str(Path.cwd()))  # where a user's module may be
     splits = load_cases(job.input.splits)
     results: dict[str, list[dict[str, Any]]] = {name: [] for name in outputs}

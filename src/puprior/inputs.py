@@ -11,7 +11,7 @@ import pandas as pd
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.checks import check_labels, check_matrix, check_scores, check_weights
-from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError, advice
 from puprior.base.sampling import numbered
 from puprior.data.causes import read_causes
 from puprior.data.columns.cells import first_cell, quote_all, warn
@@ -39,7 +39,6 @@ def read_inputs(
     X: Any,
     s: Any,
     holds: Holds = "features",
-    *,
     groups: Any = None,
     checked: Any = None,
     bias: Any = None,
@@ -55,6 +54,7 @@ def read_inputs(
     # A matrix of distances need not have a line for every row.
     rows = np.zeros(np.size(s)) if holds == "distances" else X
     named = {"groups": groups, "checked": checked}
+    named |= {"sample_weight": sample_weight} if isinstance(sample_weight, str) else {}
     columns = {name: read_column(v, rows, name) for name, v in named.items() if v is not None}
     withheld = [title for _, titles in columns.values() for title in titles]
 
@@ -76,11 +76,10 @@ def read_inputs(
     outcomes = np.full(len(data.labeled), np.nan)
     if "checked" in columns:
         outcomes = read_checks(columns["checked"][0], data.labeled)
+    if "sample_weight" in columns:
+        sample_weight = columns["sample_weight"][0].to_numpy()
     if sample_weight is not None:
-        if data.is_biased:
-            raise InputError("Pass sample_weight or bias, not both: each sets the rows' weights.")
-        weights = check_weights(aligned(sample_weight, data.index, "sample_weight"), data.labeled)
-        data, outcomes = replace(data, weights=weights).take(weights > 0), outcomes[weights > 0]
+        data = with_weights(data, aligned(sample_weight, data.index, "sample_weight"))
     return Inputs(data, Ledger.of(outcomes), ranking)
 
 
@@ -118,6 +117,13 @@ def with_bias(
         return replace(data, seeks_causes=True)
     causes = read_causes(bias, X, len(data.labeled), data.index, assume, category)
     return replace(data, causes=causes)
+
+
+def with_weights(data: Data, weights: Any) -> Data:
+    if data.is_biased:
+        either = advice("sample_weight or bias", "--weight or --bias")
+        raise InputError(f"Pass {either}, not both: each sets the rows' weights.")
+    return replace(data, weights=check_weights(weights, data.labeled))
 
 
 def read_checks(column: pd.Series, labeled: Mask) -> Floats:

@@ -1,6 +1,7 @@
 """The one way from data to a share. The functions, classifiers, metrics and studies all take it.
 
-``assess`` finds groups, ranks the rows, runs a method on the labels, and applies the ledger.
+``assess`` mends the data, ranks the rows, runs a method on the labels, widens its answer for labels
+that may not be random, and applies the ledger.
 """
 
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from puprior.base.errors import InputError
 from puprior.base.sampling import group_counts
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
+from puprior.prior.allowance import with_allowance
 from puprior.prior.registry import DEFAULT, Reads
 from puprior.prior.run import check_applicable, run_method
 from puprior.prior.sample import Sample
@@ -70,16 +72,20 @@ class Result:
         return int(np.nansum(self.outcomes))
 
     @property
+    def totals(self) -> tuple[float, float]:
+        """The numbers of labeled and of unlabeled rows; or, if they have weights, their sums."""
+        unlabeled, labeled = np.bincount(self.labeled, self.data.weights).tolist()
+        return labeled, unlabeled
+
+    @property
     def pooled_prior(self) -> float:
         """Share of positives among all rows, labeled and unlabeled."""
-        sizes = self.n_labeled, self.n_unlabeled
-        return priors.pooled_prior(self.share.alpha, *sizes, self.share.purity)
+        return priors.pooled_prior(self.share.alpha, *self.totals, self.share.purity)
 
     @property
     def label_frequency(self) -> float:
         """Share of all positives that are labeled."""
-        sizes = self.n_labeled, self.n_unlabeled
-        return priors.label_frequency(self.share.alpha, *sizes, self.share.purity)
+        return priors.label_frequency(self.share.alpha, *self.totals, self.share.purity)
 
     @cached_property
     def outcomes(self) -> Floats:
@@ -115,13 +121,16 @@ class Result:
 
     @cached_property
     def forecast(self) -> Forecast:
-        ranking, rng = self.row_ranking, np.random.default_rng(self.settings.seed)
+        share, ranking = _with_interval(self)
         if ranking.calibration:
             curves = ranking.calibration.curves
         else:
-            curves = draw_scenarios(ranking, self.labeled, _with_interval(self), rng)[1]
+            rng = np.random.default_rng(self.settings.seed)
+            curves = draw_scenarios(ranking, self.labeled, share, rng)[1]
+        # An audit's scenarios allow for any bias already.
+        ceilings = None if self.share.audit else ranking.ceilings
         rows = ranking.scores, self.labeled, self.outcomes
-        return Forecast(*rows, self.calibration, curves, self.share.level, self.data.groups)
+        return Forecast(*rows, self.calibration, curves, share.level, self.data.groups, ceilings)
 
 
 AnyResult = TypeVar("AnyResult", bound=Result)
@@ -130,23 +139,34 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 def assess(data: Data, ledger: Ledger, ranking: Ranking | None, settings: Settings) -> Result:
     """``ranking`` is the caller's own, or one of the same rows that need not be fitted again."""
     check_applicable(data, settings)
-    if data.X is not None and settings.finds_groups and settings.reads is not Reads.DISTANCES:
-        # Imported here, as are the models below, so that a workflow's short jobs start quickly.
-        from puprior.data.groups import with_found_groups
-
-        data = with_found_groups(data)
-    ranking = ranking and ranking.as_fitted()
+    data, ranking = prepared(data, settings), ranking and ranking.as_fitted()
     if settings.scorer is not None and ranking is None:
         from puprior.scoring.own_model import own_ranking
 
         ranking = own_ranking(settings.scorer, data, settings.seed)
 
-    share = Share(0, level=settings.level)
+    share = Share(0, level=settings.level, doubts=data.mends)
     if settings.prior is None or data.is_biased or ledger:
         share, ranking = run_method(data, _ranking_to_read(data, ranking, settings), settings)
     if (prior := settings.prior) is not None:
         share = replace(share, alpha=prior, interval=(prior, prior), rests_on="given")
+    if ranking and share.upper_bound is not None and prior is None and not settings.random_labels:
+        share, ranking = with_allowance(data, ranking, share, settings)
     return with_ledger(Result(data, Ledger(), ranking, share, settings), ledger)
+
+
+def prepared(data: Data, settings: Settings) -> Data:
+    """With its groups found, and without what would pass for the class. It is done only once."""
+    if not settings.finds_groups or settings.reads is Reads.DISTANCES or data.blocks is not None:
+        return data
+    # Imported here, as are the models below, so that a workflow's short jobs start quickly.
+    from puprior.data.groups import with_found_groups
+    from puprior.prior.mending import with_blocks, without_leaks
+
+    if data.X is None:
+        return replace(with_found_groups(data), blocks=())
+    data = with_found_groups(without_leaks(data, settings.seed))
+    return with_blocks(data, settings)
 
 
 def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
@@ -154,12 +174,13 @@ def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
     if not ledger:
         return result
     data, seed, n_rows = result.data, result.settings.seed, len(result.labeled)
-    ranking, first = result.row_ranking, result.share.from_labels or result.share
-    share, start = first, _with_interval(result)
+    share = first = result.share.from_labels or result.share
+    start, ranking = _with_interval(result)
     if picked := ledger.without_draws():
         share, calibration = learn_from_checks(data, ranking, start, picked.outcomes(n_rows), seed)
     if ledger.draws:
         share, calibration = rest_on_sample(data, ledger, ranking, start, share, seed)
+        share = replace(share, if_random=None)
     ranking, share = replace(ranking, calibration=calibration), replace(share, from_labels=first)
     return replace(result, ledger=ledger, ranked=ranking, share=share)
 
@@ -179,11 +200,16 @@ def _ranking_to_read(data: Data, known: Ranking | None, settings: Settings) -> R
     return default_ranking(data, settings.seed, settings.n_jobs) if wanted else None
 
 
-def _with_interval(result: Result) -> Share:
+def _with_interval(result: Result) -> tuple[Share, Ranking]:
     """The share from labels. Without an interval, it gets the default method's, stretched to it."""
+    data, ranking = result.data, result.row_ranking
     share = result.share.from_labels or result.share
     if share.interval:
-        return share
-    scores, groups = result.row_ranking.scores, result.data.groups
-    ends = DEFAULT.load()(Sample(scores, result.labeled, level=share.level, groups=groups)).ends
-    return replace(share, interval=(min(share.alpha, ends[0]), max(share.alpha, ends[1])))
+        return share, ranking
+    sample = Sample(ranking.scores, data.labeled, level=share.level, groups=data.groups)
+    low, high = DEFAULT.load()(sample).ends
+    interval = min(share.alpha, low), max(share.alpha, high)
+    share = replace(share.if_random or share, interval=interval)
+    if result.settings.random_labels:
+        return share, ranking
+    return with_allowance(data, ranking, share, result.settings)

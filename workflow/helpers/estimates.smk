@@ -56,7 +56,7 @@ def method_code(name):
     # methods fit the default models.
     without = ["puprior.baselines.transforms.selection"]
     without += [f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")]
-    without += [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack"]
+    without += [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack", "puprior.prior.mending"]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(
         script, *source, *shipped, without=without

@@ -20,7 +20,7 @@ from puprior.data.frames import read_column
 from puprior.data.ledger import Round
 from puprior.pipeline import Result, with_ledger
 from puprior.prior.share import Audit, Bias
-from puprior.report.wording import plain_answer
+from puprior.report.answer import assumptions, checks_to_halve, headline, plain_answer
 from puprior.review.audit import checks_for, draw_round, expected_width
 from puprior.review.reasons import main_reasons
 from puprior.review.segments import by_segment
@@ -35,13 +35,18 @@ class Estimate(Result):
 
     @property
     def alpha(self) -> float:
-        """Share of positives among the unlabeled rows."""
+        """Share of positives among the unlabeled rows, if the labels are random."""
         return self.share.alpha
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """For ``alpha``; None if the method has none."""
+        """For ``alpha``; None if the method has none. By default it allows for biased labels."""
         return self.share.interval
+
+    @property
+    def interval_if_random(self) -> tuple[float, float] | None:
+        """What ``random_labels=True`` would give as ``interval``, on the same features."""
+        return (self.share.if_random or self.share).interval
 
     @property
     def upper_bound(self) -> float | None:
@@ -90,7 +95,7 @@ class Estimate(Result):
 
     @property
     def weights(self) -> Floats | None:
-        """Each row's weight under ``bias``: a ``sample_weight`` for :class:`PUExtraTrees`."""
+        """Each row's weight, as given or under ``bias``: a ``sample_weight`` for the forest."""
         return self.ranked.weights if self.ranked else None
 
     @property
@@ -173,9 +178,8 @@ class Estimate(Result):
     def select(self, fdr: float = 0.1) -> Ints:
         """The positions of the best unchecked rows; a share ``fdr`` at most should be false.
 
-        Without checks, the promise rests on what the interval does: that labels are random, and
-        that no large group of negatives matches the positives. Checks of the top rows, or an audit,
-        test both. The list is empty if not even the top rows are that sure.
+        The promise rests on what the interval's lower end does. The list is empty if not even the
+        top rows are that sure. Checks of the top rows, or an audit, can make them so.
 
         Parameters
         ----------
@@ -314,9 +318,15 @@ class Estimate(Result):
         'auto'
         """
         return {
+            "summary": headline(self),
+            "interval": self.interval and list(self.interval),
+            "rests_on": self.share.rests_on,
+            "assumes": assumptions(self),
+            "is_tight": self.share.is_tight,
+            "checks_to_halve": checks_to_halve(self),
             "method": self.method,
             "alpha": self.alpha,
-            "interval": self.interval and list(self.interval),
+            "interval_if_random": self.interval_if_random and list(self.interval_if_random),
             "upper_bound": self.upper_bound,
             "level": self.level,
             "pooled_prior": self.pooled_prior,
@@ -332,7 +342,6 @@ class Estimate(Result):
             "bias": self.bias and self.bias.to_dict(),
             "bias_check": self.bias_check and self.bias_check.to_dict(),
             "warnings": list(self.warnings),
-            "rests_on": self.share.rests_on,
             "doubts": [{"code": code, **facts} for code, _, facts in self.share.doubts],
         }
 

@@ -32,6 +32,8 @@ def estimate_prior(
     bias: Any = None,
     checked: Any = None,
     device: str = "auto",
+    random_labels: bool = False,
+    sample_weight: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows.
 
@@ -70,6 +72,11 @@ def estimate_prior(
         exactly and correct the rest. Leave their ``s`` at 0: they are not typical positives.
     device : "auto", "cpu" or "cuda"
         Where the networks of the DistCurve paper's transforms run. The default method uses none.
+    random_labels : bool
+        True vouches that the known positives are a random sample of all positives, and that few
+        negatives look just like them. Every range is then narrower, and wrong if that is untrue.
+    sample_weight : column name or array of shape (n_rows,)
+        How many rows each stands for, as in a survey. Shares and counts are then weighted.
 
     Returns
     -------
@@ -83,11 +90,11 @@ def estimate_prior(
     0.3
     >>> to_check = est.ranking().query("not labeled").head(20)
     """
-    settings = check_settings(method, options, level, noisy, random_state, n_jobs)
+    settings = check_settings(method, options, level, noisy, random_state, n_jobs, random_labels)
     settings = replace(settings, scorer=scorer, device=check_device(device))
     holds: Holds = "distances" if settings.reads is Reads.DISTANCES else "features"
     holds = holds if scorer is None else "rows for a model"
-    return _estimate(read_inputs(X, s, holds, groups=groups, checked=checked, bias=bias), settings)
+    return _estimate(read_inputs(X, s, holds, groups, checked, bias, sample_weight), settings)
 
 
 def estimate_prior_from_scores(
@@ -103,6 +110,8 @@ def estimate_prior_from_scores(
     groups: Any = None,
     bias: Any = None,
     checked: Any = None,
+    random_labels: bool = False,
+    sample_weight: Any = None,
 ) -> Estimate:
     """Estimate the share of positives among the unlabeled rows from a model's scores.
 
@@ -112,7 +121,7 @@ def estimate_prior_from_scores(
         Higher for more positive rows, and out of sample: a model scores the rows that it was fitted
         on too well, which makes the estimate too low. ``distcurve_multi`` also takes a column for
         each of several models. Methods that read features get the score as their one feature.
-    s, method, level, noisy, options, random_state, n_jobs
+    s, method, level, noisy, options, random_state, n_jobs, random_labels, sample_weight
         As in :func:`estimate_prior`.
     groups : array of shape (n_rows,)
         Rows that belong together, and count as one. Your model must have held them out together.
@@ -130,10 +139,9 @@ def estimate_prior_from_scores(
     >>> round(puprior.estimate_prior_from_scores(X.sum(axis=1), s).alpha, 1)
     0.3
     """
-    settings = check_settings(method, options, level, noisy, random_state, n_jobs)
+    settings = check_settings(method, options, level, noisy, random_state, n_jobs, random_labels)
     holds: Holds = "scores" if settings.method.reads is Reads.ALL_SCORES else "score"
-    inputs = read_inputs(scores, s, holds, groups=groups, checked=checked, bias=bias)
-    return _estimate(inputs, settings)
+    return _estimate(read_inputs(scores, s, holds, groups, checked, bias, sample_weight), settings)
 
 
 def distance_curve(

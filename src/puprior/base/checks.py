@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Mask, Matrix, canonical
-from puprior.base.errors import InputError
+from puprior.base.errors import InputError, advice
 
 _CONVENTION = "Mark labeled positives with 1 or True, and unlabeled rows with 0, -1 or False."
 
@@ -51,14 +51,15 @@ def check_scores(scores: Any) -> Floats:
 
 def check_weights(sample_weight: Any, labeled: Mask) -> Floats:
     """Return a finite weight of 0 or more for each row, with some weight on each side."""
-    weights = _vector(sample_weight, "sample_weight", "Pass one number per row.")
+    name = advice("sample_weight", "The column of --weight")
+    weights = _vector(sample_weight, name, "Pass one number per row.")
     if len(weights) != len(labeled):
-        raise InputError(f"sample_weight has {len(weights):,} values for {len(labeled):,} rows.")
+        raise InputError(f"{name} has {len(weights):,} values for {len(labeled):,} rows.")
     if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise InputError("sample_weight has negative, NaN or infinite values. Use 0 or more.")
+        raise InputError(f"{name} has negative, NaN or infinite values. Use 0 or more.")
     if not (weights[labeled].any() and weights[~labeled].any()):
         raise InputError(
-            "sample_weight is zero for all labeled or all unlabeled rows, which leaves one class "
+            f"{name} is zero for all labeled or all unlabeled rows, which leaves one class "
             "at most. Give some weight to each side."
         )
     return weights
@@ -99,6 +100,13 @@ def check_count(value: Any, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
+
+
+def check_flag(value: Any, name: str) -> bool:
+    """Any text, "no" included, would count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def check_seed(random_state: Any) -> int:

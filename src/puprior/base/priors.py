@@ -12,11 +12,13 @@ import numpy as np
 from puprior.base.arrays import Floats
 
 
-def pooled_prior(alpha: float, n_labeled: int, n_unlabeled: int, purity: float = 1.0) -> float:
+def pooled_prior(alpha: float, n_labeled: float, n_unlabeled: float, purity: float = 1.0) -> float:
     return (purity * n_labeled + alpha * n_unlabeled) / (n_labeled + n_unlabeled)
 
 
-def label_frequency(alpha: float, n_labeled: int, n_unlabeled: int, purity: float = 1.0) -> float:
+def label_frequency(
+    alpha: float, n_labeled: float, n_unlabeled: float, purity: float = 1.0
+) -> float:
     positives = purity * n_labeled + alpha * n_unlabeled
     return purity * n_labeled / positives if positives else 1.0
 

@@ -1,6 +1,6 @@
 """A feature matrix that is too large for memory, and ways through any matrix block by block."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any, Self
 
@@ -75,3 +75,11 @@ def in_memory(X: Matrix, reader: str) -> Matrix:
             f"{MAX_VALUES_IN_MEMORY:,}. Use the default, which takes any size, or a sample of rows."
         )
     return (sparse.vstack if X.is_sparse else np.vstack)([*blocks(X)])
+
+
+def by_blocks(change: Callable[[Matrix, slice], Matrix], X: Matrix, width: int) -> Matrix:
+    """A matrix like ``X``, from what ``change`` makes of each stretch of its rows."""
+    parts = (change(X[rows], rows) for rows in row_slices(X))
+    if isinstance(X, StoredMatrix):
+        return StoredMatrix(parts, width, X.is_sparse)
+    return sparse.vstack([*parts], "csr") if sparse.issparse(X) else np.vstack([*parts])

@@ -36,12 +36,12 @@ EFFORT = (2, 2, 4, 8, 16)
 """Working sets to optimise before each check of a slope, so that the total work doubles."""
 
 
-def estimate_km1(sample: Sample, *, standardize: Standardize = False) -> Share:
+def estimate_km1(sample: Sample, *, standardize: Standardize = "auto") -> Share:
     """KM with a threshold between the first and last slopes; ``standardize`` z-scores columns."""
     return _estimate(sample, standardize, km1_threshold)
 
 
-def estimate_km2(sample: Sample, *, standardize: Standardize = False) -> Share:
+def estimate_km2(sample: Sample, *, standardize: Standardize = "auto") -> Share:
     """KM with a threshold set by the sample sizes; ``standardize`` z-scores the columns."""
     return _estimate(sample, standardize, km2_threshold)
 

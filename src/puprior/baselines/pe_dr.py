@@ -29,7 +29,7 @@ WIDTHS = np.linspace(0.2, 5, 10)
 RIDGES = np.logspace(-3, 1, 9)
 
 
-def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = False) -> Share:
+def estimate(sample: Sample, *, centers: int = 300, standardize: Standardize = "auto") -> Share:
     """Estimate ``alpha`` with Gaussian bases on up to ``centers`` of the labeled rows.
 
     ``standardize`` z-scores the columns first.

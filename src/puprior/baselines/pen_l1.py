@@ -21,7 +21,7 @@ RIDGES = np.array([1e-3, 10])
 """The ends of the grid: the validation score is proportional to 1 / ridge, so no other can win."""
 
 
-def estimate(sample: Sample, *, standardize: Standardize = False) -> Share:
+def estimate(sample: Sample, *, standardize: Standardize = "auto") -> Share:
     """Estimate ``alpha`` to the nearest 0.05; ``standardize`` z-scores the columns first."""
     with threadpool_limits(1):
         X, labeled, folds = rows_for_folds(sample, "pen_l1", MAX_ROWS, standardize)

@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
-from puprior.base.checks import check_fraction, check_labels, check_seed
+from puprior.base.checks import check_flag, check_fraction, check_labels, check_seed
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.parallel import thread_count
 from puprior.base.sampling import draw_folds
@@ -28,9 +28,10 @@ from puprior.classifiers.reference import Reference
 from puprior.data.encoder import Encoded, Encoder, Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.groups import with_found_groups
+from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.inputs import Inputs, read_inputs
-from puprior.pipeline import Result, assess
+from puprior.pipeline import Result, assess, prepared
 from puprior.prior.settings import Settings
 from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
 
@@ -48,6 +49,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     kind: ClassVar[str]
     prior: float | str
     random_state: Any
+    random_labels: bool
     _rates: Floats | None = None
     _reference: Reference | None = None
 
@@ -138,6 +140,11 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """
         return share_of_batch(self, *score_batch(self, X), check_fraction(level, "level"))
 
+    @property
+    def prior_interval_(self) -> tuple[float, float]:
+        """The 90 % interval of ``prior_``; that figure twice if it was given."""
+        return self._reference.ends if self._reference else (self.prior_, self.prior_)
+
     def _positive(self, rows: Matrix) -> Floats:
         """The second column of ``predict_proba``, for rows that ``_read`` has returned."""
         raise NotImplementedError
@@ -180,13 +187,22 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self._rates, self._reference = np.array([0, 1]), None, None
         labeled = _check_target(aligned(s, index_of(X), "y"))
         if (scorer := getattr(self, "estimator", None)) is None:
-            inputs = read_inputs(self._validated(X, reset=True), labeled, **more)
-            self._adopt(inputs.data.encoder)
+            data, ledger, ranking = read_inputs(self._validated(X, reset=True), labeled, **more)
         else:
-            inputs = read_inputs(X, labeled, "rows for a model", **more)
+            data, ledger, ranking = read_inputs(X, labeled, "rows for a model", **more)
+        if data.weights is not None and not (kept := data.weights > 0).all():
+            data, ledger = data.take(kept), Ledger.of(ledger.outcomes(len(kept))[kept])
         prior = None if self._estimates_prior else float(self.prior)
         seed, threads = check_seed(self.random_state), thread_count(getattr(self, "n_jobs", -1))
-        return inputs, Settings(seed=seed, n_jobs=threads, prior=prior, scorer=scorer)
+        vouched = check_flag(self.random_labels, "random_labels")
+        settings = Settings(
+            seed=seed, n_jobs=threads, prior=prior, scorer=scorer, random_labels=vouched
+        )
+        # Where the labels are complete, a column that gives them away is simply a good one.
+        data = data if getattr(self, "risk", None) == "pn" else prepared(data, settings)
+        if scorer is None:
+            self._adopt(data.encoder)
+        return Inputs(data, ledger, ranking), settings
 
     def _adopt(self, encoder: Any, like: Any = None) -> None:
         """Keep the encoder, and report its columns; without one, those of the model ``like``."""

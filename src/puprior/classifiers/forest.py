@@ -16,6 +16,7 @@ Departures from Wilton et al. (2022):
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -72,6 +73,8 @@ class PUExtraTrees(PUClassifier):
         Fewest rows in a leaf, as in scikit-learn.
     random_state : int, NumPy generator or None, default=0
         Seeds the trees and the estimate of the prior.
+    random_labels : bool, default=False
+        As in :func:`puprior.estimate_prior`.
     n_jobs : int or None, default=-1
         Threads; -1 is every core. Results do not depend on it.
 
@@ -119,6 +122,7 @@ class PUExtraTrees(PUClassifier):
         min_samples_leaf: int = 1,
         random_state: Any = 0,
         n_jobs: int | None = -1,
+        random_labels: bool = False,
     ) -> None:
         self.prior = prior
         self.n_estimators = n_estimators
@@ -130,6 +134,7 @@ class PUExtraTrees(PUClassifier):
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
+        self.random_labels = random_labels
         self.n_jobs = n_jobs
 
     def fit(
@@ -171,9 +176,10 @@ class PUExtraTrees(PUClassifier):
         if rules.supervised and self._estimates_prior:
             prior = float(np.average(labeled, weights=weights))
         else:
+            settings = replace(settings, finds_groups=not rules.supervised)
             result = self._assess(inputs, settings)
             prior = result.share.alpha
-            weights = result.ranked.weights if result.ranked and weights is None else weights
+            weights = result.ranked.weights if result.ranked else weights
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.

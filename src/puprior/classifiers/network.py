@@ -51,6 +51,8 @@ class PUNetwork(PUClassifier):
         L2 penalty on all parameters.
     device : str, default="auto"
         A torch device; "auto" is the GPU when there is one. Prediction uses NumPy alone.
+    random_labels : bool, default=False
+        As in :func:`puprior.estimate_prior`.
     random_state : int, NumPy generator or None, default=0
         Seeds the initial weights, the batches and the estimate of the prior.
 
@@ -91,6 +93,7 @@ class PUNetwork(PUClassifier):
         weight_decay: float = 5e-3,
         device: str = "auto",
         random_state: Any = 0,
+        random_labels: bool = False,
     ) -> None:
         self.prior = prior
         self.risk = risk
@@ -101,6 +104,7 @@ class PUNetwork(PUClassifier):
         self.weight_decay = weight_decay
         self.device = device
         self.random_state = random_state
+        self.random_labels = random_labels
 
     def _fit(self, inputs: Inputs, settings: Settings) -> None:
         import_torch("PUNetwork")

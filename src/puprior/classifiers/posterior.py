@@ -47,6 +47,8 @@ class PosteriorClassifier(PUClassifier):
         Share of positives among the unlabeled rows; "auto" estimates it from the scores.
     random_state : int, NumPy generator or None, default=0
         Seeds everything, including each ``random_state`` of ``estimator`` that is None.
+    random_labels : bool, default=False
+        As in :func:`puprior.estimate_prior`.
     n_jobs : int or None, default=-1
         Threads; -1 is every core. Results do not depend on it. ``estimator`` keeps its own.
 
@@ -83,10 +85,12 @@ class PosteriorClassifier(PUClassifier):
         *,
         random_state: Any = 0,
         n_jobs: int | None = -1,
+        random_labels: bool = False,
     ) -> None:
         self.estimator = estimator
         self.prior = prior
         self.random_state = random_state
+        self.random_labels = random_labels
         self.n_jobs = n_jobs
 
     def _fit(self, inputs: Inputs, settings: Settings) -> None:

@@ -51,6 +51,8 @@ class Reference(NamedTuple):
         X = np.empty((len(rows), 0)) if data.X is None else data.X[rows]
         labeled = data.labeled[rows]
         features = promising_columns(X, labeled, MAX_FEATURES)
+        # A matrix's column that was left out is 0 throughout, and may be anything in later rows.
+        features = features[dense(X[:, features]).any(axis=0)]
         values = _filled(X[:, features])
         deciles = np.quantile(values[~labeled], DECILES, axis=0, method="nearest")
         cuts = np.vstack([np.full(len(features), -np.inf), deciles])

@@ -41,6 +41,7 @@ def main() -> None:
 )
 @options.level
 @click.option("--noisy", is_flag=True, help="Allow for negatives among the known positives.")
+@click.option("--weight", metavar="COL", help="How many rows each stands for, as in a survey.")
 @click.option("--audit", type=options.INPUT, help="A filled sheet of 'puprior audit', to rest on.")
 @click.option("--by", metavar="COL", multiple=True, help="Also count by this column. Repeatable.")
 @click.option(
@@ -70,7 +71,7 @@ def estimate(model: Path | None, **given: Any) -> None:
         puprior estimate data.csv --label known --out findings
         puprior estimate --positives p.csv --unlabeled u.csv
     """
-    other = [f"--{name}" for name in ("score", "noisy", "audit") if given[name]]
+    other = [f"--{name}" for name in ("score", "noisy", "audit", "weight") if given[name]]
     if model and (other := other + ["--method"] * (given["method"] not in ("auto", "all"))):
         raise click.UsageError(
             f"The model of --model would ignore {other[0]}. Leave that out, or pass the share "

@@ -12,7 +12,7 @@ from puprior.api.functions import estimate_prior
 from puprior.base.errors import Doubt, EstimateWarning, InputError, NotApplicable
 from puprior.base.parallel import progress
 from puprior.cli import console, outputs
-from puprior.cli.flags import Flags
+from puprior.cli.flags import Flags, audit_command
 from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import LeftOut
 from puprior.data.encoder import DROPPED
@@ -21,7 +21,8 @@ from puprior.files.sheet import Sheet, read_sheet
 from puprior.files.source import Loaded, load
 from puprior.inputs import Inputs
 from puprior.prior.registry import METHODS, Reads
-from puprior.report.wording import count, percent, plain_answer, segment_lines, short_list
+from puprior.report.answer import plain_answer, short_list
+from puprior.report.wording import count, percent, segment_lines
 
 
 def run_estimate(given: dict[str, Any], model: Path | None) -> None:
@@ -39,14 +40,15 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
     own = {doubt.message: doubt for doubt in estimate.share.doubts}
     doubts = tuple(own.get(text) or Doubt("input", text) for text in console.shown_warnings())
     estimate = replace(estimate, share=replace(estimate.share, doubts=doubts))
-    answer = outputs.Answer(estimate, comparison, segments, flags.fdr, flags.seed)
+    answer = outputs.Answer(estimate, comparison, segments, flags.fdr, flags.seed, audit_command)
     if out:
         outputs.write_outputs(out, rows, answer)
     if model:
         # Imported here because scikit-learn takes most of a second.
         from puprior.classifiers.posterior import PosteriorClassifier
 
-        classifier = PosteriorClassifier(random_state=flags.seed, n_jobs=flags.jobs)
+        how = {"random_state": flags.seed, "n_jobs": flags.jobs}
+        classifier = PosteriorClassifier(random_labels=flags.random_labels, **how)
         inputs = Inputs(estimate.data, estimate.ledger, estimate.ranked)
         classifier.fit(inputs, estimate.labeled).save(model)
     if flags.as_json:
@@ -75,13 +77,12 @@ def read_and_estimate(flags: Flags, quiet: bool = False) -> tuple[Loaded, Sheet 
 
 
 def _estimate(inputs: Inputs, method: str, flags: Flags) -> Estimate:
-    return estimate_prior(
-        inputs, None, method, flags.level, flags.noisy, {}, flags.seed, flags.jobs
-    )
+    how = flags.level, flags.noisy, None, flags.seed, flags.jobs
+    return estimate_prior(inputs, None, method, *how, random_labels=flags.random_labels)
 
 
 def _print(answer: outputs.Answer) -> None:
-    click.echo(plain_answer(answer.estimate))
+    click.echo(plain_answer(answer.estimate, answer.drawing))
     for table in answer.segments:
         click.echo()
         console.print_table(segment_lines(table, answer.estimate.level))
@@ -92,7 +93,7 @@ def _print(answer: outputs.Answer) -> None:
 
 
 def note_columns(data: Data) -> None:
-    """Say which columns were left out without being flags."""
+    """Say which columns were left out without being asked."""
     by_reason: dict[str, list[str]] = {}
     for name, kind, reason in data.treatments:
         if kind == LeftOut.kind and reason != DROPPED:
@@ -125,7 +126,7 @@ def _print_comparison(comparison: outputs.Comparison) -> None:
         if isinstance(result, str):
             lines.append([name, "-", "-", f"Skipped. {result}"])
         else:
-            hidden = count(result.alpha * result.n_unlabeled)
+            hidden = count(result.alpha * result.totals[1])
             doubts = "" if name == "auto" else " ".join(result.warnings)
             lines.append([name, percent(result.alpha), hidden, doubts])
     click.echo()

@@ -40,8 +40,8 @@ def run_evaluate(
             "audited sample."
         )
     found = correction.summary(threshold)
-    doubted = with_doubt(correction, interval, flags.level)
-    ends = ranges(doubted, found["threshold"], flags.level)
+    doubted = with_doubt(correction, interval, flags.level, flags.random_labels)
+    ends = ranges(doubted, found["threshold"], flags.level, flags.random_labels)
     if flags.as_json:
         sizes = {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
         doubts = {"intervals": ends, "level": flags.level, "warnings": console.shown_warnings()}
@@ -62,7 +62,8 @@ def run_evaluate(
     best = ", the best threshold for F1" if threshold is None else ""
     click.echo(f"Calling a row positive from a score of {found['threshold']:.6g}{best}:")
     console.print_table(lines(_AT_THRESHOLD))
+    bias = "" if flags.random_labels else " and for biased labels"
     prior = "take the prior as exact; see --prior-interval"
     if doubted.doubt:
         prior = "for a prior of {} to {}".format(*map(percent, doubted.doubt[0]))
-    click.echo(f"The {flags.level:.0%} ranges allow for sampling, and {prior}.")
+    click.echo(f"The {flags.level:.0%} ranges allow for sampling{bias}, and {prior}.")

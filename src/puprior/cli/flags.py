@@ -1,6 +1,8 @@
 """The flags of one run, checked against each other."""
 
+import shlex
 from dataclasses import dataclass, fields
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +23,7 @@ class Flags:
     level: float = 0.9
     method: str = "auto"
     noisy: bool = False
+    random_labels: bool = False
     audit: Path | None = None
     by: tuple[str, ...] = ()
     fdr: float | None = None
@@ -51,3 +54,25 @@ def _files(given: dict[str, Any]) -> tuple[Path, ...]:
     if given.get("score") and any(map(given.get, ("text", "category", "drop"))):
         raise click.UsageError("--score uses no other column: omit --text, --category and --drop.")
     return (data,) if data else pair
+
+
+def audit_command(size: int) -> str:
+    """The command that draws ``size`` rows, with those of this run's flags that it shares."""
+    context, words = click.get_current_context(), ["puprior", "audit"]
+    audit = context.find_root().command.commands["audit"]  # type: ignore[attr-defined]
+    for option in audit.params:
+        value = context.params.get(option.name)
+        if option.name in ("out", "jobs") or value in (None, False, option.default):
+            continue
+        for each in value if isinstance(value, tuple) else [value]:
+            if option.name == "data":
+                words.append(f"./{each}" if str(each).startswith("-") else str(each))
+            else:
+                words += option.opts if each is True else [*option.opts, str(each)]
+    # An audit does not read the weights, which must not become a feature there.
+    if (weight := context.params.get("weight")) and not context.params.get("score"):
+        words += ["--drop", weight]
+    names = (f"sheet{f'-{number}' * (number > 1)}.csv" for number in count(1))
+    free = next(name for name in names if not Path(name).exists())
+    line = shlex.join([*words, "--size", str(size), "--out", free])
+    return line.encode(errors="replace").decode()  # a file name need not be valid Unicode

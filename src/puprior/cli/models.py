@@ -23,7 +23,8 @@ from puprior.data.encoder import Files
 from puprior.files.reading import read_table
 from puprior.files.source import load
 from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
-from puprior.report.wording import count, percent
+from puprior.prior.share import Share
+from puprior.report.wording import count, percent, rows_of
 
 
 def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
@@ -34,10 +35,12 @@ def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
     data = inputs.data
     note_columns(data)
     model = family(prior=flags.prior or "auto", random_state=flags.seed, n_jobs=flags.jobs)
-    model.fit(inputs, data.labeled).save(path)
+    model.set_params(random_labels=flags.random_labels).fit(inputs, data.labeled).save(path)
+    low, high = map(percent, model.prior_interval_)
+    doubt = "" if low == high else f" (90% interval: {low} to {high})"
     click.echo(
         f"Fitted to {count(data.labeled.sum())} known positives and {count((~data.labeled).sum())} "
-        f"unlabeled rows, of which {percent(model.prior_)} are taken to be positive."
+        f"unlabeled rows, of which {percent(model.prior_)} are taken to be positive{doubt}."
     )
     console.note(f"Wrote {path}.")
 
@@ -54,9 +57,11 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
     # Only calibrated probabilities give a share.
     if model.kind == "posterior" or adjust:
         share = share_of_batch(model, scores, doubts, level)
-        low, high = (count(end * len(scores)) for end in share.interval)
-        summary += f"; about {count(share.alpha * len(scores))} are positive "
-        summary += f"({level:.0%} interval: {low} to {high})"
+        best, rows = count(share.alpha * len(scores)), rows_of(share.interval, len(scores))
+        if Share(share.alpha, share.interval).is_tight:
+            summary += f"; about {best} are positive ({level:.0%} interval: {rows})"
+        else:
+            summary += f"; {rows} are positive ({level:.0%} interval; the estimate is {best})"
         scores = share.probabilities if adjust else scores
     for doubt in doubts:
         warn(doubt)

@@ -61,6 +61,11 @@ rows = _together(
         multiple=True,
         help="A column that being labeled depends on; repeatable. Or auto, to search for it.",
     ),
+    click.option(
+        "--random-labels",
+        is_flag=True,
+        help="Vouch that the known positives are a random sample of all, for narrower ranges.",
+    ),
 )
 
 columns = _together(

@@ -17,6 +17,7 @@ from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.files.source import Loaded
 from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
+from puprior.report.answer import Drawing
 from puprior.report.wording import segment_names
 
 FILES = ("estimate.json", "ranked.csv", "report.html")
@@ -37,13 +38,15 @@ class Answer(NamedTuple):
     segments: list[pd.DataFrame]
     fdr: float | None
     seed: int
+    drawing: Drawing
 
 
 def describe(answer: Answer) -> str:
     """The JSON text: the estimate's fields, and how it was made."""
-    estimate = answer.estimate
+    estimate, total = answer.estimate, answer.estimate.totals[1]
     content: dict[str, Any] = estimate.to_dict() | {
-        "hidden_positives": round(estimate.alpha * estimate.n_unlabeled),
+        "hidden_positives": round(estimate.alpha * total),
+        "hidden_interval": estimate.interval and [round(end * total) for end in estimate.interval],
         "seed": answer.seed,
         "columns": estimate.columns.reset_index().to_dict("records"),
         "finds": estimate.finds().reset_index().to_dict("records"),
@@ -73,7 +76,9 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     top = reasons.index.to_numpy()
     names = rows.take(top).iloc[:, 0] if rows.source.id else rows.places(top)
     named = reasons.set_axis(pd.Index(names))
-    page = render_report(estimate, title, others, answer.segments, named, answer.fdr)
+    page = render_report(
+        estimate, title, others, answer.segments, named, answer.fdr, answer.drawing
+    )
     # No file is replaced until all three are written, so they always belong together.
     with ExitStack() as stack:
         summary, ranking, report = (stack.enter_context(atomic(folder / name)) for name in FILES)

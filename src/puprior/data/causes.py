@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -59,10 +59,27 @@ class Cause:
             f"{self.title} = {first}" if first == last else f"{self.title} from {first} to {last}"
         )
 
+    def beyond(self, value: float, below: bool) -> str:
+        """As :meth:`phrase`, for the values on one side of ``value``."""
+        side = ("after", "before")[below] if self.is_date else ("above", "below")[below]
+        return f"{self.title} {side} {self._spell(value)}"
+
     def _spell(self, value: float) -> str:
         if self.is_date:
             return str(np.datetime64(int(value), "D"))
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+class Block(NamedTuple):
+    """The ``rows`` with this ``phrase``, which ``features`` of the caller's ``column`` mark.
+
+    ``features`` is empty once they have been left out.
+    """
+
+    column: Key
+    phrase: str
+    features: Ints
+    rows: Mask
 
 
 def read_causes(

@@ -1,6 +1,7 @@
 """From any table or matrix to features, in a way that can be stored and repeated."""
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from dataclasses import asdict, dataclass
 from itertools import chain, groupby
 from pathlib import Path
@@ -215,6 +216,12 @@ class Encoder:
     def treatments(self) -> list[tuple[str, str, str]]:
         """Name, kind and a note for each input column."""
         return [(column.name, column.kind, column.note) for column in self.columns_]
+
+    def with_columns(self, changed: Collection[Column]) -> Self:
+        """A copy that has these columns in place of those of the same names."""
+        other, by_name = copy(self), {column.name: column for column in changed}
+        other.columns_ = tuple(by_name.get(column.name, column) for column in self.columns_)
+        return other
 
     def to_dict(self) -> dict[str, Any]:
         columns = [{"kind": column.kind, **asdict(column)} for column in self.columns_]

@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.errors import Doubt
@@ -11,7 +15,8 @@ from puprior.base.sampling import numbered
 if TYPE_CHECKING:
     import pandas as pd
 
-    from puprior.data.causes import Cause
+    from puprior.data.causes import Block, Cause
+    from puprior.data.columns.kinds import Used
     from puprior.data.encoder import Encoder
 
 
@@ -47,11 +52,13 @@ class Data:
         The caller's columns that hold the groups or the checks, and which no model may see.
     mends
         What was changed because it would have misled the estimate, in words for the user.
+    blocks
+        Sets of rows that hold next to no known positives; None until they have been looked for.
     roles
         Name, kind and a note for the columns that are not features, such as the label.
     """
 
-    X: Matrix | None
+    X: Matrix
     labeled: Mask
     groups: Ints | None = None
     kinds: Ints | None = None
@@ -66,6 +73,7 @@ class Data:
     seeks_causes: bool = False
     table: Any = None
     mends: tuple[Doubt, ...] = ()
+    blocks: "Sequence[Block] | None" = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -77,10 +85,28 @@ class Data:
         """The caller's column that each feature came from; empty for a plain matrix."""
         return self.encoder.sources if self.encoder else ()
 
+    @cached_property
+    def spans(self) -> "list[tuple[Used, range]]":
+        """Each of a table's used columns, with the positions of its features."""
+        used = self.encoder.used if self.encoder else []
+        ends = [0, *accumulate(len(column.features) for column in used)]
+        return [*zip(used, map(range, ends, ends[1:]), strict=True)]
+
+    def source_of(self, feature: int) -> "tuple[Used | None, range]":
+        """The entry of ``spans`` that holds a feature. In a plain matrix, each stands alone."""
+        alone = None, range(feature, feature + 1)
+        return next((each for each in self.spans if feature in each[1]), alone)
+
     @property
     def treatments(self) -> list[tuple[str, str, str]]:
         """Name, kind and a note for each of the caller's columns."""
         return [*self.roles, *(self.encoder.treatments if self.encoder else [])]
+
+    @cached_property
+    def relative_weights(self) -> Floats:
+        """The rows' weights over their mean among the unlabeled rows; 1 if there are none."""
+        weights = np.ones(len(self.labeled)) if self.weights is None else self.weights
+        return weights / weights[~self.labeled].mean()
 
     def take(self, rows: Ints | Mask) -> Self:
         names = "X", "labeled", "kinds", "levels", "weights", "index"
@@ -89,7 +115,11 @@ class Data:
         if self.groups is not None:
             taken["groups"] = numbered(self.groups[rows])
         return replace(
-            self, table=None, causes=[cause.take(rows) for cause in self.causes], **taken
+            self,
+            table=None,
+            blocks=None,
+            causes=[cause.take(rows) for cause in self.causes],
+            **taken,
         )
 
     @property

@@ -33,7 +33,7 @@ from puprior.data.object import Data
 from puprior.data.table import Table
 from puprior.files.matrices import SVMLIGHT_LABEL
 from puprior.files.reading import Forms, read_table
-from puprior.inputs import Inputs, read_checks, read_data, with_bias
+from puprior.inputs import Inputs, read_checks, read_data, with_bias, with_weights
 from puprior.scoring.ranking import Ranking
 
 
@@ -45,7 +45,7 @@ class Source:
 
     With ``score``, that column stands for the features and no other is encoded. Rows that
     share a ``group`` or an ``id`` belong together. ``bias`` names the columns that labeling
-    depends on, or is ``("auto",)``. ``checked`` names the column of outcomes.
+    depends on, or is ``("auto",)``. ``checked`` and ``weight`` name the columns of those.
     """
 
     files: tuple[Path, ...]
@@ -59,6 +59,7 @@ class Source:
     bias: tuple[str, ...] = ()
     checked: str | None = None
     category: tuple[str, ...] = ()
+    weight: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,7 @@ class Loaded:
 def load(source: Source, forms: Forms) -> Loaded:
     """Read the files, find the labels, and encode the other columns or read the score."""
     named = {"label": source.label, "ID": source.id, "group": source.group, "score": source.score}
+    named |= {"weight": source.weight}
     roles = {role: name for role, name in named.items() if name}
     asked = [*source.text, *source.category, *source.drop, *filter(None, [source.checked])]
     files = {path: read_table(path, [*roles.values(), *asked], forms) for path in source.files}
@@ -131,7 +133,9 @@ def load(source: Source, forms: Forms) -> Loaded:
         # The ID may serve as the group too.
         naming = {name for role, name in zip(roles, taken, strict=True) if role in ("ID", "group")}
         if len(set(taken)) < len(naming) + len(roles.keys() - {"ID", "group"}):
-            raise InputError("The label, the ID or group, and the score must be different columns.")
+            raise InputError(
+                "The label, the ID or group, the score and the weight must all differ."
+            )
         checks = source.checked and match_column(source.checked, table.names)
         if checks in taken:
             raise InputError(
@@ -142,7 +146,7 @@ def load(source: Source, forms: Forms) -> Loaded:
 
     ranking = None
     if source.score:
-        scores = [_scores(path, table, source.score, forms) for path, table in files.items()]
+        scores = [_numbers(path, table, source.score, forms) for path, table in files.items()]
         ranking = Ranking.of(np.concatenate(scores))
         data = Data(None, check_labels(labeled, len(labeled)))
     else:
@@ -154,6 +158,9 @@ def load(source: Source, forms: Forms) -> Loaded:
     found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
     data = _with_bias(replace(data, groups=groups, roles=found), source, files, forms)
+    if source.weight:
+        weights = [_numbers(path, table, source.weight, forms) for path, table in files.items()]
+        data = with_weights(data, np.concatenate(weights))
     rows = Loaded(source, tables, Inputs(data, ranking=ranking))
     if not source.checked:
         return rows
@@ -243,14 +250,14 @@ def _groups(tables: list[Table], name: str | None) -> Ints | None:
     return numbered(np.where(cells == "", -1, pd.factorize(cells)[0]))
 
 
-def _scores(path: Path, table: Table, name: str, forms: Forms) -> Floats:
+def _numbers(path: Path, table: Table, name: str, forms: Forms) -> Floats:
     with about(path):
         column = table.column(find_column(name, table.names))
         scores = read_numbers(column).settle(forms.conventions)
         if (absent := np.isnan(scores)).any():
             raise InputError(
                 f"Column {column.name!r} has no number in {absent.sum():,} of {len(scores):,} "
-                f"rows, first {first_cell(column, absent)}. Score those rows, or remove them."
+                f"rows, first {first_cell(column, absent)}. Fill in those rows, or remove them."
             )
         return scores
 

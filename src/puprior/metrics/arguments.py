@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from inspect import cleandoc, signature
 from numbers import Real
@@ -130,9 +131,11 @@ def _estimated(data: Data, scores: Floats, purity: float, pooled: bool) -> Corre
             f"Pass {advice('the prior as a number', '--prior')}, from an estimate on the features "
             "or from an audited sample."
         )
-    doubt = (found.ends[0] * purity, found.ends[1] * purity), found.level
-    alpha = found.alpha * purity
-    return Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups, doubt)
+    low, high, *narrow = (purity * end for end in (*found.ends, *(found.if_random or found).ends))
+    best = Correction(
+        scores, data.labeled, found.alpha * purity, purity, pooled, weights, data.groups
+    )
+    return replace(best, doubt=((low, high), found.level), if_random=(narrow[0], narrow[1]))
 
 
 def _share_and_weights(data: Data, scores: Floats) -> tuple[Share, Floats | None]:

@@ -33,7 +33,8 @@ class Correction:
     """Checked scores, and the shares of positives in the two samples (``alpha < purity``).
 
     Under biased labels, ``weights`` say how much each row stands for the hidden positives.
-    ``doubt`` is the interval of ``alpha`` and its level, if known.
+    ``doubt`` is the interval of ``alpha`` and its level, if known; and ``if_random`` the narrower
+    interval that random labels would give.
     """
 
     scores: Floats
@@ -44,6 +45,7 @@ class Correction:
     weights: Floats | None = None
     groups: Ints | None = None
     doubt: tuple[tuple[float, float], float] | None = None
+    if_random: tuple[float, float] | None = None
 
     @cached_property
     def samples(self) -> tuple[Floats, Floats]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.association import auc_pu
 from puprior.base.errors import Doubt, advice
-from puprior.base.sampling import capped_rows, effective_size
+from puprior.base.sampling import effective_size
 from puprior.data.object import Data
 from puprior.prior.hidden_groups import has_near_copies
 from puprior.prior.registry import Reads
@@ -17,8 +16,6 @@ from puprior.prior.settings import Settings
 
 # Set by hand, as are the thresholds in the checks below.
 FEW_ROWS = 30
-_BLOCK_CELLS = 2**21
-_SHOWN_COLUMNS = 3
 
 ALIKE = Doubt(
     "constant",
@@ -70,11 +67,11 @@ def score_doubts(sample: Sample, width: float) -> Iterator[Doubt]:
 
 def row_doubts(data: Data, settings: Settings) -> list[Doubt]:
     """What the rows show. Columns matter only to a method that reads the default models' score."""
-    of_features = feature_doubts(data, settings.seed) if settings.reads is Reads.BLEND else ()
+    of_features = feature_doubts(data) if settings.reads is Reads.BLEND else ()
     return [*data.mends, *group_doubts(data, settings), *of_features]
 
 
-def feature_doubts(data: Data, seed: int) -> Iterator[Doubt]:
+def feature_doubts(data: Data) -> Iterator[Doubt]:
     if data.kinds is not None and (copies := copied_rows(data.kinds, data.labeled)):
         message = (
             f"{copies:,} labeled positives also appear among the unlabeled rows, more than "
@@ -82,18 +79,6 @@ def feature_doubts(data: Data, seed: int) -> Iterator[Doubt]:
             "from the unlabeled rows: they distort the estimate."
         )
         yield Doubt("on_both_sides", message, {"count": copies})
-    if data.X is not None and (found := telltale_columns(data.X, data.labeled, seed).tolist()):
-        names = data.names
-        columns = [names[at] if names else at for at in found]
-        others = len(columns) - _SHOWN_COLUMNS
-        more = f" (and {others:,} more)" if others > 0 else ""
-        message = (
-            f"Column {', '.join(map(repr, columns[:_SHOWN_COLUMNS]))}{more} gives the label away: "
-            "most labeled positives have values there that next to no unlabeled row has. Drop any "
-            "column that records the labeling itself, such as an identifier or a date of "
-            "confirmation."
-        )
-        yield Doubt("leak", message, {"columns": columns})
 
 
 def group_doubts(data: Data, settings: Settings) -> Iterator[Doubt]:
@@ -132,23 +117,6 @@ def stands_apart(columns: Floats, labeled: Mask) -> Mask:
         return np.zeros(columns.shape[1], bool)
     median = np.partition(columns[labeled], n_p // 2, axis=0)[n_p // 2]
     return (columns[~labeled] >= median).sum(axis=0) <= min(n_u / 2000, n_p / 200)
-
-
-def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
-    """Columns where the labeled rows stand apart: high, low, filled or missing."""
-    rows = capped_rows(labeled, np.random.default_rng(seed))
-    X, labeled = X[rows], labeled[rows]
-    suspects = np.arange(X.shape[1])
-    if sparse.issparse(X):
-        # A column that is mostly zero on both sides cannot qualify.
-        filled = [X[side].getnnz(axis=0) >= side.sum() // 2 for side in (labeled, ~labeled)]
-        suspects = np.flatnonzero(filled[0] | filled[1])
-    found = []
-    for block in np.array_split(suspects, 1 + len(suspects) * len(rows) // _BLOCK_CELLS):
-        values = dense(X[:, block])
-        values = np.where(np.isnan(values), -np.inf, values)
-        found.append(block[stands_apart(values, labeled) | stands_apart(-values, labeled)])
-    return np.concatenate(found)
 
 
 def copied_rows(kinds: Ints, labeled: Mask) -> int:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,13 +13,17 @@ from puprior.base.arrays import Matrix, fill_missing
 from puprior.base.errors import InputError, NotApplicable, advice, use_method
 from puprior.base.stored import in_memory
 from puprior.data.object import Data
+from puprior.prior.allowance import separates
 from puprior.prior.doubts import ALIKE, row_doubts
 from puprior.prior.noisy import correct_noisy, turned_over
 from puprior.prior.registry import DEFAULT, Corrects, Reads
 from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
-from puprior.prior.share import Share
+from puprior.prior.share import Bias, Share
 from puprior.scoring.ranking import Ranking, Source, default_ranking
+
+if TYPE_CHECKING:
+    from puprior.data.causes import Block
 
 
 def check_applicable(data: Data, settings: Settings) -> None:
@@ -27,6 +32,10 @@ def check_applicable(data: Data, settings: Settings) -> None:
         raise NotApplicable(
             f"{settings.method.title} cannot allow for a bias that is named or searched for. "
             f"Use {use_method(DEFAULT.name)}, or leave out {advice('bias=', '--bias')}."
+        )
+    if data.weights is not None and settings.method.corrects is not Corrects.BY_WEIGHTS:
+        raise NotApplicable(
+            f"{settings.method.title} cannot weight rows. Use {use_method(DEFAULT.name)}."
         )
     if settings.noisy and data.seeks_causes:
         raise InputError(
@@ -53,18 +62,19 @@ def run_method(
         doubts = pool.submit(find_doubts).result if settings.n_jobs > 1 else find_doubts
         if ranking and settings.method.corrects is Corrects.BY_WEIGHTS:
             sample = replace(sample, weights=data.weights)
-            share, corrected = _allowing_for_bias(data, sample, estimate, settings.noisy)
-            if corrected is not sample:
-                ranking = replace(ranking, scores=corrected.values, weights=corrected.weights)
+            share, corrected = _allowing_for_bias(data, sample, estimate, settings)
+            ranking = replace(ranking, scores=corrected.values, weights=corrected.weights)
         else:
             share = estimate(
                 replace(sample, bias=_features_of_causes(data), shared=settings.shared)
             )
         share = replace(share, level=level).doubted(*doubts())
+    if named := [block for block in data.blocks or () if not len(block.features)]:
+        share = _with_named_blocks(share, named)
 
     if settings.noisy:
         swapped = replace(sample, labeled=~data.labeled)
-        if ranking and share.bias:
+        if ranking and data.causes:
             swapped, values = replace(swapped, weights=ranking.weights), turned_over(ranking.scores)
         elif by_default_models:
             # The default models treat the two sides differently, so they are fitted again.
@@ -77,7 +87,7 @@ def run_method(
 
 
 def _allowing_for_bias(
-    data: Data, sample: Sample, estimate: Callable[[Sample], Share], noisy: bool
+    data: Data, sample: Sample, estimate: Callable[[Sample], Share], settings: Settings
 ) -> tuple[Share, Sample]:
     """The share and the sample, corrected for the named causes of bias and tested for others."""
     # Imported here, because the other methods' jobs in a workflow are shorter than this import.
@@ -89,9 +99,24 @@ def _allowing_for_bias(
     else:
         found = Corrected(estimate(sample), sample)
     # Wrong labels would look like bias, and weights are the caller's own model of labeling.
-    if noisy or data.weights is not None:
+    if settings.noisy or data.weights is not None:
         return found
-    return with_check(data, sample, found, estimate)
+    # So would overlap. The default range allows for bias anyway, and needs no doubtful test.
+    is_pure = found.share.ends[0] > 0 and separates(found.sample.values, data.labeled, found.share)
+    if is_pure or settings.random_labels or data.seeks_causes:
+        return with_check(data, sample, found, estimate)
+    return found
+
+
+def _with_named_blocks(share: Share, blocks: "list[Block]") -> Share:
+    """Say that the columns which decide the labeling, as the caller said, were left out."""
+    columns = *(block.column for block in blocks), *(share.bias.columns if share.bias else ())
+    where = ", or ".join(block.phrase for block in blocks)
+    clauses = [f"next to no positive with {where} is known, so that column was left out"]
+    description = "; ".join(clauses + ([share.bias.description] if share.bias else []))
+    trends = share.bias.trends if share.bias else ()
+    bias = Bias((*dict.fromkeys(columns),), share.alpha, share.ends, description, trends)
+    return replace(share, bias=bias)
 
 
 def _features_of_causes(data: Data) -> tuple[int, ...]:

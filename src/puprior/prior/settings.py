@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from puprior.base.checks import check_fraction, check_seed
+from puprior.base.checks import check_flag, check_fraction, check_seed
 from puprior.base.parallel import thread_count
 from puprior.prior.registry import DEFAULT, Method, Reads, choose_method
 from puprior.prior.shared_work import SharedWork
@@ -19,7 +19,7 @@ class Settings:
     prior
         The share, if the caller knows it. The method then runs only for what else it finds.
     finds_groups
-        False takes repeated rows to be independent, as the DistCurve paper's protocol does.
+        False takes the rows as they are, repeats and all, as the DistCurve paper's protocol does.
     shared
         What other methods have computed from the same rows, if they run together.
     """
@@ -32,6 +32,7 @@ class Settings:
     n_jobs: int = 1
     scorer: Any = None
     device: str = "auto"
+    random_labels: bool = False
     prior: float | None = None
     finds_groups: bool = True
     shared: SharedWork | None = None
@@ -43,8 +44,9 @@ class Settings:
 
 
 def check_settings(
-    method: Any, options: Any, level: Any, noisy: bool, random_state: Any, n_jobs: int | None
+    method: Any, options: Any, level: Any, noisy: bool, seed: Any, n_jobs: Any, random_labels: Any
 ) -> Settings:
     method, options = choose_method(method, options)
-    level, seed = check_fraction(level, "level"), check_seed(random_state)
-    return Settings(method, options, level, noisy, seed, thread_count(n_jobs))
+    level, seed, threads = check_fraction(level, "level"), check_seed(seed), thread_count(n_jobs)
+    vouched = check_flag(random_labels, "random_labels")
+    return Settings(method, options, level, noisy, seed, threads, random_labels=vouched)

@@ -7,6 +7,10 @@ from typing import Any, Literal, NamedTuple, Self
 from puprior.base.arrays import Floats
 from puprior.base.errors import Doubt, EstimateWarning
 
+# Set by hand.
+TIGHT, WIDEST_TIGHT = 1.5, 0.2
+"""A tight interval's ends are within this factor of ``alpha``, and at most this far apart."""
+
 
 class Trend(NamedTuple):
     """The share of the positives that are labeled, in each of some ranges of one cause."""
@@ -78,6 +82,8 @@ class Share:
     rests_on
         The known positives alone; a prior that the caller gave; either of those, corrected by
         checked rows; or a random sample of the unlabeled rows.
+    if_random
+        If the range was widened for labels that may not be random: the answer without that.
     from_labels
         If checks have changed the answer: what it was without any.
 
@@ -95,6 +101,7 @@ class Share:
     bias: Bias | None = None
     bias_check: Bias | None = None
     audit: Audit | None = None
+    if_random: "Share | None" = field(default=None, repr=False)
     from_labels: "Share | None" = field(default=None, repr=False)
 
     @property
@@ -106,6 +113,12 @@ class Share:
     def bound(self) -> float:
         """The upper bound, or 1 if there is none."""
         return 1.0 if self.upper_bound is None else self.upper_bound
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether ``alpha`` can be quoted without its interval."""
+        low, high = self.interval or (0, 1)
+        return self.alpha / TIGHT <= low and high <= min(self.alpha * TIGHT, low + WIDEST_TIGHT)
 
     @property
     def warnings(self) -> tuple[str, ...]:

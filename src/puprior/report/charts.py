@@ -6,6 +6,7 @@ from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMet
 
 from puprior.base.arrays import Floats
 from puprior.pipeline import Result
+from puprior.prior.allowance import STRENGTH, ceilings_by_strength
 from puprior.prior.share import Share
 from puprior.report.wording import percent
 from puprior.review.forecast import Forecast
@@ -14,14 +15,14 @@ from puprior.review.forecast import Forecast
 BLUE, ORANGE, GREY, LIGHT = "#0072b2", "#d55e00", "#6b7280", "#d5d9df"
 MAX_POINTS = 400
 BINS = 30
-STRENGTHS = (1, 2, 5, 10, 20)
+STRENGTHS = (1, 2, 5, STRENGTH, 30)
 ZOOM = 6  # the distance curve is shown up to this many times the estimate
 
 
 def draw_share(ax: Axes, share: Share) -> None:
     """The estimate on the scale from none to all, with its interval and bound."""
     ax.barh(0, 1, height=0.5, color=LIGHT)
-    ax.barh(0, share.alpha, height=0.5, color=ORANGE, label="estimate")
+    ax.barh(0, share.alpha, height=0.5, color=ORANGE, label=_estimate_label(share))
     level = f"{100 * share.level:g}%"
     if share.interval is not None:
         low, high = share.interval
@@ -47,7 +48,7 @@ def draw_distance_curve(ax: Axes, curve: Floats, share: Share) -> None:
     lengths = np.diff(np.r_[starts, len(curve)])
     removed = (starts + lengths / 2) / len(curve)
     ax.plot(removed, np.add.reduceat(curve, starts) / lengths, color=BLUE)
-    label = f"estimate: {percent(share.alpha)}"
+    label = _estimate_label(share)
     ax.axvline(share.alpha, color=ORANGE, label=label, clip_on=False)
     if share.interval is not None:
         label = f"{100 * share.level:g}% interval"
@@ -113,11 +114,10 @@ def draw_finds(ax: Axes, forecast: Forecast) -> None:
     ax.plot(checked, finds[checked], color=BLUE, linewidth=2, label="ranked order")
     coarse = checked[:: max(1, len(checked) // 40)]
     _, low, high = forecast.finds(coarse)
-    ax.fill_between(coarse, low, high, color=BLUE, alpha=0.15, linewidth=0)
+    ax.fill_between(coarse, low, high, color=BLUE, alpha=0.15, linewidth=0, label="range")
     ax.plot(
         [0, shown], [0, finds[-1] * shown / max(rows, 1)], ":", color=GREY, label="random order"
     )
-    ax.axhline(finds[-1], color=ORANGE, linewidth=1, label="all hidden")
     ax.set(xlim=(0, max(shown, 1)), ylim=(0, 1.05 * max(finds[-1], high.max(), 1)))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
@@ -125,15 +125,15 @@ def draw_finds(ax: Axes, forecast: Forecast) -> None:
     _finish(ax, "Rows checked, from the top", "Positives expected")
 
 
-def draw_sensitivity(ax: Axes, probabilities: Floats, share: Share) -> None:
-    """How high the share can be if some positives are labeled G times less often than others.
-
-    ``probabilities`` are those of the unlabeled rows. Each may then be G times too low.
-    """
-    strengths = np.geomspace(1, STRENGTHS[-1], 40)
-    shares = [np.minimum(1, strength * probabilities).mean() for strength in strengths]
+def draw_sensitivity(ax: Axes, result: Result) -> None:
+    """How high the share can be if some positives are so many times less likely to be known."""
+    share, ranking = result.share.from_labels or result.share, result.row_ranking
+    strengths, rows = np.geomspace(1, STRENGTHS[-1], 40), ~result.labeled
+    at_strength = ceilings_by_strength(ranking, result.labeled, share)
+    weights = result.data.relative_weights[rows]
+    shares = [np.average(at_strength(each)[rows], weights=weights) for each in strengths]
     ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most")
-    ax.axhline(share.alpha, color=ORANGE, label=f"estimate: {percent(share.alpha)}")
+    ax.axhline(share.alpha, color=ORANGE, label=_estimate_label(share))
     if share.bias_check and share.bias_check.alpha != share.alpha:
         label = f"corrected: {percent(share.bias_check.alpha)}"
         ax.axhline(share.bias_check.alpha, linestyle="--", color=GREY, label=label)
@@ -142,7 +142,11 @@ def draw_sensitivity(ax: Axes, probabilities: Floats, share: Share) -> None:
     ax.set_xticks([], minor=True)
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.1%}" if shares[-1] < 0.1 else "{x:.0%}"))
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    _finish(ax, "Assumed difference in the odds of being marked", "Hidden positives")
+    _finish(ax, "Assumed difference in the chance of being marked", "Hidden positives")
+
+
+def _estimate_label(share: Share) -> str:
+    return f"{'if labels are random' if share.if_random else 'estimate'}: {percent(share.alpha)}"
 
 
 def _draw_pair(ax: Axes, corrected: tuple[Floats, Floats], plain: tuple[Floats, Floats]) -> None:

@@ -13,11 +13,10 @@ from matplotlib.figure import Figure
 
 from puprior import __version__
 from puprior.base.association import auc_pu
-from puprior.base.priors import central_range
 from puprior.curve.line import line_curve
 from puprior.metrics.correction import Correction
 from puprior.pipeline import Result
-from puprior.report import charts, wording
+from puprior.report import answer, charts, wording
 from puprior.report.features import useful_features
 
 SHOWN_ROWS = 20
@@ -30,6 +29,7 @@ def render_report(
     segments: Sequence[pd.DataFrame] = (),
     reasons: pd.Series | None = None,
     fdr: float | None = None,
+    drawing: answer.Drawing = answer.in_python,
 ) -> str:
     """Return the page. Everything that the caller's data names is escaped.
 
@@ -50,7 +50,7 @@ def render_report(
         "finds": _image(charts.draw_finds, forecast),
         "scores": _image(charts.draw_scores, result),
         "curve": _image(charts.draw_distance_curve, curve, share),
-        "sensitivity": _image(charts.draw_sensitivity, probabilities[~labeled], share),
+        "sensitivity": _image(charts.draw_sensitivity, result),
     }
     quality = None
     if share.alpha < share.purity:
@@ -58,9 +58,9 @@ def render_report(
         images |= _ranking_images(correction)
         values = correction.roc_auc(), correction.average_precision()
         quality = {"auc_pu": auc_pu(scores, labeled)} | {
-            name: (value, *np.clip(central_range(draws, share.level), [0, value], [value, 1]))
-            for name, value, draws in zip(
-                ("auc", "precision"), values, forecast.quality(), strict=True
+            name: (value, *np.clip(ends, [0, value], [value, 1]))
+            for name, value, ends in zip(
+                ("auc", "precision"), values, forecast.quality().T, strict=True
             )
         }
     features = None
@@ -76,11 +76,12 @@ def render_report(
             version=__version__,
             result=result,
             share=share,
+            answer=answer,
+            drawing=drawing,
             charts=images,
             finds=[*zip(lengths, *forecast.finds(lengths), strict=True)],
-            still_hidden=top.sum(),
             top_rows=[(name, p, why) for (name, why), p in zip(shown, top, strict=False)],
-            short_list=fdr and wording.short_list(result, fdr),
+            short_list=fdr and answer.short_list(result, fdr),
             segments=[wording.segment_lines(table, share.level) for table in segments],
             quality=quality,
             features=features,
@@ -135,6 +136,6 @@ def _environment() -> Environment:
     environment.filters.update(
         percent=wording.percent,
         count=wording.count,
-        before_audit=wording.before_audit,
+        before_audit=answer.before_audit,
     )
     return environment

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from puprior.base.errors import InputError
 from puprior.pipeline import Result
 from puprior.report import charts
-from puprior.report.wording import count, percent
+from puprior.report.answer import headline
 
 
 class NotebookFigure(Figure):
@@ -58,16 +58,11 @@ def plot(estimate: Result, figure: Figure | None = None) -> Figure:
     grid = figure.add_gridspec(len(heights), max(len(panels), 1), height_ratios=heights)
     top = figure.add_subplot(grid[0, :])
     charts.draw_share(top, estimate.share)
-    top.set_title(_headline(estimate), loc="left")
+    doubt = "; see .warnings" if estimate.share.doubts else ""
+    title = (
+        f"{headline(estimate).partition(', beside')[0]} ({estimate.settings.method.title}{doubt})"
+    )
+    top.set_title(title, loc="left", size="medium")
     for column, draw in enumerate(panels):
         draw(figure.add_subplot(grid[1, column]))
     return figure
-
-
-def _headline(result: Result) -> str:
-    alpha, rows = result.share.alpha, result.n_unlabeled
-    doubt = "; see .warnings" if result.share.doubts else ""
-    return (
-        f"{percent(alpha)} of the unlabeled rows are positive: about {count(alpha * rows)} of "
-        f"{count(rows)} ({result.settings.method.title}{doubt})"
-    )

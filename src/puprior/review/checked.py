@@ -42,13 +42,33 @@ def learn_from_checks(
     data: Data, ranking: Ranking, first: Share, outcomes: Floats, seed: int
 ) -> tuple[Share, Scenarios]:
     """The share and the calibration once ``outcomes`` are known, however the rows were picked."""
+    vouched = first.if_random or first
+    share, calibration = _if_random(data, ranking, vouched, outcomes, seed)
+    share = if_random = replace(share, rests_on="checks")
+    if first.if_random is None or ranking.ceilings is None:
+        return share, calibration
+    if first.ends[0] < vouched.ends[0]:
+        # The labels gave no lower end, so it must come from the checks alone.
+        from_zero = replace(vouched, interval=(first.ends[0], vouched.ends[1]))
+        share, calibration = _if_random(data, ranking, from_zero, outcomes, seed)
+    # Checks say nothing of a bias against rows that are unlike them, so the ceilings stay.
+    most = np.where(np.isnan(outcomes), ranking.ceilings, outcomes)[~data.labeled]
+    high = max(share.ends[1], float(np.average(most, weights=data.relative_weights[~data.labeled])))
+    first = replace(first, rests_on="checks", if_random=if_random, alpha=share.alpha)
+    interval, bound = (share.ends[0], high), max(high, share.bound)
+    return replace(first, interval=interval, upper_bound=bound), calibration
+
+
+def _if_random(
+    data: Data, ranking: Ranking, first: Share, outcomes: Floats, seed: int
+) -> tuple[Share, Scenarios]:
     rng, n_unlabeled = np.random.default_rng(seed), (~data.labeled).sum()
     knots, curves = draw_scenarios(ranking, data.labeled, first, rng, DRAWN, DRAWN // 2)
-    checks = _Checks(ranking.scores, data.labeled, outcomes, knots)
+    checks = _Checks(ranking.scores, data, outcomes, knots)
     chances = np.repeat([1 - DIFFUSE_CHANCE, DIFFUSE_CHANCE], DRAWN // 2)
-    chances[curves @ checks.at(~data.labeled) > first.bound * n_unlabeled] *= BEYOND_BOUND
+    chances[curves @ checks.weight_at(~data.labeled) > first.bound * n_unlabeled] *= BEYOND_BOUND
     curves, overlooked = checks.likely(curves, np.log(chances), checks.in_whole_stretch(), rng)
-    rows, found = checks.open_rows(), np.nansum(outcomes)
+    rows, found = checks.open_rows(), checks.found()
     shares = (found + np.clip(curves @ rows + overlooked, 0, rows.sum())) / n_unlabeled
     alpha, most = float(np.median(shares)), (found + rows.sum()) / n_unlabeled
 
@@ -59,7 +79,7 @@ def learn_from_checks(
     drawn = np.clip(shares + noise / n_unlabeled, found / n_unlabeled, most)
     low, high = np.clip(central_range(drawn, first.level), [0, alpha], [alpha, 1]).tolist()
     bound = float(min(max(first.bound, high), most))
-    share = replace(first, alpha=alpha, interval=(low, high), upper_bound=bound, rests_on="checks")
+    share = replace(first, alpha=alpha, interval=(low, high), upper_bound=bound)
     return share, checks.at_shares(curves, alpha, shares)
 
 
@@ -79,7 +99,7 @@ def learn_from_audit(
     """
     rng = np.random.default_rng(seed)
     knots, curves = draw_scenarios(ranking, data.labeled, first, rng, DRAWN, DRAWN // 2)
-    checks = _Checks(ranking.scores, data.labeled, outcomes, knots)
+    checks = _Checks(ranking.scores, data, outcomes, knots)
     curves, _ = checks.likely(curves, np.zeros(DRAWN), drawn | checks.in_whole_stretch(), rng)
     # Each scenario takes the share of its own rank, which moves it least.
     return checks.at_shares(
@@ -92,16 +112,27 @@ class _Checks:
     """The outcomes along the ranking, to hold curves with these ``knots`` against."""
 
     scores: Floats
-    labeled: Mask
+    data: Data
     outcomes: Floats
     knots: Floats
+
+    @property
+    def labeled(self) -> Mask:
+        return self.data.labeled
 
     def at(self, rows: Mask) -> Floats:
         """How many of these rows lie at each knot."""
         return spread(self.scores[rows], self.knots)
 
+    def weight_at(self, rows: Mask) -> Floats:
+        """As :meth:`at`, with the caller's weights, which average 1 over the unlabeled rows."""
+        return spread(self.scores[rows], self.knots, self.data.relative_weights[rows])
+
     def open_rows(self) -> Floats:
-        return self.at(~self.labeled & np.isnan(self.outcomes))
+        return self.weight_at(~self.labeled & np.isnan(self.outcomes))
+
+    def found(self) -> float:
+        return float(self.data.relative_weights[self.outcomes == 1].sum())
 
     def in_whole_stretch(self) -> Mask:
         """The checked rows whose neighbours in the ranking were mostly checked too."""
@@ -158,7 +189,7 @@ class _Checks:
 
     def at_shares(self, curves: Floats, alpha: float, shares: Floats) -> Scenarios:
         """Shift the curves to their shares of all unlabeled rows, and the best map to ``alpha``."""
-        rows, found = self.open_rows(), np.nansum(self.outcomes)
+        rows, found = self.open_rows(), self.found()
         means = (np.r_[alpha, shares] * (~self.labeled).sum() - found) / max(rows.sum(), 1)
         curves = shifted(curves, rows, means[1:])
         # The mean of all would need a long shift, which spoils its fit to the checks.

@@ -27,6 +27,8 @@ class Forecast:
         1 or 0 for the checked rows, and NaN for the others.
     curves : shape (n_scenarios, n_knots)
         Probabilities at the knots of ``best``, for rows that have not been checked.
+    ceilings
+        Each row's highest probability under biased labels. No range ends below what they give.
     """
 
     scores: Floats
@@ -36,6 +38,7 @@ class Forecast:
     curves: Floats
     level: float = 0.9
     groups: Ints | None = None
+    ceilings: Floats | None = None
 
     @cached_property
     def open(self) -> Mask:
@@ -71,6 +74,8 @@ class Forecast:
         rows = self._tops(np.asarray(lengths, int))
         expected = rows @ self.best.probabilities
         low, high = central_range(self.counts(rows, np.random.default_rng(0)), self.level)
+        if self.ceilings is not None:
+            high = np.maximum(high, np.r_[0, self.ceilings[self.to_check].cumsum()][[*lengths]])
         low, high = np.minimum(low, expected), np.maximum(high, expected)
         return expected, np.floor(low), np.ceil(high - 1e-9)
 
@@ -89,24 +94,33 @@ class Forecast:
         kept = np.maximum(np.quantile(false, CAUTION, axis=0), false.mean(axis=0)) <= fdr
         return self.to_check[: lengths[kept].max(initial=0)]
 
-    def quality(self) -> tuple[Floats, Floats]:
-        """Each scenario's AUC and average precision of the scores, on all unlabeled rows."""
+    def quality(self) -> Floats:
+        """The lower and the upper ends of the scores' AUC and average precision; shape (2, 2)."""
+        ends = central_range(self._quality(self.curves), self.level)
+        if self.ceilings is None:
+            return ends
+        scores, knots = self.scores[self.open], self.best.knots
+        most = spread(scores, knots, self.ceilings[self.open]) / spread(scores, knots).clip(1e-9)
+        ends = np.r_[ends, self._quality(most[None].clip(0, 1))]
+        return np.array([ends.min(axis=0), ends.max(axis=0)])
+
+    def _quality(self, curves: Floats) -> Floats:
         knots = self.best.knots
         rows, found, cleared = (
             spread(self.scores[mask], knots)
             for mask in (self.open, self.outcomes == 1, self.outcomes == 0)
         )
-        hidden = self.curves * rows + found
+        hidden = curves * rows + found
         # Which rows are positive varies by chance too, and that counts where they are few.
         hidden = np.random.default_rng(0).gamma(hidden + 1e-9) + 1e-300
-        hidden *= ((self.curves @ rows + found.sum()) / hidden.sum(axis=1))[:, None]
-        others = (1 - self.curves) * rows + cleared + 1e-12
+        hidden *= ((curves @ rows + found.sum()) / hidden.sum(axis=1))[:, None]
+        others = (1 - curves) * rows + cleared + 1e-12
         recall, alarms = (each / each.sum(axis=1, keepdims=True) for each in (hidden, others))
         auc = (recall * (alarms.cumsum(axis=1) - alarms / 2)).sum(axis=1)
         above, all_above = (
             each[:, ::-1].cumsum(axis=1)[:, ::-1] for each in (hidden, hidden + others)
         )
-        return auc, (recall * above / all_above).sum(axis=1)
+        return np.column_stack([auc, (recall * above / all_above).sum(axis=1)])
 
     def _tops(self, lengths: Ints) -> Floats:
         """The top rows of each length, spread over the knots."""

@@ -12,7 +12,7 @@ from scipy.special import expit, logit, ndtri
 from puprior.base.arrays import Floats, Mask
 from puprior.base.priors import plausible_shares
 from puprior.prior.share import Share
-from puprior.scoring.calibration import resampled_curves, shifted, spread
+from puprior.scoring.calibration import resampled_curves, shifted, spread_side
 from puprior.scoring.ranking import Ranking
 
 COUNT = 400
@@ -37,21 +37,23 @@ def draw_scenarios(
     """
     alpha, usual = float(np.clip(share.alpha, 1e-6, 0.999 * share.purity)), count - diffuse
     knots, fits = resampled_curves(ranking.scores, labeled, alpha, share.purity, ranking.weights)
-    rows = spread(ranking.scores[~labeled], knots)
+    rows = spread_side(ranking.scores, ~labeled, knots, ranking.weights)
     normal = rng.permutation(ndtri((np.arange(usual) + 0.5) / usual))
     moves = rng.uniform(-DIFFUSE_REACH, DIFFUSE_REACH, diffuse)
+    # What a bias may add at the upper end is left to the ranking's ceilings.
+    ends = share.ends[0], (share.if_random or share).ends[1]
     shares = np.r_[
-        plausible_shares(alpha, share.ends, share.level, normal),
+        plausible_shares(alpha, ends, share.level, normal),
         expit(logit(np.clip(alpha, 0.01, 0.9)) + moves),
     ]
     # A lower share means that negatives mimic the best positives, which lowers the highest
     # probability; or that the middle of the ranking holds fewer positives; or both.
-    ceilings = np.clip(shares / alpha, 1e-6, 1) ** rng.uniform(-0.5, 1.5, count).clip(0, 1)
-    ceilings[usual:] *= 1 - (1 - shares[usual:]) * rng.random(diffuse) ** 3
-    ceilings = np.maximum(ceilings, shares)
+    tops = np.clip(shares / alpha, 1e-6, 1) ** rng.uniform(-0.5, 1.5, count).clip(0, 1)
+    tops[usual:] *= 1 - (1 - shares[usual:]) * rng.random(diffuse) ** 3
+    tops = np.maximum(tops, shares)
     sharpness = rng.lognormal(*SHARPNESS, (count, 1))
     shapes = expit(sharpness * logit(fits[np.arange(count) % len(fits)].clip(1e-9, 1 - 1e-9)))
-    curves = ceilings[:, None] * shifted(shapes, rows, shares / ceilings)
+    curves = tops[:, None] * shifted(shapes, rows, shares / tops)
     # In a diffuse scenario, some positives score just like any other row.
     blur = np.r_[np.zeros(usual), rng.random(diffuse) ** 3][:, None]
     return knots, (1 - blur) * curves + blur * shares[:, None]

@@ -64,13 +64,16 @@ def by_segment(
 ) -> pd.DataFrame:
     """A line for each segment that has unlabeled rows. The counts add up to the estimate's.
 
-    ``weights`` allow for a known bias, and ``audited`` has the rows that an audit drew.
+    ``weights`` are the ranking's, and ``audited`` has the rows that an audit drew.
     """
     (codes, names), rng = segments_of(column), np.random.default_rng(0)
     count, unlabeled, (knots, best) = len(names), ~forecast.labeled, forecast.best
-    sizes = np.bincount(codes[unlabeled], minlength=count)
-    found = np.bincount(codes, forecast.outcomes == 1, count)
-    rows = spread_sets(forecast.scores[forecast.open], knots, codes[forecast.open], count)
+    each, open_rows = np.ones(len(codes)) if weights is None else weights, forecast.open
+    unit = each[unlabeled].mean()
+    each = each / unit
+    sizes = np.bincount(codes, each * unlabeled, count)
+    found = np.bincount(codes, each * (forecast.outcomes == 1), count)
+    rows = spread_sets(forecast.scores[open_rows], knots, codes[open_rows], count, each[open_rows])
     # The open positives of each segment, under each shift.
     curves = expit(logit(np.clip(best, 1e-9, 1 - 1e-9))[:, None] + SHIFTS)
     hidden = rows @ curves
@@ -90,14 +93,16 @@ def by_segment(
     up, down = (room - moved) / np.maximum(room - first, 1e-9), moved / np.maximum(first, 1e-9)
     draws = np.where(moved > first, room - (room - draws) * up, draws * down)
     low, high = central_range(draws, forecast.level)
+    if forecast.ceilings is not None:
+        high = np.maximum(high, np.bincount(codes, each * forecast.ceilings * open_rows, count))
 
     with np.errstate(invalid="ignore", divide="ignore"):
         table = {
             "alpha": (found + expected) / sizes,
             "lower": (found + np.floor(np.clip(low, 0, expected))) / sizes,
             "upper": (found + np.minimum(np.ceil(np.maximum(high, expected)), room)) / sizes,
-            "hidden_positives": found + expected,
-            "n_unlabeled": sizes,
+            "hidden_positives": (found + expected) * unit,
+            "n_unlabeled": np.rint(sizes * unit).astype(int),
         }
     return pd.DataFrame(table, names)[sizes > 0]
 

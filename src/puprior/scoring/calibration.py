@@ -44,32 +44,37 @@ def calibrate(
 ) -> Calibration:
     """Fit the map on finite out-of-sample scores; ``alpha`` is the share of positives in U.
 
-    ``weights`` make biased labeled rows stand for the hidden positives.
+    ``weights`` say how much each row counts within its side.
     """
     knots, curves = resampled_curves(scores, labeled, alpha, purity, weights)
     if not 0 < alpha < purity:
         return Calibration(knots, np.full(len(knots), float(alpha)))
-    return Calibration(knots, shifted(curves.mean(axis=0), spread(scores[~labeled], knots), alpha))
+    rows = spread_side(scores, ~labeled, knots, weights)
+    return Calibration(knots, shifted(curves.mean(axis=0), rows, alpha))
 
 
 def resampled_curves(
     scores: Floats, labeled: Mask, alpha: float, purity: float = 1.0, weights: Floats | None = None
 ) -> tuple[Floats, Floats]:
     """The knots, and the probabilities there for each resample, before they are shifted."""
-    samples = scores[labeled], scores[~labeled]
-    levels = np.linspace(0, 1, QUANTILES)
-    knots = np.unique([np.quantile(v, levels, method="nearest") for v in samples]).astype(float)
+    knots, known, unknown = _counts(scores, labeled, weights)
     if not 0 < alpha < purity:
         return knots, np.full((1, len(knots)), float(alpha))
-    counted = 1 if weights is None else weights[labeled] / weights[labeled].mean()
-    known, unknown = spread(samples[0], knots, counted), spread(samples[1], knots)
     # The resampling only smooths, so its draws are a constant of the method, like a kernel's shape.
     rng = np.random.default_rng(0)
-    fits = [
-        _posterior(rng.gamma(known), rng.gamma(unknown), alpha, purity) for _ in range(RESAMPLES)
+    ratios = [
+        _ratios(rng.gamma(known), rng.gamma(unknown), alpha, purity) for _ in range(RESAMPLES)
     ]
     slope = alpha + min(alpha, 1 - alpha) * np.linspace(-0.9, 0.9, len(knots))
-    return knots, (1 - DOUBT) * np.array(fits) + DOUBT * slope
+    return knots, (1 - DOUBT) * np.clip(alpha * np.array(ratios), 0, 1) + DOUBT * slope
+
+
+def density_ratios(
+    scores: Floats, labeled: Mask, alpha: float, purity: float, weights: Floats | None
+) -> Floats:
+    """At each row's score, the positives' density over that of the unlabeled rows."""
+    knots, known, unknown = _counts(scores, labeled, weights)
+    return np.interp(scores, knots, _ratios(known, unknown, alpha * (alpha < purity), purity))
 
 
 def shifted(curves: Floats, rows: Floats, means: Floats | float) -> Floats:
@@ -96,6 +101,13 @@ def spread(scores: Floats, knots: Floats, weights: Floats | float = 1) -> Floats
     return spread_sets(scores, knots, np.zeros(len(scores), int), 1, weights)[0]
 
 
+def spread_side(scores: Floats, side: Mask, knots: Floats, weights: Floats | None) -> Floats:
+    """As :func:`spread`, for the labeled or the unlabeled rows. Their weights average 1."""
+    return spread(
+        scores[side], knots, 1 if weights is None else weights[side] / weights[side].mean()
+    )
+
+
 def spread_sets(
     scores: Floats, knots: Floats, sets: Ints, count: int, weights: Floats | float = 1
 ) -> Floats:
@@ -108,9 +120,16 @@ def spread_sets(
     return counts.reshape(count, width)[:, :-1].astype(float)
 
 
-def _posterior(known: Floats, unknown: Floats, alpha: float, purity: float) -> Floats:
+def _counts(scores: Floats, labeled: Mask, weights: Floats | None) -> tuple[Floats, Floats, Floats]:
+    """The knots, and the labeled and the unlabeled rows at each."""
+    levels, sides = np.linspace(0, 1, QUANTILES), (labeled, ~labeled)
+    knots = np.unique([np.quantile(scores[side], levels, method="nearest") for side in sides])
+    known, unknown = (spread_side(scores, side, knots, weights) for side in sides)
+    return knots.astype(float), known, unknown
+
+
+def _ratios(known: Floats, unknown: Floats, alpha: float, purity: float) -> Floats:
     known, unknown = known / known.sum(), unknown / unknown.sum()
-    both = known + unknown
-    share = np.minimum(isotonic_regression(known / both, weights=both).x, 1 - 1e-15)
-    ratio = share / (1 - share)
-    return np.clip(alpha * ((1 - alpha) * ratio - (1 - purity)) / (purity - alpha), 0, 1)
+    both = np.maximum(known + unknown, _TINY**2)  # rows may weigh 0
+    share = np.minimum(isotonic_regression(known / both, weights=both).x, 1 - _TINY)
+    return np.maximum((1 - alpha) * share / (1 - share) - (1 - purity), 0) / (purity - alpha)

@@ -32,8 +32,10 @@ class Ranking:
     by_model : shape (n_rows, n_models)
         The scores as they were fitted, with a column for each model if there are several.
     weights : shape (n_rows,), or None
-        If ``scores`` allow for a bias: weights that make the labeled rows a random sample of the
-        hidden positives. Unlabeled rows weigh 1.
+        How much each row counts within its side: as the caller said, or so as to make biased
+        labeled rows a random sample of the hidden positives.
+    ceilings : shape (n_rows,), or None
+        The highest probability that each row can have, unless labels are vouched to be random.
     calibration
         The maps to probabilities that checks have taught. Without checks it is None, since the
         maps then follow from the scores and the share.
@@ -46,6 +48,7 @@ class Ranking:
     by_model: Floats
     source: Source
     weights: Floats | None = None
+    ceilings: Floats | None = None
     calibration: "Scenarios | None" = None
     copies: Sequence[Any] = ()
     encoder: "Encoder | None" = None
@@ -60,7 +63,7 @@ class Ranking:
     def as_fitted(self) -> Self:
         """Without what was learned about bias, or from checks."""
         scores = self.scores if self.weights is None else self.by_model.mean(axis=1)
-        return replace(self, scores=scores, weights=None, calibration=None)
+        return replace(self, scores=scores, weights=None, ceilings=None, calibration=None)
 
 
 def default_ranking(data: Data, seed: int, n_jobs: int) -> Ranking:

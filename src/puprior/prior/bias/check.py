@@ -91,7 +91,7 @@ def _warning(bias: Bias, first: Share, applied: bool) -> str:
         )
     return (
         f"The labeled rows may not be a random sample of the positives: {bias.description}. If so, "
-        f"the share is about {bias.alpha:.1%}, and the estimate, its interval and its bound are "
+        f"the share is about {bias.alpha:.1%}, and every figure that takes labels to be random is "
         f"too low. {overlap} Name what labeling depends on with {named}, or pass {search}. {settle}"
     )
 

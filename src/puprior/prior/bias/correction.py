@@ -63,7 +63,7 @@ def correct_for(causes: Sequence[Cause], sample: Sample, estimate: Method) -> Co
     if blind:
         scores[~known] = scores[known].min() * expit(as_log_odds(sample.values, labeled)[~known])
     columns = tuple(dict.fromkeys(key for cause in causes for key in cause.columns))
-    bias = Bias(columns, alpha, (low, high), describe(trends), trends, unknown)
+    bias = Bias(columns, alpha, (low, high), describe(trends, blind), trends, unknown)
     bound = min(1.0, bound + unknown)
     found = replace(found, alpha=alpha, interval=(low, high), upper_bound=bound, bias=bias)
     found = found.doubted(_nothing_known(blind, unknown)) if blind else found

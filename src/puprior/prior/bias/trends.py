@@ -35,9 +35,13 @@ def trend(cause: Cause, labeled: Mask, weights: Floats, alpha: float) -> Trend:
     )
 
 
-def describe(trends: Sequence[Trend]) -> str:
-    """A clause for each cause, which compares its best and its worst labeled positives."""
-    clauses = []
+def describe(trends: Sequence[Trend], blind: Sequence[str] = ()) -> str:
+    """A clause for each cause, which compares its best and its worst labeled positives.
+
+    ``blind`` has a phrase for each range without any labeled row.
+    """
+    clauses = [f"no positive with {', or '.join(blind[:3])} is known"] if blind else []
+    among = "elsewhere the labeled rows" if blind else "the labeled rows"
     for title, ranges, rates in trends:
         most, least = np.argmax(rates), np.argmin(rates)
         ratio = rates[most] / rates[least]
@@ -45,6 +49,6 @@ def describe(trends: Sequence[Trend]) -> str:
             f"positives with {ranges[most]} are labeled about {ratio:,.0f} times as often as those "
             f"with {ranges[least]}"
             if ratio >= LEAST_RATIO
-            else f"the labeled rows show little dependence on {title}"
+            else f"{among} show little dependence on {title}"
         )
     return "; ".join(clauses)

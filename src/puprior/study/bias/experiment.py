@@ -10,7 +10,7 @@ import numpy as np
 from puprior.base.errors import NotApplicable
 from puprior.data.ledger import Ledger
 from puprior.inputs import read_data, with_bias
-from puprior.pipeline import assess
+from puprior.pipeline import assess, prepared
 from puprior.prior.registry import REGISTRY
 from puprior.prior.settings import Settings
 from puprior.study.bias.labelings import BIASES, Problem, hide_labels
@@ -57,25 +57,25 @@ def labelings(
             yield f"{kind}, {strength:g}-fold", problem._replace(column=named)
 
 
-def answers(problem: Problem, methods: Sequence[str], seed: int) -> Iterator[dict[str, Any]]:
+def answers(
+    problem: Problem, methods: Sequence[str], seed: int, random_labels: bool = False
+) -> Iterator[dict[str, Any]]:
     """Each method's answer. ``auto_named`` and SAR-EM are told the column, if there is one."""
     data, ranking = read_data(problem.X, problem.labeled), None
     biases = {"auto_named": problem.column, "auto_search": "auto", "sar_em": problem.column}
     for name in methods:
         if name == "auto_named" and problem.column is None:
             continue
-        settings = Settings(
-            REGISTRY[name.removesuffix("_named").removesuffix("_search")], seed=seed
-        )
+        method = REGISTRY[name.removesuffix("_named").removesuffix("_search")]
+        settings = Settings(method, seed=seed, random_labels=random_labels)
         try:
-            result = assess(
-                with_bias(data, biases.get(name), problem.X), Ledger(), ranking, settings
-            )
+            rows = prepared(with_bias(data, biases.get(name), problem.X), settings)
+            result = assess(rows, Ledger(), ranking if rows.X is data.X else None, settings)
         except NotApplicable as reason:
             logging.getLogger("puprior").warning("%s: %s", name, reason)
             continue
-        # The fitted scores do not depend on the bias, so the next method can use them again.
-        found, ranking = result.share, result.ranked or ranking
+        # The next method can use the fitted scores again, unless the features were mended.
+        found, ranking = result.share, (rows.X is data.X and result.ranked) or ranking
         low, high = found.interval or (np.nan, np.nan)
         yield {
             "method": name,

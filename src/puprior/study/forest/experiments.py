@@ -33,6 +33,7 @@ class Trial:
     def forest(self, **changes: Any) -> PUExtraTrees:
         return PUExtraTrees(
             self.task.prior,
+            random_labels=True,
             n_estimators=self.settings["trees"],
             n_thresholds=self.settings["thresholds"],
             random_state=self.seed,
@@ -57,7 +58,10 @@ def forests(trial: Trial) -> Iterator[Row]:
         yield {"experiment": "comparison", "model": model, **result}
     once = task.each_row_once()
     posterior = PosteriorClassifier(
-        prior=float(once.y[~once.s].mean()), random_state=trial.seed, n_jobs=trial.n_jobs
+        random_labels=True,
+        prior=float(once.y[~once.s].mean()),
+        random_state=trial.seed,
+        n_jobs=trial.n_jobs,
     )
     yield {"experiment": "comparison", "model": "posterior", **evaluate(posterior, once)}
 
@@ -74,7 +78,9 @@ def forests(trial: Trial) -> Iterator[Row]:
 def _estimated_prior(trial: Trial) -> float:
     # The forest's prior is the share among all training rows, labeled ones included.
     task = trial.task.each_row_once()
-    estimate = estimate_prior(task.X, task.s, random_state=trial.seed, n_jobs=trial.n_jobs)
+    estimate = estimate_prior(
+        task.X, task.s, random_state=trial.seed, n_jobs=trial.n_jobs, random_labels=True
+    )
     return min(estimate.pooled_prior, _MAX_PRIOR)
 
 
@@ -84,7 +90,11 @@ def networks(trial: Trial) -> Iterator[Row]:
     torch.set_num_threads(trial.n_jobs)
     for risk in ("nnpu", "upu"):
         network = PUNetwork(
-            trial.task.prior, risk=risk, random_state=trial.seed, **trial.settings["network"]
+            trial.task.prior,
+            risk=risk,
+            random_labels=True,
+            random_state=trial.seed,
+            **trial.settings["network"],
         )
         result = evaluate(network, trial.task) | {"value": network.epochs}
         if result["status"] == "ok":

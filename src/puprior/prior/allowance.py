@@ -1,0 +1,109 @@
+"""The default range, which holds although the known positives are no random sample.
+
+Three things widen the range that random labels would give.
+
+- Some positives may be twelve times as likely to be known as others. So each known positive may
+  stand for many more hidden ones of its score, as far as there are unlabeled rows of that score.
+- A block of rows with next to no known positives may be as positive as the other columns predict.
+- Negatives may look just like positives, and then pass for them. So the lower end is 0, unless the
+  ranking separates so well that its top must be nearly all positive.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from shlex import quote
+
+import numpy as np
+
+from puprior.base.arrays import Floats, Mask
+from puprior.base.association import auc_pu
+from puprior.base.errors import Doubt, advice
+from puprior.base.priors import label_frequency
+from puprior.data.object import Data
+from puprior.prior.registry import DEFAULT
+from puprior.prior.sample import Sample
+from puprior.prior.settings import Settings
+from puprior.prior.share import Bias, Share
+from puprior.scoring.calibration import calibrate, density_ratios
+from puprior.scoring.ranking import Ranking, default_ranking
+
+STRENGTH = 12
+"""The strongest bias of the benchmark `bias`."""
+OVERLAP_PER_KNOWN, OVERLAP = 0.4, (0.04, 0.12)
+"""The most that 1 - AUC may be for a lower end: in proportion to the share of positives that are
+known, within these limits. Chosen on everyday tables and the development list, seeds 100 to 102.
+"""
+
+
+def with_allowance(
+    data: Data, ranking: Ranking, share: Share, settings: Settings
+) -> tuple[Share, Ranking]:
+    """Widen a ``share`` that takes labels to be random. The ranking gets each row's ceiling."""
+    labeled, weights, if_random = data.labeled, ranking.weights, share
+    counted = data.relative_weights[~labeled]
+    ceilings = ceilings_by_strength(ranking, labeled, share)(STRENGTH)
+    has_lower_end = separates(ranking.scores, labeled, share)
+
+    if blocks := [block for block in data.blocks or () if len(block.features)]:
+        from puprior.data.leaving_out import leave_out  # which imports pandas
+
+        rest = leave_out(data, np.concatenate([block.features for block in blocks]), "")
+        scores = default_ranking(rest, settings.seed, settings.n_jobs).scores
+        sample = Sample(scores, labeled, level=share.level, groups=data.groups, weights=weights)
+        other, inside = DEFAULT.load()(sample), np.any([block.rows for block in blocks], axis=0)
+        predicted = calibrate(scores, labeled, other.ends[1], weights=weights)(scores)
+        ceilings[inside] = np.maximum(ceilings, predicted)[inside]
+        has_lower_end = has_lower_end and separates(scores, labeled, other)
+        share = _naming_blocks(share, data, other, float(inside[~labeled].mean()))
+
+    high = max(share.ends[1], float(np.average(ceilings[~labeled], weights=counted)))
+    interval = share.interval and (share.interval[0] * has_lower_end, high)
+    bound = max(share.upper_bound or 0, high)
+    share = replace(share, interval=interval, upper_bound=bound, if_random=if_random)
+    return share, replace(ranking, ceilings=ceilings)
+
+
+def ceilings_by_strength(
+    ranking: Ranking, labeled: Mask, share: Share
+) -> Callable[[float], Floats]:
+    """From the strength of a bias to the highest probability that it allows each row."""
+    n_labeled, n_unlabeled = labeled.sum(), (~labeled).sum()
+    ratios = density_ratios(ranking.scores, labeled, share.alpha, share.purity, ranking.weights)
+    # The known positives at each row's score, for each unlabeled row there. Where there is none,
+    # one may be missing by chance.
+    known, hidden = np.maximum(ratios * n_labeled, 1) / n_unlabeled, share.alpha * n_unlabeled
+    return lambda strength: (known * most_hidden_per_known(hidden / n_labeled, strength)).clip(0, 1)
+
+
+def most_hidden_per_known(hidden: float, strength: float = STRENGTH) -> float:
+    """Among the seldom known positives, if the others have so many ``hidden`` for each known."""
+    return strength * (1 + hidden) - 1
+
+
+def separates(scores: Floats, labeled: Mask, share: Share) -> bool:
+    """Whether the scores would tell the classes apart well even at the interval's lower end.
+
+    Any ranking has a top that is level, if its columns say nothing more. That is better evidence
+    of purity the more of that top is known to be positive.
+    """
+    overlap = 0.5 - (auc_pu(scores, labeled) - 0.5) / max(share.purity - share.ends[0], 1e-9)
+    known = label_frequency(share.alpha, labeled.sum(), (~labeled).sum())
+    return bool(overlap <= np.clip(OVERLAP_PER_KNOWN * known, *OVERLAP))
+
+
+def _naming_blocks(share: Share, data: Data, other: Share, part: float) -> Share:
+    """``other`` is the answer without the blocks' columns, which hold this ``part`` of the pile."""
+    blocks = [block for block in data.blocks or () if len(block.features)]
+    columns, phrases = [*dict.fromkeys(b.column for b in blocks)], [b.phrase for b in blocks]
+    where = f"next to no positive with {', or '.join(phrases)} is known"
+    flag = advice(f"bias={columns!r}", " ".join(f"--bias {quote(str(c))}" for c in columns))
+    message = (
+        f"A rule may have picked the known positives: {where}, though the other columns take many "
+        f"such rows for positives. The range allows for them; the ranking does not. If labeling "
+        f"does depend on that, pass {flag}."
+    )
+    bias = Bias((*columns,), other.alpha, other.ends, where, unknown_share=part)
+    doubt = Doubt("block", message, {"columns": columns, "rows_with": phrases})
+    # The test of random labeling has seen the same thing, and less clearly.
+    doubts = *(each for each in share.doubts if each.code != "bias"), doubt
+    return replace(share, bias_check=bias, doubts=doubts)
