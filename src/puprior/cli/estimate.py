@@ -60,7 +60,7 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
 
 
 def read_and_estimate(flags: Flags, quiet: bool = False) -> tuple[Loaded, Sheet | None, Estimate]:
-    """``quiet`` holds back the doubts about the estimate, as an audit does, which settles them."""
+    """``quiet`` holds back the doubts that an audit would settle, but not what was mended."""
     rows = load(flags.source, flags.forms)
     note_columns(rows.data)
     sheet = read_sheet(flags.audit, rows, flags.forms) if flags.audit else None
@@ -70,10 +70,12 @@ def read_and_estimate(flags: Flags, quiet: bool = False) -> tuple[Loaded, Sheet 
         ledger=rows.inputs.ledger.appended(*sheet.rounds if sheet else ())
     )
     method = "auto" if flags.method == "all" else flags.method
-    with warnings.catch_warnings():
-        if quiet and not sheet:
-            warnings.simplefilter("ignore", EstimateWarning)
+    if sheet or not quiet:
         return rows, sheet, _estimate(inputs, method, flags)
+    with warnings.catch_warnings(action="ignore", category=EstimateWarning):
+        estimate = _estimate(inputs, method, flags)
+    replace(estimate.share, doubts=estimate.data.mends).warn(1)
+    return rows, sheet, estimate
 
 
 def _estimate(inputs: Inputs, method: str, flags: Flags) -> Estimate:

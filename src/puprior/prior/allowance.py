@@ -104,6 +104,6 @@ def _naming_blocks(share: Share, data: Data, other: Share, part: float) -> Share
     )
     bias = Bias((*columns,), other.alpha, other.ends, where, unknown_share=part)
     doubt = Doubt("block", message, {"columns": columns, "rows_with": phrases})
-    # The test of random labeling has seen the same thing, and less clearly.
-    doubts = *(each for each in share.doubts if each.code != "bias"), doubt
+    # These two checks have seen the same thing, and less clearly.
+    doubts = *(each for each in share.doubts if each.code not in ("bias", "sides_apart")), doubt
     return replace(share, bias_check=bias, doubts=doubts)

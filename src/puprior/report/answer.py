@@ -100,14 +100,15 @@ def plain_answer(result: Result, drawing: Drawing = in_python) -> str:
     if size := checks_to_halve(result):
         more = "more checks" if share.audit else "checks"
         top.append(f"That is wide. About {count(size)} {more} would halve it: {drawing(size)}")
-    vouch = advice("random_labels=True", "--random-labels")
+    vouch = f"vouch with {advice('random_labels=True', '--random-labels')}"
+    vouch = "but they do not look so" if share.bias_check else vouch
     lines = {
         f"{level} interval": share.interval and " to ".join(map(percent, share.interval)),
         f"{level} upper bound": share.upper_bound is not None
         and f"{percent(share.bound)} ({count(share.bound * n)} rows)",
         "Rests on": basis(result),
         "Assumes that": "; ".join(assumptions(result)),
-        "If labels are random": (narrow := if_random(result)) and f"{narrow}; vouch with {vouch}",
+        "If labels are random": (narrow := if_random(result)) and f"{narrow}; {vouch}",
         "Among all rows": f"{pooled} are positive",
         "Of all positives": f"{known} are known",
         "Of the known ones": share.purity < 1 and f"{percent(share.purity)} are truly positive",
