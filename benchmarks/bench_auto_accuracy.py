@@ -36,7 +36,7 @@ def measure(seeds: Iterable[int]) -> pd.DataFrame:
 
 def answers(problem: Run, seed: int) -> dict[str, Any]:
     """Every method's alpha. The rivals get auto's scores, so only the estimators differ."""
-    ours = estimate_prior(problem.X, problem.labeled, random_state=seed)
+    ours = estimate_prior(problem.X, problem.labeled, random_state=seed, random_labels=True)
     assert ours.interval
     theirs = {
         method: estimate_prior_from_scores(ours.scores, problem.labeled, method).alpha

@@ -1,5 +1,6 @@
 """Biased labels on the development list: noticing them, correcting for them, and the time it takes.
 
+Every run vouches for its labels, apart from any bias that it names or searches for.
 Run as a module, it prints the full table: ``python -m benchmarks.bench_bias [SEED ...]``.
 """
 
@@ -54,7 +55,9 @@ def measure(seeds: Iterable[int]) -> pd.DataFrame:
         {"labels": labels, "dataset": name, "repeat": repeat} | answer
         for repeat, seed in enumerate(seeds)
         for name, labels, problem in problems(seed)
-        for answer in answers(problem, OURS if repeat else (*OURS, *RIVALS), seed)
+        for answer in answers(
+            problem, OURS if repeat else (*OURS, *RIVALS), seed, random_labels=True
+        )
     )
 
 

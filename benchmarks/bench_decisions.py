@@ -1,5 +1,6 @@
 """What people act on: checks of the top rows, short lists, and the coverage of every range.
 
+The labels are random, and vouched for.
 Run as a module for other seeds: ``python -m benchmarks.bench_decisions [SEED]``.
 """
 
@@ -19,7 +20,6 @@ from benchmarks.data import load
 from benchmarks.harness import Row
 from puprior import EstimateWarning, PosteriorClassifier, estimate_prior, metrics
 from puprior.base.arrays import dense
-from puprior.base.priors import central_range
 from puprior.base.seeds import derive_seed
 from puprior.data.ledger import Ledger
 from puprior.pipeline import with_ledger
@@ -45,7 +45,7 @@ def run(seed: int = SEED) -> Iterator[Row]:
 
 def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
     X, labeled, y, truth = problem.X, problem.labeled, problem.y, problem.alpha
-    first: Any = estimate_prior(X, labeled, random_state=seed)
+    first: Any = estimate_prior(X, labeled, random_state=seed, random_labels=True)
     hidden, scores, ranked = y[~labeled], first.scores[~labeled], first.forecast.to_check
     outcomes = np.full(len(y), np.nan)
     outcomes[ranked[:TOP]] = y[ranked[:TOP]]
@@ -63,7 +63,7 @@ def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
             yield f"false {rate} {when}", (~chosen).sum() / max(len(chosen), 1)
             yield f"recall {rate} {when}", chosen.sum() / max(y[left].sum(), 1)
 
-    low, high = central_range(first.forecast.quality()[0], first.level)
+    low, high = first.forecast.quality()[:, 0]
     yield "AUC in the report", low <= auc <= high
     threshold = np.median(first.scores[labeled])
     prior = min(first.alpha, 0.99)
@@ -73,6 +73,7 @@ def decisions(problem: development.Run, seed: int) -> Iterator[Record]:
         prior,
         prior_interval=(min(first.interval[0], prior), first.interval[1]),
         threshold=threshold,
+        random_labels=True,
     )
     true = {
         "roc_auc": auc,
@@ -105,7 +106,7 @@ def batches(seed: int) -> Iterator[Record]:
         X, y = development.load(entry)
         rng = np.random.default_rng(derive_seed(seed, name, "batches"))
         old, new = np.array_split(rng.permutation(len(y))[:12_000], 2)
-        model = PosteriorClassifier(random_state=seed)
+        model = PosteriorClassifier(random_state=seed, random_labels=True)
         model.fit(X[old], y[old] & (rng.random(len(old)) < 0.4))
         for share in SHARES:
             sides = new[y[new]], new[~y[new]]
@@ -130,7 +131,9 @@ def few_labels(seed: int) -> Row:
         rng = np.random.default_rng(derive_seed(seed, "casp", repeat))
         rows, known = development.draw(data.y, rng, None, 60, 10_000)
         with warnings.catch_warnings(action="ignore", category=EstimateWarning):
-            est = estimate_prior(data.X[rows], np.arange(len(rows)) < known, random_state=seed)
+            est = estimate_prior(
+                data.X[rows], np.arange(len(rows)) < known, random_state=seed, random_labels=True
+            )
         lists.append(data.y[rows][est.select(0.1)])
     false = np.mean([(~each).sum() / max(len(each), 1) for each in lists])
     detail = f"{sum(map(bool, map(len, lists)))} of {len(lists)} lists are not empty"

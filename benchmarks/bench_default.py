@@ -7,13 +7,16 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
-from benchmarks import bench_bias, development, everyday
+from benchmarks import bench_audit, bench_bias, development, everyday
 from benchmarks.harness import Row, cpu_seconds
-from puprior import EstimateWarning, estimate_prior
+from puprior import Estimate, EstimateWarning, estimate_prior, estimate_prior_from_scores, metrics
+from puprior.base.arrays import Mask
 from puprior.study.bias.labelings import Problem
 
 SEEDS = (200, 201, 202)
@@ -24,7 +27,9 @@ ABOUT_BIAS = {"bias", "block", "delay", "missing_text", "boilerplate", "leak", "
 
 def run() -> Iterator[Row]:
     yield from targets(measure(SEEDS))
+    yield at_the_limit()
     yield from added_time()
+    yield from reported()
 
 
 def measure(seeds: Iterable[int]) -> pd.DataFrame:
@@ -54,6 +59,24 @@ def answer(problem: Problem, seed: int) -> dict[str, float]:
         "bound holds": truth <= found.share.bound,
         "warned": bool(codes & ABOUT_BIAS),
         "block": "block" in codes,
+    } | other_ranges(found, problem.y)
+
+
+def other_ranges(found: Estimate, y: Mask) -> dict[str, float]:
+    """The share of each kind of range that holds its true value."""
+    scores, unlabeled = found.row_ranking.scores, ~found.labeled
+    finds, ranked = found.finds(), y[found.forecast.to_check].cumsum()
+    thirds = np.digitize(scores, np.quantile(scores[found.labeled], [0.1, 0.5]))
+    table, shares = found.by(thirds), pd.Series(y[unlabeled]).groupby(thirds[unlabeled]).mean()
+    prior, (low, high) = min(found.alpha, 0.99), found.share.ends
+    ends = metrics.intervals(found.labeled, scores, prior, prior_interval=(min(low, prior), high))
+    auc = roc_auc_score(y[unlabeled], scores[unlabeled])
+    return {
+        "finds": pd.Series(ranked[finds.index - 1], finds.index)
+        .between(finds.lower, finds.upper)
+        .mean(),
+        "segments": shares.between(table.lower - 1e-9, table.upper + 1e-9).mean(),
+        "AUC": ends["roc_auc"][0] <= auc <= ends["roc_auc"][1],
     }
 
 
@@ -69,6 +92,10 @@ def targets(runs: pd.DataFrame) -> Iterator[Row]:
             for family, each in part.groupby("family")
         )
         yield Row(f"Coverage, {title}", 100 * part.covers.mean(), ">=", target, "%", detail)
+    for kind in "finds", "segments", "AUC":
+        by_bias = runs[kind].groupby(runs.labels == "random").mean()
+        detail = f"{by_bias[True]:.0%} under random labels"
+        yield Row(f"Coverage of {kind}, biased labels", 100 * by_bias[False], ">=", 85, "%", detail)
     clean, tables = (random[random.family == family] for family in ("clean", "everyday"))
     detail = f"{clean.dataset.nunique()} sets; if random {clean['width if random'].median():.2f}"
     yield Row(
@@ -76,6 +103,36 @@ def targets(runs: pd.DataFrame) -> Iterator[Row]:
     )
     title, detail = "Warnings of bias, everyday tables, random labels", f"{len(tables)} runs"
     yield Row(title, 100 * tables.warned.mean(), "<=", 10, "%", detail)
+
+
+def at_the_limit() -> Row:
+    """The worst labels that the range allows for: most positives are known a twelfth as often."""
+    rng, ratios = np.random.default_rng(SEEDS[0]), []
+    for shift, cut in [*product((2, 3, 4), (-0.5, 0, 0.5))] * 10:
+        y, noise = rng.random(8000) < 0.3, rng.normal(size=8000)
+        s = y & (rng.random(len(y)) < np.where(noise > cut, 0.6, 0.05))
+        with warnings.catch_warnings(action="ignore", category=EstimateWarning):
+            ratios.append(
+                estimate_prior_from_scores(noise + shift * y, s).share.bound / y[~s].mean()
+            )
+    detail = f"{len(ratios)} simulations; at worst the bound is {min(ratios):.2f} of the truth"
+    held = 100 * np.mean(np.greater_equal(ratios, 1), dtype=float)
+    return Row("The bound holds at a twelvefold step", float(held), ">=", 85, "%", detail)
+
+
+def reported() -> Iterator[Row]:
+    """Natural labels, and Abalone, whose classes hardly differ. They chose no setting."""
+    problems = *bench_audit.natural(), *bench_audit.abalone(0)
+    runs = pd.DataFrame({"name": name} | answer(problem, 0) for name, problem in problems)
+    for name, each in runs.groupby("name"):
+        detail = (
+            f"{each.covers.sum()} of {len(each)}, median width {each.width.median():.2f}, "
+            f"{(each.truth < each.low).sum()} too high; "
+            f"if random {each['covers if random'].sum()}, "
+            f"median width {each['width if random'].median():.2f}; median truth "
+            f"{each.truth.median():.3f}"
+        )
+        yield Row(f"Coverage, {name}", 100 * each.covers.mean(), ">=", 80, "%", detail)
 
 
 def added_time() -> Iterator[Row]:

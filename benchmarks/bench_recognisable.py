@@ -121,7 +121,7 @@ def measure(problems: Iterable[Run], seed: int) -> pd.DataFrame:
         warnings.simplefilter("ignore", EstimateWarning)
         for problem in problems:
             estimate = estimate_prior if problem.X.ndim == 2 else estimate_prior_from_scores
-            found = estimate(problem.X, problem.labeled, random_state=seed)
+            found = estimate(problem.X, problem.labeled, random_state=seed, random_labels=True)
             assert found.interval
             low, high = found.interval
             records.append(

@@ -5,6 +5,7 @@ Three things widen the range that random labels would give.
 - Some positives may be twelve times as likely to be known as others. So each known positive may
   stand for many more hidden ones of its score, as far as there are unlabeled rows of that score.
 - A block of rows with next to no known positives may be as positive as the other columns predict.
+  If the whole pile is unlike the known positives, nothing limits its share.
 - Negatives may look just like positives, and then pass for them. So the lower end is 0, unless the
   ranking separates so well that its top must be nearly all positive.
 """
@@ -12,6 +13,7 @@ Three things widen the range that random labels would give.
 from collections.abc import Callable
 from dataclasses import replace
 from shlex import quote
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,6 +22,7 @@ from puprior.base.association import auc_pu
 from puprior.base.errors import Doubt, advice
 from puprior.base.priors import label_frequency
 from puprior.data.object import Data
+from puprior.prior.doubts import stands_apart
 from puprior.prior.registry import DEFAULT
 from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
@@ -27,12 +30,16 @@ from puprior.prior.share import Bias, Share
 from puprior.scoring.calibration import calibrate, density_ratios
 from puprior.scoring.ranking import Ranking, default_ranking
 
+if TYPE_CHECKING:
+    from puprior.data.causes import Block
+
 STRENGTH = 12
 """The strongest bias of the benchmark `bias`."""
-OVERLAP_PER_KNOWN, OVERLAP = 0.4, (0.04, 0.12)
-"""The most that 1 - AUC may be for a lower end: in proportion to the share of positives that are
-known, within these limits. Chosen on everyday tables and the development list, seeds 100 to 102.
-"""
+# Chosen on the everyday tables and the development list, with seeds 100 to 102.
+OVERLAP_PER_KNOWN, MOST_OVERLAP = 0.4, 0.12
+"""The most that 1 - AUC may be for a lower end: per share of positives known, and at all."""
+LARGE_BLOCK = 0.2
+"""A block with a smaller share of the unlabeled rows is named only if it changes the answer."""
 
 
 def with_allowance(
@@ -42,7 +49,7 @@ def with_allowance(
     labeled, weights, if_random = data.labeled, ranking.weights, share
     counted = data.relative_weights[~labeled]
     ceilings = ceilings_by_strength(ranking, labeled, share)(STRENGTH)
-    has_lower_end = separates(ranking.scores, labeled, share)
+    has_lower_end, scores = separates(ranking.scores, labeled, share), ranking.scores
 
     if blocks := [block for block in data.blocks or () if len(block.features)]:
         from puprior.data.leaving_out import leave_out  # which imports pandas
@@ -54,7 +61,11 @@ def with_allowance(
         predicted = calibrate(scores, labeled, other.ends[1], weights=weights)(scores)
         ceilings[inside] = np.maximum(ceilings, predicted)[inside]
         has_lower_end = has_lower_end and separates(scores, labeled, other)
-        share = _naming_blocks(share, data, other, float(inside[~labeled].mean()))
+        large = [block for block in blocks if block.rows[~labeled].mean() >= LARGE_BLOCK]
+        if large or other.alpha > share.ends[1]:
+            share = _naming(large or blocks, share, other, labeled)
+    if stands_apart(scores[:, None], labeled)[0]:
+        ceilings[:] = 1
 
     high = max(share.ends[1], float(np.average(ceilings[~labeled], weights=counted)))
     interval = share.interval and (share.interval[0] * has_lower_end, high)
@@ -71,7 +82,7 @@ def ceilings_by_strength(
     ratios = density_ratios(ranking.scores, labeled, share.alpha, share.purity, ranking.weights)
     # The known positives at each row's score, for each unlabeled row there. Where there is none,
     # one may be missing by chance.
-    known, hidden = np.maximum(ratios * n_labeled, 1) / n_unlabeled, share.alpha * n_unlabeled
+    known, hidden = np.maximum(ratios * n_labeled, 1) / n_unlabeled, share.ends[1] * n_unlabeled
     return lambda strength: (known * most_hidden_per_known(hidden / n_labeled, strength)).clip(0, 1)
 
 
@@ -88,13 +99,14 @@ def separates(scores: Floats, labeled: Mask, share: Share) -> bool:
     """
     overlap = 0.5 - (auc_pu(scores, labeled) - 0.5) / max(share.purity - share.ends[0], 1e-9)
     known = label_frequency(share.alpha, labeled.sum(), (~labeled).sum())
-    return bool(overlap <= np.clip(OVERLAP_PER_KNOWN * known, *OVERLAP))
+    return bool(overlap <= min(OVERLAP_PER_KNOWN * known, MOST_OVERLAP))
 
 
-def _naming_blocks(share: Share, data: Data, other: Share, part: float) -> Share:
-    """``other`` is the answer without the blocks' columns, which hold this ``part`` of the pile."""
-    blocks = [block for block in data.blocks or () if len(block.features)]
-    columns, phrases = [*dict.fromkeys(b.column for b in blocks)], [b.phrase for b in blocks]
+def _naming(blocks: "list[Block]", share: Share, other: Share, labeled: Mask) -> Share:
+    """``other`` is the answer without the blocks' columns."""
+    columns = [*dict.fromkeys(block.column for block in blocks)]
+    phrases = [*dict.fromkeys(block.phrase for block in blocks)]
+    part = float(np.any([block.rows for block in blocks], axis=0)[~labeled].mean())
     where = f"next to no positive with {', or '.join(phrases)} is known"
     flag = advice(f"bias={columns!r}", " ".join(f"--bias {quote(str(c))}" for c in columns))
     message = (
@@ -104,6 +116,7 @@ def _naming_blocks(share: Share, data: Data, other: Share, part: float) -> Share
     )
     bias = Bias((*columns,), other.alpha, other.ends, where, unknown_share=part)
     doubt = Doubt("block", message, {"columns": columns, "rows_with": phrases})
-    # These two checks have seen the same thing, and less clearly.
-    doubts = *(each for each in share.doubts if each.code not in ("bias", "sides_apart")), doubt
+    # The test for bias has seen the same thing, and less clearly; so may the check of the sides.
+    explained = {"bias", "sides_apart"} - {each.code for each in other.doubts}
+    doubts = *(each for each in share.doubts if each.code not in explained), doubt
     return replace(share, bias_check=bias, doubts=doubts)

@@ -59,9 +59,9 @@ def score_doubts(sample: Sample, width: float) -> Iterator[Doubt]:
         yield Doubt(
             "sides_apart",
             "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
-            "is positive, or the labeled ones are not typical positives and the estimate is too "
-            f"low. If rows belong together, as a customer's do, name them with {_groups_flag()}. "
-            "Otherwise check that both sides come from the same source, period and processing.",
+            "is positive, or the labeled ones say nothing about the hidden ones. Check that both "
+            "sides come from the same source, period and processing. If rows belong together, as "
+            f"a customer's do, name them with {_groups_flag()}.",
         )
 
 

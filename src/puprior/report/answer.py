@@ -49,7 +49,8 @@ def assumptions(result: Result) -> list[str]:
     share = result.share
     if share.audit:
         return ["the checks are right"]
-    apart = ", apart from the bias that is named" if share.bias or result.data.blocks else ""
+    is_block = any(doubt.code == "block" for doubt in share.doubts)
+    apart = ", apart from the bias that is named" if share.bias or is_block else ""
     if share.if_random is None or share.interval is None:
         labels = f"the known positives are a random sample of all positives{apart}"
         return [labels, "few negatives look just like them"]
