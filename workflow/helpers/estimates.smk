@@ -55,7 +55,9 @@ def method_code(name):
     # The paper's transforms run in jobs of their own, the study checks no row by hand, and only some
     # methods fit the default models.
     without = ["puprior.baselines.transforms.selection"]
-    without += [f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")]
+    without += [
+        f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")
+    ]
     without += [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack"]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(
