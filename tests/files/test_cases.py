@@ -114,7 +114,7 @@ def test_old_timestamps_reach_past_2262(write):
 
 def test_huge_numbers_give_the_result_of_ordinary_ones():
     huge, plain = loaded("huge_numbers.csv"), loaded("huge_ref.csv")
-    shares = [estimate_prior(data, data.labeled).alpha for data in (huge, plain)]
+    shares = [estimate_prior(data.X, data.labeled).alpha for data in (huge, plain)]
     assert shares[0] == approx(shares[1], abs=0.01)
 
 

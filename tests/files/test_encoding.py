@@ -190,7 +190,8 @@ def test_one_file_settles_the_ambiguous_dates_of_the_other(write):
 
 def test_single_columns_with_decimal_commas(write):
     files = write("risk\n0,5\n0,75\n", "p.csv"), write("risk\n0,25\n", "u.csv")
-    assert load(Source(files, score="risk"), Forms()).data.scores.T.tolist() == [[0.5, 0.75, 0.25]]
+    ranking = load(Source(files, score="risk"), Forms()).inputs.ranking
+    assert ranking.scores.tolist() == [0.5, 0.75, 0.25]
 
 
 def test_files_without_names_must_have_the_same_columns(write):

@@ -77,8 +77,8 @@ def _descend(
     coefficients, combination = np.zeros(len(signs)), np.zeros(width, np.float32)
     multiplier, imbalance, negligible = 0.0, 0.0, TOLERANCE
     n_active, slack, work, next_review = len(rows), np.inf, 0, 0
-    usual_work = MAX_SWEEPS * len(rows)
-    while work < usual_work * (50 if len(rows) < _FEW_ROWS else 1):
+    usual_work, few = MAX_SWEEPS * len(rows), len(rows) < _FEW_ROWS
+    while work < usual_work * (50 if few else 1):
         complete = n_active == len(rows)
         work += n_active + 1
         if complete:
@@ -118,9 +118,9 @@ def _descend(
             kept += 1
 
         # With few rows the multiplier can swing for ever, so they get more and smaller steps.
-        swings = len(rows) < _FEW_ROWS and work > usual_work
-        multiplier += stiffness * imbalance * (0.03 if swings else 1)
-        worst = max(worst, abs(stiffness * imbalance), negligible)
+        # What is left of the imbalance also counts for more there.
+        multiplier += stiffness * imbalance * (0.03 if few and work > usual_work else 1)
+        worst = max(worst, abs(stiffness * imbalance) * (10 if few else 1), negligible)
         if layout == _KERNEL:
             # Updating a row costs far more than checking it here, so small updates are put off.
             negligible = max(TOLERANCE, worst / 10)
