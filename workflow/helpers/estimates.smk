@@ -58,9 +58,8 @@ def method_code(name):
     without += [
         f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")
     ]
-    without += (
-        [] if entry.reads is Reads.BLEND else ["puprior.scoring.stack", "puprior.prior.mending"]
-    )
+    if entry.reads is not Reads.BLEND:
+        without += ["puprior.scoring.stack", "puprior.prior.mending"]
     script = ROOT / "scripts/estimate.py"
     return FUNCTIONS.get(name, entry.function), fingerprint(
         script, *source, *shipped, without=without
