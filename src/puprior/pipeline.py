@@ -130,7 +130,8 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 def assess(data: Data, ledger: Ledger, ranking: Ranking | None, settings: Settings) -> Result:
     """``ranking`` is the caller's own, or one of the same rows that need not be fitted again."""
     check_applicable(data, settings)
-    if data.X is not None and settings.finds_groups and settings.reads is not Reads.DISTANCES:
+    may_have_groups = data.X is not None or data.groups is not None
+    if may_have_groups and settings.finds_groups and settings.reads is not Reads.DISTANCES:
         # Imported here, as are the models below, so that a workflow's short jobs start quickly.
         from puprior.data.groups import with_found_groups
 

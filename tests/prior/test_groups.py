@@ -1,18 +1,17 @@
-"""Repeated and grouped rows give the answer of one row a group, or a warning."""
+"""Repeated and grouped rows give the answer of one row a group."""
 
 import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 import puprior
 from puprior import EstimateWarning, estimate_prior, estimate_prior_from_scores, metrics
 from puprior.base.association import auc_pu
 from puprior.baselines.transforms.paper import score_all
-from puprior.prior.hidden_groups import has_near_copies
 from puprior.scoring.level_rates import held_out_rates
 from tests.samples import gaussians
 
@@ -40,19 +39,39 @@ def test_repeats_change_neither_the_answer_nor_its_width(plain, named):
     assert est.warnings == ()
 
 
-def test_near_copies_that_were_not_named_warn():
-    with pytest.warns(EstimateWarning, match="near-copies.*groups="):
-        estimate_prior(*replicates()[:2])
+def table(n, seed):
+    """Four informative columns, the true classes, and known positives drawn at random."""
+    rng = np.random.default_rng(seed)
+    y = rng.random(n) < 0.3
+    s = y & (rng.random(n) < 0.4)
+    return rng, pd.DataFrame(rng.normal(size=(n, 4)) + 1.5 * y[:, None]).add_prefix("x"), y, s
 
 
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
-@pytest.mark.parametrize("times", [2, 4, 30])
-def test_near_copies_are_noticed_only_if_labeled_together_and_not_named(form, times):
-    X, s, groups = replicates(times)
-    assert has_near_copies(form(X), s == 1, None, 0)
-    assert not has_near_copies(form(X), s == 1, groups, 0)
-    row_by_row = (X.mean(axis=1) > 0.75) & (np.random.default_rng(0).random(len(s)) < 0.5)
-    assert not has_near_copies(form(X), row_by_row, None, 0)
+def test_near_copies_that_were_not_named_give_the_answer_of_named_ones():
+    rng, frame, y, s = table(800, seed=8)
+    subject = np.arange(800).repeat(4)
+    X = frame.iloc[subject] + rng.normal(0, 0.01, (3200, 4))
+    with pytest.warns(EstimateWarning, match="near-copies.*were taken as.*groups="):
+        est = estimate_prior(X, s[subject], random_state=0)
+    named = estimate_prior(X, s[subject], groups=subject, random_state=0)
+    assert est.alpha == pytest.approx(y[~s].mean(), abs=0.04)
+    assert est.alpha == pytest.approx(named.alpha, abs=0.03)
+    assert est.n_groups == pytest.approx(named.n_groups, rel=0.03)
+
+
+@pytest.mark.parametrize("placeholder", ["guest", 999_999])
+@pytest.mark.parametrize("scores", [False, True], ids=["features", "scores"])
+def test_a_placeholder_is_no_group(placeholder, scores):
+    rng, frame, y, s = table(3000, seed=7)
+    guest = rng.random(3000) < 0.5
+    customer = pd.Series(np.arange(3000) // 3, dtype=object).mask(guest, placeholder)
+    estimate = estimate_prior_from_scores if scores else estimate_prior
+    X = frame.sum(axis=1) if scores else frame
+    with pytest.warns(EstimateWarning, match=f"{guest.sum():,} of the 3,000 rows.*placeholder"):
+        est = estimate(X, s, groups=customer, random_state=0)
+    blank = estimate(X, s, groups=customer.mask(guest), random_state=0)
+    assert (est.alpha, est.n_groups) == (blank.alpha, blank.n_groups)
+    assert est.alpha == pytest.approx(y[~s].mean(), abs=0.04)
 
 
 @pytest.mark.parametrize("method", ["auto", "bbe"])
@@ -76,10 +95,12 @@ def test_no_model_can_remember_a_group():
             "default": estimate_prior(X, s, groups=groups).scores,
             "own": estimate_prior(X, s, groups=groups, scorer=KNeighborsClassifier()).scores,
             "posterior": puprior.PosteriorClassifier(prior=0.3).fit(X, s, groups=groups).posterior_,
+            "found": estimate_prior(X, s, scorer=KNeighborsClassifier()).scores,
         }
-        leaked = estimate_prior(X, s, scorer=KNeighborsClassifier()).auc_pu
+    folds = KFold(5, shuffle=True, random_state=0)
+    leaked = cross_val_predict(KNeighborsClassifier(), X, s, cv=folds, method="predict_proba")[:, 1]
     assert {name for name, values in scores.items() if auc_pu(values, s == 1) > 0.6} == set()
-    assert leaked > 0.9
+    assert auc_pu(leaked, s == 1) > 0.9
 
 
 def test_a_method_that_ignores_groups_says_so():
@@ -118,6 +139,17 @@ def test_a_category_that_is_labeled_all_or_none_is_taken_as_the_groups():
     with pytest.warns(EstimateWarning, match="'shop' are labeled all or none"):
         est = estimate_prior(table, s)
     assert est.interval[0] <= y[~s].mean() <= est.interval[1]
+
+
+def test_a_placeholder_in_such_a_category_is_no_group():
+    table, s, y = shops(by_shop=True)
+    online = np.arange(len(s)) % 2 == 0
+    table.loc[online, "shop"] = "none"
+    with pytest.warns(EstimateWarning) as caught:
+        est = estimate_prior(table, s, random_state=0)
+    assert any("of 'shop'" in str(w.message) and "placeholder" in str(w.message) for w in caught)
+    assert sum(est.n_groups) >= online.sum()
+    assert est.alpha == pytest.approx(y[~s].mean(), abs=0.04)
 
 
 def test_a_rows_rate_never_depends_on_its_own_fold_or_the_hidden_one():

@@ -1,4 +1,4 @@
-"""Which rows belong together: groups that the caller names, and copies found in the rows.
+"""Which rows belong together: groups that the caller names, and those found in the rows.
 
 Groups are numbered from 0 in the order of their first rows. None means that each row stands alone.
 """
@@ -12,8 +12,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
-from puprior.base.sampling import numbered
+from puprior.base.errors import Doubt, advice
+from puprior.base.sampling import numbered, subsample
 from puprior.base.stored import blocks
+from puprior.data.near_copies import could_be_subtypes, fit_scale, with_near_copies
 from puprior.data.object import Data
 
 # Chosen on seed 0 of the benchmark `groups`.
@@ -23,22 +25,138 @@ ONE_SIDED = 2 / 3
 """Least share of wholly labeled sets. Independent rows reach it only if 80 % are known."""
 _MIN_SETS = 10
 
+# Set by hand, as are all below. A file has a few placeholders at most, beside many true groups.
+MAX_PLACEHOLDERS, MIN_OTHER_GROUPS = 5, 10
+OUTSIZED = 10
+"""A placeholder has this many times the rows that nine in ten of the smaller groups stay within."""
+NEARLY_ALL = 0.9
+"""A value with this share of labeled rows was labeled as a whole, but for some stragglers."""
+ALIKE = 0.75
+"""Rows are alike if their mean squared distance is under this share of that between groups."""
+_PAIRS = 1000
+
 
 def with_found_groups(data: Data) -> Data:
-    """``data`` with its groups joined to those that the rows show by themselves.
+    """``data`` with the groups that the rows bear out, and with ``mends`` that say what changed.
 
-    These are the copies of a row, and the values of a category that is labeled all or none.
+    Placeholders leave the named groups. The values of a category that is labeled all or none, the
+    copies of a row and its near-copies are joined to them.
     """
-    if data.X is None or data.kinds is not None:
+    if data.kinds is not None:
         return data
-    groups, names, kinds = data.groups, [], row_kinds(data.X)
+    groups, mends = _without_placeholders(data.groups, data)
+    if data.X is None:
+        return replace(data, groups=groups, mends=(*data.mends, *mends))
+    names, kinds = [], row_kinds(data.X)
     if data.encoder and data.levels is not None:
         for column, levels in zip(data.encoder.many_valued, data.levels.T, strict=True):
             if labeled_together(levels[levels > 0], data.labeled[levels > 0]):
-                groups = joined(groups, numbered(levels - 1))
+                found, said = _without_placeholders(numbered(levels - 1), data, column.name)
+                groups = joined(groups, found)
                 names.append(column.name)
+                mends += said
+    if names:
+        mends.insert(0, _groups_found(names))
     groups = with_copies(groups, kinds, data.labeled)
-    return replace(data, groups=groups, kinds=kinds, group_columns=names)
+    near = with_near_copies(data, groups)
+    if near is not None and near is not groups:
+        if could_be_subtypes(near, data.labeled):
+            mends.append(_labeled_clusters())
+        else:
+            groups = near
+            mends.append(_near_copies(near))
+    return replace(data, groups=groups, kinds=kinds, mends=(*data.mends, *mends))
+
+
+def placeholders(groups: Ints, data: Data) -> Ints:
+    """The groups that stand for no group, as "guest" does among customers.
+
+    Such a value dwarfs the others. Only some of its rows are labeled; or none is, and they have
+    nothing in common although the rows of other groups do.
+    """
+    sizes, known = np.bincount(groups), np.bincount(groups, data.labeled)
+    order, outsized = np.argsort(-sizes, kind="stable"), 0
+    for count in range(1, min(MAX_PLACEHOLDERS, len(sizes) - MIN_OTHER_GROUPS) + 1):
+        size, smaller = sizes[order[count - 1]], sizes[order[count:]]
+        # By Kish's formula, it then costs the sample more precision than all smaller groups do.
+        if size**2 > smaller @ smaller and size >= OUTSIZED * np.quantile(smaller, 0.9):
+            outsized = count
+    large = order[:outsized]
+    mixed = (known[large] > 0) & (known[large] < NEARLY_ALL * sizes[large])
+    if data.X is not None and (unknown := known[large] == 0).any():
+        mixed |= unknown & _alone_in_varying(data.X, groups, large)
+    return large[mixed]
+
+
+def _alone_in_varying(X: Matrix, groups: Ints, large: Ints) -> Mask:
+    """Whether each large group's rows differ as strangers do, while smaller groups' are alike."""
+    rng = np.random.default_rng(0)
+    scale = fit_scale(X[subsample(np.arange(len(groups)), _PAIRS, rng)])
+    # Pairs of rows that are next to each other once the groups and their rows are shuffled.
+    order = np.lexsort((rng.random(len(groups)), rng.permutation(len(groups))[groups]))
+    first, second = groups[order[:-1]], groups[order[1:]]
+
+    def spread(pairs: Mask) -> float:
+        at = subsample(np.flatnonzero(pairs), _PAIRS, rng)
+        gaps = scale(X[order[at]]) - scale(X[order[at + 1]])
+        return float(np.square(gaps.data if sparse.issparse(gaps) else gaps).sum() / len(at))
+
+    within, limit = first == second, ALIKE * spread(first != second)
+    smaller = within & ~np.isin(first, large)
+    if smaller.sum() < MIN_OTHER_GROUPS or spread(smaller) >= limit:
+        return np.zeros(len(large), bool)
+    return np.array([spread(within & (first == group)) >= limit for group in large])
+
+
+def _without_placeholders(
+    groups: Ints | None, data: Data, column: str | None = None
+) -> tuple[Ints | None, list[Doubt]]:
+    """``groups`` with each row of a placeholder alone, and a doubt that says so."""
+    if groups is None or not len(found := placeholders(groups, data)):
+        return groups, []
+    alone = np.isin(groups, found)
+    values = "one value" if len(found) == 1 else f"{len(found)} values"
+    message = (
+        f"{alone.sum():,} of the {len(groups):,} rows share {values} of "
+        f"{'the group column' if column is None else repr(column)}, but do not behave like a "
+        'group. That was taken for a placeholder, such as "guest", so these rows stand alone. '
+        f"If some do belong together, give them a value of their own in {_groups_flag()}."
+    )
+    facts = {"column": column, "values": len(found), "rows": int(alone.sum())}
+    return numbered(np.where(alone, -1, groups)), [Doubt("placeholder", message, facts)]
+
+
+def _groups_found(names: list[str]) -> Doubt:
+    message = (
+        f"Rows that share a value of {', '.join(map(repr, names))} are labeled all or none, so "
+        f"they were taken as groups. If that is right, say so with {_groups_flag()}."
+    )
+    return Doubt("groups_found", message, {"columns": names})
+
+
+def _near_copies(groups: Ints) -> Doubt:
+    count = int(groups.max()) + 1
+    message = (
+        "Labeled rows have near-copies that are labeled too, as if whole customers, families or "
+        f"recordings were labeled at once. So the {len(groups):,} rows were taken as {count:,} "
+        "groups of similar rows. If you know what the rows belong to, name that with "
+        f"{_groups_flag()} instead."
+    )
+    return Doubt("near_copies", message, {"groups": count})
+
+
+def _labeled_clusters() -> Doubt:
+    return Doubt(
+        "labeled_clusters",
+        "The labeled rows fill large clusters that hold hardly any unlabeled row. These were taken "
+        "for kinds of positives that are nearly all known. If they are recordings, sites or other "
+        "groups that were labeled at once, the estimate is far too low: name them with "
+        f"{_groups_flag()}.",
+    )
+
+
+def _groups_flag() -> str:
+    return advice("groups=", "--group")
 
 
 def joined(first: Ints | None, second: Ints | None) -> Ints | None:

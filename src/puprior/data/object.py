@@ -28,9 +28,8 @@ class Data:
         True for the labeled positives.
     groups : shape (n_rows,), or None
         The rows that belong together, numbered from 0 up.
-    kinds, group_columns
-        What :func:`.with_found_groups` noticed, if it has run: a number that equal rows share,
-        and the columns that turned out to name groups.
+    kinds
+        A number that equal rows share, once :func:`.with_found_groups` has run.
     levels : shape (n_rows, n_categories), or None
         The values of the categories that have many; see :class:`.Encoded`.
     weights : shape (n_rows,), or None
@@ -55,7 +54,6 @@ class Data:
     labeled: Mask
     groups: Ints | None = None
     kinds: Ints | None = None
-    group_columns: Sequence[str] = ()
     levels: Ints | None = None
     index: "pd.Index | None" = None
     encoder: "Encoder | None" = None

@@ -10,7 +10,6 @@ from puprior.base.association import auc_pu
 from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.object import Data
-from puprior.prior.hidden_groups import has_near_copies
 from puprior.prior.registry import Reads
 from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
@@ -104,20 +103,6 @@ def group_doubts(data: Data, settings: Settings) -> Iterator[Doubt]:
             f"Some rows are copies or belong to one group, but {settings.method.title} takes every "
             "row as independent, which can make its estimate far too low. Use the default method, "
             "or keep one row of each group.",
-        )
-    if names := [*data.group_columns]:
-        message = (
-            f"Rows that share a value of {', '.join(map(repr, names))} are labeled all or none, so "
-            f"they were taken as groups. If that is right, say so with {_groups_flag()}."
-        )
-        yield Doubt("groups_found", message, {"columns": names})
-    if data.kinds is not None and has_near_copies(data.X, data.labeled, data.groups, settings.seed):
-        yield Doubt(
-            "near_copies",
-            "Labeled rows have near-copies that are labeled too, as if whole groups were labeled "
-            "at once: customers, families, recordings. The models then remember the groups, and "
-            "the estimate, its interval and its bound can be far too low. Name what the rows "
-            f"belong to with {_groups_flag()}, or keep one row of each group.",
         )
 
 
