@@ -12,12 +12,15 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from benchmarks import development
+from benchmarks import development, everyday
 from benchmarks.data import load, raw_column
 from benchmarks.harness import Row
 from puprior import EstimateWarning, estimate_prior
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.seeds import derive_seed
+from puprior.data.groups import with_found_groups
+from puprior.data.object import Data
+from puprior.inputs import read_inputs
 
 SEEDS = (1, 2)
 """Seed 0 made the runs on which the settings were chosen."""
@@ -29,6 +32,8 @@ MAX_ROWS = 2500
 REPLICATES, NOISE = 5, 0.1
 FREQUENCY = 0.4
 BASE, UNNAMED = "one row a group", "near-copies, not named"
+PLACEHOLDER = "half the customers named by a placeholder"
+PLAIN_FREQUENCIES = (0.4, 0.8, 0.95)
 
 
 class Case(NamedTuple):
@@ -57,7 +62,16 @@ def forms(X: Matrix, y: Mask, size: int, rng: np.random.Generator) -> dict[str, 
         "resampled": base.take(rng.choice(every, len(every))),
         "near-copies, named": noisy._replace(groups=every.repeat(REPLICATES)),
         UNNAMED: noisy,
+        PLACEHOLDER: with_guests(noisy, len(rows)),
     }
+
+
+def with_guests(noisy: Case, customers: int) -> Case:
+    """Every second customer keeps one row, and all of those rows share one value."""
+    customer = np.arange(customers).repeat(REPLICATES)
+    guest = customer % 2 == 0
+    rows = np.flatnonzero(~guest | (np.arange(len(guest)) % REPLICATES == 0))
+    return noisy.take(rows)._replace(groups=np.where(guest, customers, customer)[rows])
 
 
 def noise(X: Floats, rng: np.random.Generator) -> Floats:
@@ -112,7 +126,7 @@ def measure(cases: Any, seeds: Iterable[int]) -> pd.DataFrame:
                 {"dataset": name, "form": form, "truth": truth, "alpha": est.alpha}
                 | {"error": abs(est.alpha - truth), "width": np.ptp(est.interval)}
                 | {"covered": est.interval[0] <= truth <= est.interval[1]}
-                | {"warned": any("groups=" in warning for warning in est.warnings)}
+                | {"grouped": any(mend.code == "near_copies" for mend in est.data.mends)}
             )
     return pd.DataFrame(rows)
 
@@ -120,28 +134,49 @@ def measure(cases: Any, seeds: Iterable[int]) -> pd.DataFrame:
 def targets(table: pd.DataFrame) -> Iterator[Row]:
     means = table.groupby("form", sort=False).mean(numeric_only=True)
     base = means.loc[BASE]
-    for form, mean in means.drop([BASE, UNNAMED]).iterrows():
-        detail = f"{mean.error:.3f}; {BASE} {base.error:.3f}"
+    for form, mean in means.drop(BASE).iterrows():
+        detail = f"{mean.error:.3f}; {BASE} {base.error:.3f}; "
+        detail += f"near-copies found in {mean.grouped:.0%}"
         yield Row(f"Added error, {form}", mean.error - base.error, "<=", 0.015, "", detail)
         detail = f"width {mean.width:.3f}; {BASE} {base.covered:.0%}, {base.width:.3f}"
         yield Row(f"Coverage, {form}", 100 * mean.covered, ">=", 85, "%", detail)
-    unnamed = table[table.form == UNNAMED]
-    detail = f"{unnamed.warned.sum()} of {len(unnamed)} runs warn; {BASE} {base.warned:.0%}"
-    safe = 100 * (unnamed.covered | unnamed.warned).mean()
-    yield Row(f"Covered or warned of groups, {UNNAMED}", safe, ">=", 90, "%", detail)
+
+
+def plain_data(seed: int) -> Iterator[tuple[str, Data]]:
+    """Data whose rows were labeled one by one, each with the name of its kind."""
+    for name, entry in yaml.safe_load(development.LIST.read_text())["datasets"].items():
+        X, y = development.load(entry)
+        rng = np.random.default_rng(derive_seed(seed, name, "plain"))
+        rows = rng.permutation(len(y))[:MAX_ROWS]
+        for frequency in PLAIN_FREQUENCIES:
+            labeled = y[rows] & (rng.random(len(rows)) < frequency)
+            yield f"development sets, {frequency:.0%} of positives known", Data(X[rows], labeled)
+    for _, _, problem in everyday.problems(seed):
+        yield "everyday tables", read_inputs(problem.X, problem.labeled).data
+
+
+def false_groups() -> Iterator[Row]:
+    runs = pd.DataFrame(
+        (kind, any(mend.code == "near_copies" for mend in with_found_groups(data).mends))
+        for seed in SEEDS
+        for kind, data in plain_data(seed)
+    )
+    for kind, found in runs.groupby(0, sort=False)[1]:
+        detail = f"{found.sum()} of {len(found)} runs"
+        yield Row(f"False near-copies, {kind}", 100 * found.mean(), "<=", 0, "%", detail)
 
 
 def reported_rows(table: pd.DataFrame) -> Iterator[Row]:
     for (name, form), runs in table.groupby(["dataset", "form"], sort=False):
-        safe = runs.covered | (runs.warned & (form == UNNAMED))
         detail = f"{runs.alpha.mean():.3f} for a true {runs.truth.mean():.3f}; "
-        detail += f"width {runs.width.mean():.3f}; {runs.warned.sum()} of {len(runs)} runs warn"
-        title = "Covered or warned" if form == UNNAMED else "Coverage"
-        yield Row(f"{title}: {name}, {form}", 100 * safe.mean(), ">=", 85, "%", detail)
+        detail += f"width {runs.width.mean():.3f}; "
+        detail += f"near-copies found in {runs.grouped.sum()} of {len(runs)} runs"
+        yield Row(f"Coverage: {name}, {form}", 100 * runs.covered.mean(), ">=", 85, "%", detail)
 
 
 def run() -> Iterator[Row]:
     yield from targets(measure(development_cases, SEEDS))
+    yield from false_groups()
     yield from reported_rows(measure(reported_cases, range(1, 8)))
 
 
