@@ -142,7 +142,7 @@ def test_subtypes_that_are_nearly_all_known_form_no_groups(frequency):
     labeled &= np.random.default_rng(0).random(len(labeled)) < frequency
     groups, codes = mended(X, labeled)
     assert groups is None
-    assert codes == ["labeled_clusters"] or frequency < 1
+    assert codes == ["unclear_groups"] or frequency < 1
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

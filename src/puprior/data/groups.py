@@ -15,7 +15,7 @@ from puprior.base.arrays import Ints, Mask, Matrix
 from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import numbered, subsample
 from puprior.base.stored import blocks
-from puprior.data.near_copies import could_be_subtypes, fit_scale, with_near_copies
+from puprior.data.near_copies import fit_scale, has_near_copies, merge_near_copies
 from puprior.data.object import Data
 
 # Chosen on seed 0 of the benchmark `groups`.
@@ -58,13 +58,12 @@ def with_found_groups(data: Data) -> Data:
     if names:
         mends.insert(0, _groups_found(names))
     groups = with_copies(groups, kinds, data.labeled)
-    near = with_near_copies(data, groups)
-    if near is not None and near is not groups:
-        if could_be_subtypes(near, data.labeled):
-            mends.append(_labeled_clusters())
-        else:
-            groups = near
-            mends.append(_near_copies(near))
+    # The groups are a property of the data, so they do not vary with the caller's seed.
+    rng = np.random.default_rng(0)
+    if has_near_copies(data.X, data.labeled, groups, rng):
+        merged = merge_near_copies(data, groups, rng)
+        groups = groups if merged is None else merged
+        mends.append(_unclear_groups() if merged is None else _near_copies(merged))
     return replace(data, groups=groups, kinds=kinds, mends=(*data.mends, *mends))
 
 
@@ -82,10 +81,10 @@ def placeholders(groups: Ints, data: Data) -> Ints:
         if size**2 > smaller @ smaller and size >= OUTSIZED * np.quantile(smaller, 0.9):
             outsized = count
     large = order[:outsized]
-    mixed = (known[large] > 0) & (known[large] < NEARLY_ALL * sizes[large])
+    found = (known[large] > 0) & (known[large] < NEARLY_ALL * sizes[large])
     if data.X is not None and (unknown := known[large] == 0).any():
-        mixed |= unknown & _alone_in_varying(data.X, groups, large)
-    return large[mixed]
+        found |= unknown & _alone_in_varying(data.X, groups, large)
+    return large[found]
 
 
 def _alone_in_varying(X: Matrix, groups: Ints, large: Ints) -> Mask:
@@ -145,12 +144,12 @@ def _near_copies(groups: Ints) -> Doubt:
     return Doubt("near_copies", message, {"groups": count})
 
 
-def _labeled_clusters() -> Doubt:
+def _unclear_groups() -> Doubt:
     return Doubt(
-        "labeled_clusters",
-        "The labeled rows fill large clusters that hold hardly any unlabeled row. These were taken "
-        "for kinds of positives that are nearly all known. If they are recordings, sites or other "
-        "groups that were labeled at once, the estimate is far too low: name them with "
+        "unclear_groups",
+        "Labeled rows lie close to other labeled rows, but in no clear groups, so none were "
+        "formed. That is right if nearly all positives are known. But if whole customers, families "
+        "or recordings were labeled at once, the estimate can be far too low: name them with "
         f"{_groups_flag()}.",
     )
 

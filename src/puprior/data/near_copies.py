@@ -89,17 +89,13 @@ class Merges(NamedTuple):
         return int(np.where(excess >= excess.max() - SLACK, leaps, -1).argmax()) + 1
 
 
-def with_near_copies(data: Data, groups: Ints | None) -> Ints | None:
-    """``groups``, joined wherever they hold near-copies; or the same object if none are found."""
+def merge_near_copies(data: Data, groups: Ints | None, rng: np.random.Generator) -> Ints | None:
+    """``groups``, joined wherever they hold near-copies; or None if no clear groups emerge."""
     labeled = data.labeled
-    # The groups are a property of the data, so they do not vary with the caller's seed.
-    rng = np.random.default_rng(0)
-    if not _has_near_copies(data.X, labeled, groups, rng):
-        return groups
     units = np.arange(len(labeled)) if groups is None else groups
     merges = _merges(_centres(data, units, rng), units, labeled, rng)
     if not (count := _count_within_groups(merges)):
-        return groups
+        return None
     pairs, n = (merges.first[:count], merges.second[:count]), units.max() + 1
     links = sparse.coo_array((np.ones(count), pairs), shape=(n, n))
     found = connected_components(links, directed=False)[1][units]
@@ -107,10 +103,12 @@ def with_near_copies(data: Data, groups: Ints | None) -> Ints | None:
     sizes, known = np.bincount(found), np.bincount(found, labeled)
     limit = min(MAX_GROWTH * sizes[2 * known >= sizes].max(initial=0), MAX_SHARE * len(labeled))
     merged = numbered(np.where(sizes[found] <= limit, found, n + units))
-    return merged if merged is not None and merged.max() < units.max() else groups
+    if merged is None or merged.max() >= units.max() or _could_be_subtypes(merged, labeled):
+        return None
+    return merged
 
 
-def could_be_subtypes(groups: Ints, labeled: Mask) -> bool:
+def _could_be_subtypes(groups: Ints, labeled: Mask) -> bool:
     """Whether these may be kinds of positives, nearly all known, which the models must learn."""
     sizes, known = np.bincount(groups), np.bincount(groups, labeled)
     count, purity = effective_size(labeled, groups), known @ (known / sizes) / known.sum()
@@ -118,7 +116,7 @@ def could_be_subtypes(groups: Ints, labeled: Mask) -> bool:
     return bool(large and (count < MIN_LARGE_GROUPS or purity < MIN_PURITY))
 
 
-def _has_near_copies(
+def has_near_copies(
     X: Matrix, labeled: Mask, groups: Ints | None, rng: np.random.Generator
 ) -> bool:
     """Whether labeled rows have labeled near-copies outside the groups that are known."""
@@ -245,9 +243,9 @@ def _merges(points: Floats, units: Ints, labeled: Mask, rng: np.random.Generator
         left = np.delete(np.arange(len(names)), b)
         points, sizes, known = points[left], sizes[left], known[left]
         names, heights = names[left], heights[left]
-    merges = Merges(*map(np.concatenate, zip(*rounds, strict=True)))
-    order = merges.cost.argsort(kind="stable")
-    return Merges(*(field[order] for field in merges))
+    fields = [np.concatenate(parts) for parts in zip(*rounds, strict=True)]
+    order = fields[0].argsort(kind="stable")
+    return Merges(*(field[order] for field in fields))
 
 
 def _leaves(points: Floats, rng: np.random.Generator) -> list[Ints]:
