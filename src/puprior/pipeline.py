@@ -165,8 +165,7 @@ def prepared(data: Data, settings: Settings) -> Data:
 
     if data.X is None:
         return replace(with_found_groups(data), blocks=())
-    data = with_found_groups(without_leaks(data, settings.seed))
-    return with_blocks(data, settings)
+    return with_blocks(with_found_groups(without_leaks(data, settings.seed)), settings)
 
 
 def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:

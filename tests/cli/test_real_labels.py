@@ -120,6 +120,23 @@ def test_a_leak_in_a_small_table_is_left_out_too(estimate):
     assert answer["error"] < 0.08
 
 
+def test_near_copies_without_an_id_count_as_groups(estimate):
+    rng, frame, y, s = table(800, 8)
+    copies = np.repeat(np.arange(800), 4)
+    noisy = (frame.iloc[copies] + rng.normal(0, 0.01, (3200, 4))).round(3)
+    answer = estimate(noisy, y[copies], s[copies])
+    assert answer["doubts"]["near_copies"]["groups"] == pytest.approx(800, rel=0.05)
+    assert answer["error"] < 0.04
+
+
+def test_guests_are_no_group(estimate):
+    rng, frame, y, s = table(3000, 7)
+    frame["customer"] = np.where(rng.random(3000) < 0.5, "guest", np.arange(3000) // 3)
+    answer = estimate(frame, y, s, "--group customer")
+    assert answer["doubts"]["placeholder"]["rows"] == (frame.customer == "guest").sum()
+    assert answer["error"] < 0.04
+
+
 def test_a_rule_on_a_mostly_empty_column_holds_after_the_top_is_checked(estimate, run):
     rng, frame, y, _ = table(6000, 3, share=0.08)
     has_gain = rng.random(len(y)) < np.where(y, 0.3, 0.04)

@@ -20,7 +20,7 @@ def leave_out(data: Data, features: Ints, note: str) -> Data:
     gone = np.isin(np.arange(data.X.shape[1]), features)
     if not (data.encoder and data.spans):
         X = blanked(data.X, np.ones(len(data.labeled), bool), gone)
-        return replace(data, X=X, table=X, kinds=None)
+        return replace(data, X=X, table=X)
     changed: list[Column] = []
     for column, span in data.spans:
         if gone[span].any():
@@ -40,7 +40,7 @@ def leave_out(data: Data, features: Ints, note: str) -> Data:
             block = _scaled(block, 1 / lengths, np.isin(np.arange(block.shape[1]), span))
         return block
 
-    return replace(rest, X=by_blocks(narrowed, data.X, int((~gone).sum())), kinds=None)
+    return replace(rest, X=by_blocks(narrowed, data.X, int((~gone).sum())))
 
 
 def blanked(X: Matrix, rows: Mask, features: Mask) -> Matrix:

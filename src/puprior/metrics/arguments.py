@@ -13,6 +13,7 @@ import numpy as np
 from puprior.base.arrays import Floats
 from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.data.columns.cells import warn
+from puprior.data.groups import with_found_groups
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.inputs import read_inputs
@@ -79,6 +80,7 @@ def correct(
     """Check a public metric's arguments, and estimate the prior if it is "auto"."""
     data, _, ranking = read_inputs(scores, s, "score", groups=groups, bias=bias, lenient=True)
     assert ranking
+    data = with_found_groups(data)
     if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
         raise InputError(
             "purity, the share of true positives among the labeled rows, "

@@ -5,7 +5,8 @@ Three things widen the range that random labels would give.
 - Some positives may be twelve times as likely to be known as others. So each known positive may
   stand for many more hidden ones of its score, as far as there are unlabeled rows of that score.
 - A block of rows with next to no known positives may be as positive as the other columns predict.
-  If the whole pile is unlike the known positives, nothing limits its share.
+  If the whole pile is unlike the known positives, or those may be groups that could not be told
+  apart, nothing limits the share.
 - Negatives may look just like positives, and then pass for them. So the lower end is 0, unless the
   ranking separates so well that its top must be nearly all positive.
 """
@@ -64,7 +65,8 @@ def with_allowance(
         large = [block for block in blocks if block.rows[~labeled].mean() >= LARGE_BLOCK]
         if large or other.alpha > share.ends[1]:
             share = _naming(large or blocks, share, other, labeled)
-    if stands_apart(scores[:, None], labeled)[0]:
+    is_unclear = any(doubt.code == "unclear_groups" for doubt in share.doubts)
+    if is_unclear or stands_apart(scores[:, None], labeled)[0]:
         ceilings[:] = 1
 
     high = max(share.ends[1], float(np.average(ceilings[~labeled], weights=counted)))
@@ -116,7 +118,7 @@ def _naming(blocks: "list[Block]", share: Share, other: Share, labeled: Mask) ->
     )
     bias = Bias((*columns,), other.alpha, other.ends, where, unknown_share=part)
     doubt = Doubt("block", message, {"columns": columns, "rows_with": phrases})
-    # The test for bias has seen the same thing, and less clearly; so may the check of the sides.
-    explained = {"bias", "sides_apart"} - {each.code for each in other.doubts}
+    # The test for bias has seen the same thing, and less clearly; so may two other checks.
+    explained = {"bias", "sides_apart", "unclear_groups"} - {each.code for each in other.doubts}
     doubts = *(each for each in share.doubts if each.code not in explained), doubt
     return replace(share, bias_check=bias, doubts=doubts)
