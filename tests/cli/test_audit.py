@@ -130,7 +130,10 @@ def test_a_second_round_keeps_the_first_rounds_lines(run, data, sheet):
 
 
 def test_a_wanted_width_is_costed_without_writing(run, data, tmp_path):
-    assert "5.0%  (planned)" in run(f"audit {ROWS} --width 0.05").stdout.replace("4.9%", "5.0%")
+    plan = estimate_prior_from_scores(data.x, data.known).plan_audit(width=0.05)
+    # One check more takes one of the 200 rows out of doubt.
+    assert 0.05 - 1 / 200 <= plan.width <= 0.05
+    assert f"{plan.width:.1%}  (planned)" in run(f"audit {ROWS} --width 0.05").stdout
     assert [path.name for path in tmp_path.iterdir()] == ["data.csv"]
     assert "either" in run(f"audit {ROWS} --width 0.05 --size 9", 2).stderr
 

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.stats import binom, binomtest
 
 from puprior import EstimateWarning, InputError, estimate_prior_from_scores
-from puprior.data.ledger import Ledger
-from puprior.review.audit import Proportion, audited_share, draw_round
+from puprior.data.ledger import Ledger, Round, Strata
+from puprior.review.audit import audited_share, draw_round
 
 
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=60), st.data())
@@ -47,11 +48,88 @@ def test_the_interval_covers_whatever_the_scores_promise(truth):
     assert np.mean((low <= y.mean()) & (y.mean() <= high)) >= 0.87
 
 
+def audits(y, size, draws=500, filled=1.0, edges=None):
+    """Audits of the ranking ``y``, whose scores promise that its top tenth is all the positives."""
+    rng, rows = np.random.default_rng(0), np.arange(len(y))
+    for _ in range(draws):
+        if edges is None:
+            drawn = draw_round(rows, 1.0 * (rows < len(y) / 10), size, 0, rng)
+        else:
+            strata = Strata(edges[:-1], np.diff(edges), len(y), 0)
+            drawn = Round(rng.integers(edges[:-1], edges[1:]), np.full(size, np.nan), strata)
+        outcomes = np.full(len(y), np.nan)
+        done = drawn.rows[: int(filled * size)]
+        outcomes[done] = y[done]
+        yield audited_share(Ledger((drawn,)), outcomes, len(y))
+
+
+def assert_they_hold(shares, truth):
+    low, high, bound = np.array([(*each.interval(0.9), each.bound(0.9)) for each in shares]).T
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.88
+    assert np.mean(truth <= bound) >= 0.88
+
+
+def misplaced(top, start, stop, count):
+    """4,000 rows, the ``top`` ones positive, with ``count`` of a stretch in the other class."""
+    y = np.arange(4000) < top
+    y[np.linspace(start, stop - 1, count).astype(int)] ^= True
+    return y * 1.0
+
+
+@pytest.mark.parametrize("count", [40, 80, 120, 200])
+@pytest.mark.parametrize(
+    ("top", "start", "stop"),
+    [(400, 400, 4000), (400, 2000, 2800), (3600, 0, 3600)],
+    ids=["positives at the foot", "positives in a band", "negatives at the top"],
+)
+def test_it_holds_with_a_few_rows_among_the_other_class(top, start, stop, count):
+    y = misplaced(top, start, stop, count)
+    assert_they_hold(audits(y, 100), y.mean())
+
+
+@pytest.mark.parametrize("count", [80, 160, 240])
+def test_a_stored_sheet_with_wide_strata_at_the_foot_holds(count):
+    y, edges = misplaced(400, 400, 4000, count), np.r_[0:400:8, 400:4001:72]
+    assert_they_hold(audits(y, 100, edges=edges), y.mean())
+
+
+@pytest.mark.parametrize("count", [80, 160, 240])
+def test_a_sheet_filled_halfway_holds(count):
+    y = misplaced(400, 400, 4000, count)
+    assert_they_hold(audits(y, 100, filled=0.5), y.mean())
+
+
+def test_it_holds_where_the_classes_alternate_in_a_small_pile():
+    assert_they_hold(audits(np.arange(300) % 2.0, 150), 0.5)
+
+
+def test_the_bound_after_no_hit_is_that_of_a_simple_sample():
+    (share,) = audits(np.zeros(100_000), 100, draws=1)
+    assert share.bound(0.9) == approx(1 - 0.1 ** (1 / 100), rel=1e-3)
+
+
+@pytest.mark.parametrize("alpha", [0.005, 0.02, 0.1, 0.5, 0.8])
+def test_even_useless_scores_leave_it_no_wider_than_a_simple_sample(alpha):
+    y = 1.0 * (np.random.default_rng(1).permutation(4000) < alpha * 4000)
+    width = np.mean([np.ptp(each.interval(0.9)) for each in audits(y, 100)])
+    exact = [np.ptp(binomtest(hits, 100).proportion_ci(0.9)) for hits in range(101)]
+    assert width <= binom.pmf(range(101), 100, alpha) @ exact
+
+
+def test_the_answer_allows_for_positives_that_no_draw_hit(scored):
+    est = scored(shift=8)[0]
+    plan = est.plan_audit(100)
+    audited = plan.estimate(est.probabilities[plan.rows] > 0.5)
+    # So many positives, among the other rows, escape 100 draws more than one time in ten.
+    assert audited.alpha + 0.022 < audited.upper_bound < audited.interval[1]
+    assert audited.by(np.zeros(3500)).upper.item() > audited.alpha + 0.02
+
+
 def test_good_scores_make_it_narrower_than_a_simple_sample(scored):
     est, _, y = scored()
     plans = [est.plan_audit(100, seed) for seed in range(8)]
     width = np.mean([np.ptp(plan.estimate(y[plan.rows]).interval) for plan in plans])
-    assert width < 0.6 * np.ptp(Proportion(0.25, 100).interval(0.9))
+    assert width < 0.65 * np.ptp(binomtest(25, 100).proportion_ci(0.9))
     assert width == approx(plans[0].width, rel=0.25)
 
 

@@ -1,11 +1,16 @@
 """An audit: a stratified random sample of the unlabeled rows, and the share that it gives.
 
-The scores only decide where the strata are narrow. Every row can be drawn, so the estimate is
-unbiased and its interval holds whatever the scores, the labels and the overlap are like.
+The ranking is cut into as many equal strata as there are checks, and one row is drawn from each.
+So the estimate is unbiased whatever the scores, the labels and the overlap are like. Rounds are
+joined in proportion to their checks.
 
-The ranking is cut into as many strata as there are checks, and one row is drawn from each. The
-variance comes from how often neighbouring strata differ, and the interval is Jeffreys's for a
-simple sample of that variance. Rounds are joined in proportion to their checks.
+The variance comes from how often neighbouring strata differ, so a good ranking makes it small.
+But a few positives among the negatives may escape every draw, and so may a few negatives among
+the positives. Each end of the interval is therefore Clopper and Pearson's, slightly shortened, for
+a simple sample that has this variance and whose every check stands for the widest stratum.
+
+The strata are equal because the upper end grows with the widest of them. Narrower strata among
+the doubtful rows, as Neyman's are, leave wider ones at the foot, and lengthen the interval.
 """
 
 from bisect import bisect_left
@@ -18,32 +23,51 @@ from puprior.base.arrays import Floats, Ints
 from puprior.data.ledger import Ledger, Round, Strata
 from puprior.review.forecast import Forecast
 
-# Set by hand.
-FLOOR = 0.5
-"""This share of the mean standard deviation is added to each row's, in case the scores err."""
+# From the exact coverage of a Poisson count at level 0.9. Its least value is 89.4 % with this
+# setting, 87.6 % with 0.85, and 81.6 % with 0.6.
+ADDED = 0.875
+"""Each end of the interval adds this much of a check against itself. Clopper and Pearson add 1."""
 
 
 class Proportion(NamedTuple):
-    """An estimated share, and the size of a simple random sample that would be as exact."""
+    """An estimated share, its variance, and the most that one check's outcome can move it."""
 
     alpha: float
-    effective_size: float
+    variance: float
+    step: float
 
-    def quantile(self, probability: Floats | float) -> Floats:
-        """Of Jeffreys's posterior."""
-        hits = self.alpha * self.effective_size
-        return betaincinv(hits + 0.5, self.effective_size - hits + 0.5, probability)
+    def quantile(self, probability: Floats | float, added: float = ADDED) -> Floats:
+        """The interval's lower ends for probabilities below a half, and its upper ends above."""
+        probability = np.asarray(probability)
+        low = self._least(self.alpha, probability, added)
+        high = 1 - self._least(1 - self.alpha, 1 - probability, added)
+        return np.where(probability < 0.5, low, high)
 
     def interval(self, level: float) -> tuple[float, float]:
         low, high = self.quantile(np.array([0.5 - level / 2, 0.5 + level / 2])).tolist()
-        return min(low, self.alpha), max(high, self.alpha)
+        return low, high
+
+    def bound(self, level: float) -> float:
+        """An upper bound. It adds a whole check, as it has no other end to make up for a miss."""
+        return float(self.quantile(level, added=1))
+
+    def _least(self, share: float, probability: Floats, added: float) -> Floats:
+        """The lower limit for the class, positive or negative, that has this estimated share."""
+        if not self.step or not share:
+            return np.full_like(probability, share)
+        # Even a sample of all the rows needs so large a step to have this variance.
+        step = max(self.step, self.variance / max(share * (1 - share), 1e-12))
+        # The class is taken to be mixed with just enough of the other to have this variance.
+        mixed = share / max(1 - self.variance / (step * share), share)
+        hits, misses = share / step, (mixed - share) / step
+        return np.minimum(mixed * betaincinv(hits + 1 - added, misses + added, probability), share)
 
 
 def draw_round(
     ranked: Ints, probabilities: Floats, size: int, found: int, rng: np.random.Generator
 ) -> Round:
-    """``size`` of the ``ranked`` open rows, in random order."""
-    edges = _edges(probabilities, size)
+    """``size`` of the ``ranked`` open rows, in random order. ``probabilities`` play no part."""
+    edges = _edges(len(ranked), size)
     order = rng.permutation(size)
     starts, sizes = edges[:-1][order], np.diff(edges)[order]
     strata = Strata(starts, sizes, len(ranked), found)
@@ -52,27 +76,22 @@ def draw_round(
 
 def audited_share(ledger: Ledger, outcomes: Floats, n_unlabeled: int) -> Proportion:
     """Join the draws in proportion to their checks. ``outcomes`` has an entry for every row."""
-    parts = np.array([_count(outcomes[rows], strata) for rows, strata in ledger.draws])
-    checks, counts, variances, squares = parts[parts[:, 0] > 0].T
-    weights = checks / checks.sum()
-    return _share(weights @ counts, weights**2 @ variances, weights**2 @ squares, n_unlabeled)
+    return _joined([_count(outcomes[rows], strata) for rows, strata in ledger.draws], n_unlabeled)
 
 
 def expected_width(forecast: Forecast, ledger: Ledger, size: int) -> float:
     """Of the interval after ``size`` more checks, if the open rows' probabilities are right."""
-    outcomes, n = forecast.outcomes, int((~forecast.labeled).sum())
-    probabilities = forecast.probabilities[forecast.to_check]
-    edges = _edges(probabilities, size)
+    outcomes, probabilities = forecast.outcomes, forecast.probabilities[forecast.to_check]
+    found, n = float(np.nansum(outcomes)), int((~forecast.labeled).sum())
+    edges = _edges(len(probabilities), size)
     sizes = np.diff(edges)
-    means, squares = np.add.reduceat(probabilities, edges[:-1]) / sizes, sizes * (sizes - 1.0)
-    variance = squares @ (means * (1 - means)) + squares.mean()
-    share = _share(np.nansum(outcomes) + probabilities.sum(), variance, squares.sum(), n)
-    if ledger.draws:
-        done = (~np.isnan(outcomes[np.unique(ledger.drawn_rows)])).sum()
-        parts = np.array([done, size]) / (done + size)
-        effective = audited_share(ledger, outcomes, n).effective_size, share.effective_size
-        share = Proportion(share.alpha, 1 / (parts**2 / effective).sum())
-    return float(np.ptp(share.interval(forecast.level)))
+    means = np.add.reduceat(probabilities, edges[:-1]) / sizes
+    counts = [_count(outcomes[rows], strata) for rows, strata in ledger.draws]
+    counts.append(_tally(means, sizes, int(sizes.max()), found))
+    # The interval stays between the shares if no row left is positive, and if all are.
+    least = found + means.sum()
+    limits = least / n, (least + len(probabilities) - size) / n
+    return float(np.ptp(np.clip(_joined(counts, n).interval(forecast.level), *limits)))
 
 
 def checks_for(forecast: Forecast, ledger: Ledger, width: float) -> int:
@@ -82,39 +101,54 @@ def checks_for(forecast: Forecast, ledger: Ledger, width: float) -> int:
     return min(2 + at, len(forecast.to_check))
 
 
-def _edges(probabilities: Floats, size: int) -> Ints:
-    """The strata's borders. Strata are narrow where outcomes are uncertain, as Neyman's are."""
-    # The estimate is more often too low than too high, and even the top rows are not sure.
-    doubted = np.minimum(1.5 * probabilities, 0.9)
-    spread = np.sqrt(doubted * (1 - doubted)) + 1e-9
-    passed = np.cumsum(spread + FLOOR * spread.mean())
-    steps = np.arange(size + 1)
-    edges = passed.searchsorted(steps * passed[-1] / size, "right")
-    edges[-1] = len(passed)
-    # No stratum may be empty.
-    return np.minimum(np.maximum.accumulate(edges - steps), len(passed) - size) + steps
+class _Count(NamedTuple):
+    """One round's ``Proportion``, as a number of rows."""
+
+    checks: int = 0
+    positives: float = 0
+    variance: float = 0
+    step: float = 0
 
 
-def _count(outcomes: Floats, drawn: Strata) -> tuple[int, float, float, float]:
-    """A round's checks, its count of positives, that count's variance, and its sum of squares."""
+def _edges(population: int, size: int) -> Ints:
+    """The borders of strata that differ by one row at most."""
+    return np.arange(size + 1) * population // size
+
+
+def _count(outcomes: Floats, drawn: Strata) -> _Count:
+    """From the outcomes of a round's rows. Stored sheets may have strata of any sizes."""
     order = np.argsort(drawn.starts)
     order = order[~np.isnan(outcomes[order])]
     if not len(order):
-        return 0, 0, 0, 0
+        return _Count()
     y, starts, sizes = outcomes[order], drawn.starts[order], drawn.sizes[order]
     # Strata without an outcome are shared out between their neighbours.
     ends = (starts + sizes)[:-1]
     borders = ends + (starts[1:] - ends) * sizes[:-1] / (sizes[:-1] + sizes[1:])
-    sizes = np.diff(np.r_[0, borders, drawn.population])
-    # With one row a stratum, the variance shows in how often neighbours differ. One more
-    # difference is added, since a short run of equal outcomes proves little.
-    squares, differs = sizes * (sizes - 1), np.diff(y) ** 2
-    variance = differs @ (squares[:-1] + squares[1:]) / 4 + squares.mean()
-    return len(y), drawn.found + sizes @ y, variance, squares.sum()
+    # Each row was as much less likely to be checked as the sheet is unfinished.
+    widest = sizes.max() * drawn.population / sizes.sum()
+    return _tally(y, np.diff(np.r_[0, borders, drawn.population]), widest, drawn.found)
 
 
-def _share(count: float, variance: float, squares: float, n_unlabeled: int) -> Proportion:
-    alpha = float(np.clip(count / n_unlabeled, 0, 1))
-    # Checks that all agree have no variance to go by, so Kish's formula gives the effective size.
-    size = alpha * (1 - alpha) / (variance + 1e-9) if 0 < alpha < 1 else 1 / (squares + 1e-9)
-    return Proportion(alpha, float(min(size * n_unlabeled**2, 1e12)))
+def _tally(y: Floats, sizes: Floats | Ints, widest: float, found: float) -> _Count:
+    """``y`` holds each stratum's outcome in the ranking's order, or its chance of a positive."""
+    # Half the chance that neighbours differ is, on average, at least the variance of an outcome.
+    padded = np.pad(y, 1, "reflect")
+    beside = (padded[:-2] + padded[2:]) / 2
+    differs = y * (1 - beside) + (1 - y) * beside
+    # A stratum of one row is known. Other small ones get no correction for being finite, which
+    # would fail where the classes alternate, as matched pairs with tied scores do.
+    variance = np.where(sizes > 1, sizes, 0.0) ** 2 @ differs / 2
+    # K rows all escape the draws with chance (1 - 1 / widest)^K at most, or under exp(-K / step).
+    step = widest - 0.5 if widest > 1 else 0
+    return _Count(len(y), found + float(sizes @ y), float(variance), step)
+
+
+def _joined(counts: list[_Count], n_unlabeled: int) -> Proportion:
+    checks, positives, variances, steps = np.array(counts, float).T
+    weights = checks / checks.sum()
+    return Proportion(
+        float(np.clip(weights @ positives / n_unlabeled, 0, 1)),
+        float(weights**2 @ variances / n_unlabeled**2),
+        float((weights * steps).max() / n_unlabeled),
+    )

@@ -28,7 +28,7 @@ def rest_on_sample(
     sample, level = audited_share(ledger, outcomes, n), first.level
     # The share cannot be lower than if no open row is positive, nor higher than if all are.
     limits = (outcomes == 1).sum() / n, 1 - (outcomes == 0).sum() / n
-    figures = np.r_[sample.alpha, sample.interval(level), sample.quantile(level)]
+    figures = np.r_[sample.alpha, sample.interval(level), sample.bound(level)]
     alpha, low, high, bound = np.clip(figures, *limits).tolist()
     shares = np.clip(sample.quantile((np.arange(COUNT) + 0.5) / COUNT), *limits)
 
