@@ -40,6 +40,7 @@ PLANS: dict[str, list[tuple[float, float]]] = {
     "two rounds": [(1, 1), (1, 1)],
     "three rounds": [(0.5, 1), (0.25, 1), (1, 1)],
     "a sheet half filled": [(1, 0.5)],
+    "uneven strata, a tenth filled": [(1, 0.1)],
 }
 """Each round's multiple of the case's size, and the part of its sheet that is filled."""
 
@@ -126,7 +127,7 @@ def held(case: Case, draws: int, rng: np.random.Generator) -> Floats:
                 ranked = np.delete(ranked, ranked.searchsorted(rounds[-1].rows))
                 found += int(y[rounds[-1].rows].sum())
             size = int(multiple * case.size)
-            if case.plan == "uneven strata":
+            if case.plan.startswith("uneven"):
                 drawn = uneven_round(ranked, size, rng)
             else:
                 drawn = draw_round(ranked, chances, size, found, rng)
@@ -144,8 +145,8 @@ def held(case: Case, draws: int, rng: np.random.Generator) -> Floats:
 def uneven_round(ranked: Ints, size: int, rng: np.random.Generator) -> Round:
     """Half the checks go to the top fifth, as they may on a stored sheet."""
     borders = np.interp(np.arange(size + 1), [0, size / 2, size], [0, len(ranked) / 5, len(ranked)])
-    edges = borders.astype(int)
-    strata = Strata(edges[:-1], np.diff(edges), len(ranked), 0)
+    edges, order = borders.astype(int), rng.permutation(size)
+    strata = Strata(edges[:-1][order], np.diff(edges)[order], len(ranked), 0)
     return Round(ranked[strata.starts + rng.integers(strata.sizes)], np.full(size, np.nan), strata)
 
 

@@ -10,7 +10,7 @@ from scipy.stats import binom, binomtest
 
 from puprior import EstimateWarning, InputError, estimate_prior_from_scores
 from puprior.data.ledger import Ledger, Round, Strata
-from puprior.review.audit import audited_share, draw_round
+from puprior.review.audit import Proportion, audited_share, draw_round
 
 
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=60), st.data())
@@ -58,7 +58,7 @@ def audits(y, size, draws=500, filled=1.0, edges=None):
             strata = Strata(edges[:-1], np.diff(edges), len(y), 0)
             drawn = Round(rng.integers(edges[:-1], edges[1:]), np.full(size, np.nan), strata)
         outcomes = np.full(len(y), np.nan)
-        done = drawn.rows[: int(filled * size)]
+        done = rng.permutation(drawn.rows)[: int(filled * size)]
         outcomes[done] = y[done]
         yield audited_share(Ledger((drawn,)), outcomes, len(y))
 
@@ -99,6 +99,11 @@ def test_a_sheet_filled_halfway_holds(count):
     assert_they_hold(audits(y, 100, filled=0.5), y.mean())
 
 
+def test_a_stored_sheet_with_three_outcomes_holds_though_all_may_be_from_the_top():
+    y, edges = misplaced(400, 400, 4000, 0), np.r_[0:400:20, 400:4001:360]
+    assert_they_hold(audits(y, 30, filled=0.1, edges=edges), y.mean())
+
+
 def test_it_holds_where_the_classes_alternate_in_a_small_pile():
     assert_they_hold(audits(np.arange(300) % 2.0, 150), 0.5)
 
@@ -106,6 +111,11 @@ def test_it_holds_where_the_classes_alternate_in_a_small_pile():
 def test_the_bound_after_no_hit_is_that_of_a_simple_sample():
     (share,) = audits(np.zeros(100_000), 100, draws=1)
     assert share.bound(0.9) == approx(1 - 0.1 ** (1 / 100), rel=1e-3)
+
+
+@pytest.mark.parametrize("alpha", [1, 1 - 1e-16])
+def test_the_bound_is_one_if_every_check_is_a_hit(alpha):
+    assert Proportion(alpha, 0, 0.5).bound(0.9) == approx(1)
 
 
 @pytest.mark.parametrize("alpha", [0.005, 0.02, 0.1, 0.5, 0.8])

@@ -53,7 +53,8 @@ class Proportion(NamedTuple):
 
     def _least(self, share: float, probability: Floats, added: float) -> Floats:
         """The lower limit for the class, positive or negative, that has this estimated share."""
-        if not self.step or not share:
+        # Rounding may leave a trace of a class that no check has found.
+        if not self.step or share < 1e-12:
             return np.full_like(probability, share)
         # Even a sample of all the rows needs so large a step to have this variance.
         step = max(self.step, self.variance / max(share * (1 - share), 1e-12))
@@ -125,8 +126,10 @@ def _count(outcomes: Floats, drawn: Strata) -> _Count:
     # Strata without an outcome are shared out between their neighbours.
     ends = (starts + sizes)[:-1]
     borders = ends + (starts[1:] - ends) * sizes[:-1] / (sizes[:-1] + sizes[1:])
-    # Each row was as much less likely to be checked as the sheet is unfinished.
-    widest = sizes.max() * drawn.population / sizes.sum()
+    # On a sheet that is half filled, a row had half its chance of being checked.
+    widest = drawn.sizes.max() * drawn.population / sizes.sum()
+    # One check alone vouches for all the rows above the first outcome, or below the last.
+    widest = max(widest, starts[0] + sizes[0], drawn.population - starts[-1])
     return _tally(y, np.diff(np.r_[0, borders, drawn.population]), widest, drawn.found)
 
 
