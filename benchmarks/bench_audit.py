@@ -76,8 +76,8 @@ def run(seed: int = SEED) -> Iterator[Row]:
 
 def worst_cases(seed: int) -> Iterator[Row]:
     """The cases that hold least often in a few draws are measured anew, in many."""
-    rng = np.random.default_rng(seed)
     for plan in PLANS:
+        rng = np.random.default_rng(seed)
         listed = list(cases(plan, rng))
         screened = np.array([held(case, SCREENED, rng) for case in listed])
         order = screened[:, list(LEVELS).index(LEVEL)].argsort(axis=0)

@@ -19,8 +19,7 @@ CURVE = "1-d curve, 1,000 + 10,000 points, 10 repeats"
 HEADLINES = [
     ("default errs by {} and", "results.md", "column, 12-fold", "MAE: auto"),
     ("named, it errs by {}.", "results.md", "column, 12-fold", "MAE: auto, column named"),
-    ("coverage from {} %", "accuracy.md", "Biased by a column", "Covered without an audit"),
-    ("% to {} %", "accuracy.md", "Biased by a column", "Covered with one"),
+    ("covers in {} % of draws", "accuracy.md", "Biased by a column", "Covered"),
     ("leaves an error of {}.", "accuracy.md", "Biased by a column", "Mean error"),
     ("`auto` is {} times", "performance.md", "auto on Spambase, against boosting", "Result"),
     ("curve is {} times", "performance.md", CURVE, "Measured"),
