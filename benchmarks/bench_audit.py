@@ -130,7 +130,7 @@ def held(case: Case, draws: int, rng: np.random.Generator) -> Floats:
             if case.plan.startswith("uneven"):
                 drawn = uneven_round(ranked, size, rng)
             else:
-                drawn = draw_round(ranked, chances, size, found, rng)
+                drawn = draw_round(ranked, size, found, rng)
             assert drawn.strata
             done, (starts, sizes, *rest) = slice(int(filled * size)), drawn.strata
             strata = Strata(starts[done], sizes[done], *rest)
@@ -199,7 +199,7 @@ def measure(
         size = min(SIZE, n)
         plain, binomial = simple_widths(n, int(y[~labeled].sum()), size)
         for audit in range(AUDITS):
-            drawn = draw_round(ranked, est.row_probabilities[ranked], size, 0, rng)
+            drawn = draw_round(ranked, size, 0, rng)
             share = audited_share(Ledger((drawn,)), y * 1.0, n)
             low, high = share.interval(LEVEL)
             # As in a real audit, the ends stay within what the unchecked rows allow.

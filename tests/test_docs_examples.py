@@ -62,7 +62,7 @@ def accuracy(predicted, truth):
 
 def check_estimate(names, values, printed):
     est = names["est"]
-    assert str(est.alpha) in printed
+    assert str(est) in printed
     assert est.interval[0] < true_alpha(names) < est.interval[1] <= est.upper_bound
     assert not est.warnings
     assert names["y"][names["to_check"].index].mean() > 0.95

@@ -130,7 +130,8 @@ class Result:
         # An audit's scenarios allow for any bias already.
         ceilings = None if self.share.audit else ranking.ceilings
         rows = ranking.scores, self.labeled, self.outcomes
-        return Forecast(*rows, self.calibration, curves, share.level, self.data.groups, ceilings)
+        more = self.data.groups, ceilings, self.data.relative_weights
+        return Forecast(*rows, self.calibration, curves, share.level, *more)
 
 
 AnyResult = TypeVar("AnyResult", bound=Result)

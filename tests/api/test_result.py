@@ -80,7 +80,7 @@ def test_distances_alone_give_no_ranking():
 )
 def test_an_own_scorer_scores_out_of_sample_and_the_classifier_shares_it(scorer):
     est = puprior.estimate_prior(FRAME, S, scorer=scorer)
-    assert est.interval[0] < 0.3 < est.interval[1] < 0.4
+    assert est.interval_if_random[0] < 0.3 < est.interval_if_random[1] < 0.4
     assert not hasattr(scorer, "classes_")
     model = puprior.PosteriorClassifier(scorer).fit(FRAME, S)
     np.testing.assert_array_equal(model.posterior_, est.probabilities)

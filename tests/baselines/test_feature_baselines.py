@@ -65,12 +65,12 @@ def test_layout_units_and_threads_do_not_matter(method):
 
 
 @pytest.mark.parametrize("method", KERNEL_METHODS)
-def test_standardize_rescues_a_column_drowned_by_noise(method):
+def test_by_default_no_column_is_drowned_by_noise_in_large_units(method):
     sample = separated(0.3, 200, 500, d=3)
     noise = 1e4 * np.random.default_rng(1).normal(size=700)
     sample = replace(sample, values=np.c_[sample.values, noise])
-    assert run(method, sample, standardize=True) == pytest.approx(0.3, abs=0.08)
-    assert run(method, sample) != pytest.approx(0.3, abs=0.15)
+    assert run(method, sample) == pytest.approx(0.3, abs=0.08)
+    assert run(method, sample, standardize=False) != pytest.approx(0.3, abs=0.15)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -186,7 +186,9 @@ def test_pe_dr_matches_its_closed_form():
     grid = ParameterGrid({"width": np.linspace(0.2, 5, 10), "ridge": np.logspace(-3, 1, 9)})
     best = min(grid, key=lambda g: sum(loss(folds != k, folds == k, **g) for k in range(5)))
     pooled = 1 / (-2 * loss(folds >= 0, folds >= 0, **best))
-    assert run("pe_dr", sample) == pytest.approx((100 * pooled - 30) / 70, rel=1e-8)
+    assert run("pe_dr", sample, standardize=False) == pytest.approx(
+        (100 * pooled - 30) / 70, rel=1e-8
+    )
 
 
 def test_pe_dr_needs_few_centers():

@@ -17,7 +17,18 @@ def rows(alpha, n_labeled=0, seed=1):
 
 @pytest.fixture(scope="module")
 def model():
-    return PosteriorClassifier().fit(*rows(0.25, 800, seed=0)[:2])
+    return PosteriorClassifier(random_labels=True).fit(*rows(0.25, 800, seed=0)[:2])
+
+
+def test_a_batchs_interval_holds_after_a_model_was_fitted_to_the_obvious_positives():
+    X, _, y = gaussians(0.4, 0, 4000, shift=2.5, seed=0)
+    s = y & (np.random.default_rng(0).random(4000) < np.where(X.sum(axis=1) > 5, 0.6, 0.1))
+    later = gaussians(0.4, 0, 2000, shift=2.5, seed=1)[0]
+    default, vouched = (
+        PosteriorClassifier(random_labels=vouched).fit(X, s).estimate_share(later).interval
+        for vouched in (False, True)
+    )
+    assert default[0] < vouched[1] < 0.4 < default[1]
 
 
 def test_the_share_is_the_fixed_point_of_expectation_maximisation():

@@ -140,6 +140,6 @@ def test_a_wanted_width_is_costed_without_writing(run, data, tmp_path):
 
 def test_the_report_and_the_ranking_rest_on_the_audit(run, sheet):
     assert "an audit of 40 rows" in run(f"{ESTIMATE} --out r").stdout
-    assert "This rests on an audit" in Path("r/report.html").read_text()
+    assert "It rests on an audit" in Path("r/report.html").read_text()
     last = pd.read_csv("r/ranked.csv", dtype={"id": str})[-40:].set_index("id").probability
     assert last.to_dict() == sheet.set_index("id").outcome.to_dict()

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -28,7 +29,7 @@ def test_segments_a_short_list_and_reasons_reach_every_output(run, data):
     assert len(selected) == stored["short_list"]["rows"] > 40
     assert data.set_index("id").truth[selected.id].mean() >= 0.7
     assert f"the top {len(selected)} unchecked rows" in result.stdout
-    assert "the labels being random" in result.stdout
+    assert "few negatives looking just like positives" in result.stdout
 
     assert ranked.reasons[ranked.labeled == 1].isna().all()
     assert selected.reasons[:40].str.match("[xy] is high").all()
@@ -52,7 +53,7 @@ def test_predict_counts_the_batch_itself_and_notices_drift(run, data):
     run(f"fit {ROWS} --model m.pu")
     data[data.truth == 0].to_csv("none.csv", index=False)
     result = run("predict m.pu none.csv --adjust --out scored.csv")
-    assert "about 0 are positive (90% interval: 0 to" in result.stdout
+    assert re.search(r"; 0 to \d+ are positive \(90% interval; the estimate is 0\)", result.stdout)
     assert "Warning" not in result.stderr
     assert pd.read_csv("scored.csv").score.sum() < 0.5
 

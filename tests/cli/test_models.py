@@ -38,8 +38,9 @@ def test_model_scores_a_later_file_however_it_is_written(run, data):
 
 
 def test_fit_takes_the_prior_that_estimate_gives(run, data):
-    share = run("estimate data.csv --label known --seed 4").stdout.split()[1]
-    assert f"{share} are taken" in run(f"{FIT} --seed 4").stdout
+    answer = json.loads(run("estimate data.csv --label known --seed 4 --json").stdout)
+    words = "{:.1%} are taken to be positive (90% interval: {:.1%} to {:.1%})"
+    assert words.format(answer["alpha"], *answer["interval"]) in run(f"{FIT} --seed 4").stdout
 
 
 def test_later_sparse_file_may_be_narrower_or_wider(run, data):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +73,12 @@ def test_the_answer_the_ranking_and_the_report_are_the_commands(run, data):
     printed = run(f"{LINE} --level 0.975 --noisy --jobs 1 --out out").stdout
     frame = pd.read_csv("data.csv").set_axis(range(1, 301))  # as the command numbers its rows
     est = puprior.estimate_prior(*split(frame), level=0.975, noisy=True)
-    assert f"{est}\n" == f"{est!r}\n" == printed
+
+    def without_advice(text):
+        """Each face gives its own way to draw rows, and to vouch."""
+        return re.sub(r"(puprior audit|est.plan_audit|vouch with).*", "", text)
+
+    assert without_advice(f"{est}\n") == without_advice(f"{est!r}\n") == without_advice(printed)
     assert "97.5% interval" in printed
     assert "are truly positive" in printed
     ranked = pd.read_csv("out/ranked.csv")
@@ -80,7 +86,7 @@ def test_the_answer_the_ranking_and_the_report_are_the_commands(run, data):
     np.testing.assert_allclose(ranked["probability"], est.ranking()["probability"], rtol=1e-6)
     pages = est.report("new/page.html", title="data.csv"), Path("out/report.html")
     ours, its = (page.read_text("utf-8").partition("How was each column")[0] for page in pages)
-    assert ours == its
+    assert without_advice(ours) == without_advice(its)
 
 
 def test_advice_names_flags_in_the_command_only(run, data):

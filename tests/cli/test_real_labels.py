@@ -36,7 +36,7 @@ def papers():
 def estimate(run):
     """The command's JSON, once its range and bound have been held against the truth."""
 
-    def estimate(frame, y, s, flags="", widest=0.45):
+    def estimate(frame, y, s, flags="", widest=0.5):
         frame.assign(known=s.astype(int)).to_csv("data.csv", index=False)
         answer = json.loads(run(f"estimate data.csv --label known --json {flags}").stdout)
         (low, high), truth = answer["interval"], y[~s].mean()

@@ -42,7 +42,7 @@ def test_every_flag_has_the_help_from_which_the_manual_is_built():
         (f"{LINE} --level 95", "--level"),
         (f"{LINE} --jobs 0", "--jobs"),
         (f"{LINE} --score x --method elkan_noto", "or use --method auto"),
-        (f"{LINE} --score known", "different columns"),
+        (f"{LINE} --score known", "must all differ"),
         (f"{LINE} --score town", "has no number"),
         (f"{LINE} --encoding klingon", "--encoding"),
         (f"{LINE} --out data.csv", "is a file"),

@@ -10,17 +10,20 @@ from scipy import sparse
 
 from puprior import estimate_prior
 from puprior.data.encoder import Encoder
-from puprior.data.groups import row_hashes, with_found_groups
+from puprior.data.groups import row_hashes
 from puprior.data.object import Data
+from puprior.pipeline import prepared
 from puprior.prior import auto, doubts
 from puprior.prior.sample import Sample
+from puprior.prior.settings import Settings
 from tests.samples import gaussians
 
 FORMS = pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 
 
 def feature_doubts(data):
-    return [doubt.message for doubt in doubts.feature_doubts(with_found_groups(data), 0)]
+    data = prepared(data, Settings())
+    return [doubt.message for doubt in (*data.mends, *doubts.feature_doubts(data))]
 
 
 def score_warnings(**settings):
@@ -68,11 +71,11 @@ def test_clean_separated_data_raise_no_doubt(alpha, n_labeled):
     ],
     ids=["label", "inverse", "filled", "missing", "two in three", "row number"],
 )
-def test_a_column_that_gives_the_label_away_is_named(leak, form):
+def test_a_column_that_gives_the_label_away_is_left_out(leak, form):
     X, s, _ = gaussians()
     named = Encoder().fit(pd.DataFrame(np.eye(3) / 2, columns=["a", "b", "confirmed_on"]))
     [warning] = feature_doubts(Data(form(np.c_[X, leak(s)]), s == 1, encoder=named))
-    assert warning.startswith("Column 'confirmed_on' gives the label away")
+    assert warning.startswith("Left out column 'confirmed_on', which seems to record the labeling")
 
 
 def test_warnings_about_features_reach_the_finding():

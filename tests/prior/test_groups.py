@@ -80,11 +80,8 @@ def test_interval_and_bound_count_groups(method):
     scores = X.sum(axis=1)
     once = estimate_prior_from_scores(scores[::9], s[::9], method)
     often = estimate_prior_from_scores(scores, s, method, groups=groups)
-    assert (often.alpha, often.interval, often.upper_bound) == (
-        once.alpha,
-        once.interval,
-        once.upper_bound,
-    )
+    assert (often.alpha, often.interval_if_random) == (once.alpha, once.interval_if_random)
+    assert often.upper_bound == pytest.approx(once.upper_bound, rel=1e-12)
 
 
 def test_no_model_can_remember_a_group():

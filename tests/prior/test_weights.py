@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from puprior import InputError, estimate_prior, estimate_prior_from_scores
+from puprior.data.ledger import Ledger
+from puprior.review.audit import audited_share, draw_round
 from tests.samples import gaussians
 
 
@@ -36,6 +38,28 @@ def test_checked_rows_count_by_their_weight(thinned):
     table, s, y = thinned
     est = estimate_prior(table, s, sample_weight="w", checked=np.where(s, np.nan, y))
     assert est.alpha == pytest.approx(np.average(y[s == 0], weights=table.w[s == 0]))
+
+
+def test_an_audit_is_unbiased_and_covers_although_the_ranking_is_useless(thinned):
+    table, s, y = thinned
+    scores, weights = np.random.default_rng(0).random(len(s)), table.w.to_numpy() * (s == 0)
+    truth, n, rng = np.average(y, weights=weights), (s == 0).sum(), np.random.default_rng(0)
+    ranked = np.flatnonzero(s == 0)[np.argsort(scores[s == 0])]
+    draws = (Ledger((draw_round(ranked, 200, 0, rng),)) for _ in range(400))
+    shares = [audited_share(each, y * 1.0, n, weights * n / weights.sum()) for each in draws]
+    assert np.mean([share.alpha for share in shares]) == pytest.approx(truth, rel=0.02)
+    lows, highs = np.transpose([share.interval(0.9) for share in shares])
+    assert np.mean((lows <= truth) & (truth <= highs)) > 0.88
+
+
+def test_two_rounds_of_an_audit_count_by_weight(thinned):
+    table, s, y = thinned
+    est = estimate_prior(table, s, sample_weight="w")
+    for _ in range(2):
+        plan = est.plan_audit(300)
+        est = plan.estimate(y[plan.rows])
+        assert est.alpha == pytest.approx(np.average(y, weights=table.w * (s == 0)), abs=0.01)
+        assert np.ptp(est.interval) == pytest.approx(plan.width, rel=0.25)
 
 
 def test_equal_weights_change_no_share():

@@ -39,10 +39,17 @@ def short(path):
     return f"{path.parent.name}/{path.name}" if isinstance(path, Path) else None
 
 
+# The defaults that the changelog's upgrade steps name.
+CHANGED = {
+    f"method {name}(standardize)": ["by keyword", "'auto'"]
+    for name in ("km1", "km2", "pe_dr", "pen_l1")
+}
+
+
 def test_names_arguments_flags_config_keys_and_targets_are_kept_and_nothing_new_is_required():
     now = interface()
     for release in FIRST, SECOND:
-        released = stored(release / "interface.json")
+        released = stored(release / "interface.json") | CHANGED
         assert {name: now.get(name) for name in released} == released
         owners = {name.partition("(")[0] for name in released if name.endswith(")")}
         for name in now.keys() - released.keys():

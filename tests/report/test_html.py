@@ -52,7 +52,7 @@ def page():
 
 
 def test_the_answer_is_given_in_shares_and_in_rows(page):
-    assert re.search("in doubt doubt .* About 200 of the 800 unlabeled rows may be", page.text)
+    assert re.search("About 200 of the 800 unlabeled rows are .* Read this too doubt", page.text)
     assert "20.0% to 30.0% 160 to 240 rows" in page.text
     assert "at most 40.0%, or 320 rows" in page.text
     assert "KM2 10.0%, or 80 rows own doubt" in page.text

@@ -24,7 +24,7 @@ BARE, FULL = stated(S == 1, method="km2", alpha=0.25), full()
 @pytest.mark.parametrize("method", puprior.METHODS)
 def test_every_methods_title_and_answer_are_shown(method):
     top = puprior.plot(stated(S == 1, method=method, alpha=0.25)).axes[0]
-    assert "25.0% of the unlabeled rows are positive: about 100 of 400" in top.get_title("left")
+    assert "25.0% of the 400 unlabeled rows are positive: 100 hidden" in top.get_title("left")
     assert top.patches[1].get_width() == 0.25
 
 
@@ -76,4 +76,4 @@ def test_the_callers_own_method_is_named():
         return 0.5
 
     top = puprior.plot(puprior.estimate_prior_from_scores(X[:, 0], S, half)).axes[0]
-    assert top.get_title("left").endswith("about 200 of 400 (half)")
+    assert top.get_title("left").startswith("By half, which gives no range, 50.0%")

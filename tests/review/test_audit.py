@@ -13,11 +13,10 @@ from puprior.data.ledger import Ledger, Round, Strata
 from puprior.review.audit import Proportion, audited_share, draw_round
 
 
-@given(st.lists(st.floats(0, 1), min_size=2, max_size=60), st.data())
-def test_the_strata_hold_every_row_once_and_each_gives_one(probabilities, data):
-    n = len(probabilities)
+@given(st.integers(2, 60), st.data())
+def test_the_strata_hold_every_row_once_and_each_gives_one(n, data):
     size, ranked = data.draw(st.integers(2, n)), np.arange(n) + 100
-    drawn = draw_round(ranked, np.sort(probabilities)[::-1], size, 0, np.random.default_rng(0))
+    drawn = draw_round(ranked, size, 0, np.random.default_rng(0))
     strata = [ranked[a : a + b] for a, b in zip(*drawn.strata[:2], strict=True)]
     assert len(strata) == size
     assert sorted(np.concatenate(strata)) == list(ranked)
@@ -27,7 +26,7 @@ def test_the_strata_hold_every_row_once_and_each_gives_one(probabilities, data):
 @given(st.lists(st.booleans(), min_size=12, max_size=12), st.integers(2, 5))
 def test_the_mean_over_every_possible_draw_is_the_truth(truth, size):
     y = np.array(truth, float)
-    drawn = draw_round(np.arange(12), np.linspace(1, 0, 12), size, 0, np.random.default_rng(0))
+    drawn = draw_round(np.arange(12), size, 0, np.random.default_rng(0))
     strata = [range(a, a + b) for a, b in zip(*drawn.strata[:2], strict=True)]
     shares = [
         audited_share(Ledger((drawn._replace(rows=np.array(rows)),)), y, 12).alpha
@@ -41,7 +40,7 @@ def test_the_interval_covers_whatever_the_scores_promise(truth):
     rng, promised = np.random.default_rng(0), np.linspace(1, 0, 4000) ** 3
     chances = {"as promised": promised, "reversed": promised[::-1], "flat": 0.3, "rare": 0.01}
     y = (rng.random(4000) < chances[truth]) * 1.0
-    rounds = (draw_round(np.arange(4000), promised, 100, 0, rng) for _ in range(400))
+    rounds = (draw_round(np.arange(4000), 100, 0, rng) for _ in range(400))
     low, high = np.array(
         [audited_share(Ledger((each,)), y, 4000).interval(0.9) for each in rounds]
     ).T
@@ -49,11 +48,11 @@ def test_the_interval_covers_whatever_the_scores_promise(truth):
 
 
 def audits(y, size, draws=500, filled=1.0, edges=None):
-    """Audits of the ranking ``y``, whose scores promise that its top tenth is all the positives."""
+    """Audits of the ranking ``y``."""
     rng, rows = np.random.default_rng(0), np.arange(len(y))
     for _ in range(draws):
         if edges is None:
-            drawn = draw_round(rows, 1.0 * (rows < len(y) / 10), size, 0, rng)
+            drawn = draw_round(rows, size, 0, rng)
         else:
             strata = Strata(edges[:-1], np.diff(edges), len(y), 0)
             drawn = Round(rng.integers(edges[:-1], edges[1:]), np.full(size, np.nan), strata)

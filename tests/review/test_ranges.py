@@ -70,7 +70,8 @@ def test_the_ranges_of_metrics_cover(runs):
 def test_both_the_prior_and_sampling_widen_a_metrics_range(scored):
     def width(n_labeled, interval):
         est, s, _ = scored(shift=1.5, n_labeled=n_labeled, n_unlabeled=10 * n_labeled)
-        return np.ptp(metrics.intervals(s, est.scores, 0.25, prior_interval=interval)["roc_auc"])
+        ends = metrics.intervals(s, est.scores, 0.25, prior_interval=interval, random_labels=True)
+        return np.ptp(ends["roc_auc"])
 
     exact = width(1600, None)
     assert width(100, None) == approx(4 * exact, rel=0.35)

@@ -52,8 +52,8 @@ def on_features(*methods):
 
 
 def test_methods_that_share_their_work_give_the_answers_that_they_give_alone():
-    scaled = {"standardize": True}
-    methods = [("km1", scaled), ("km2", scaled), ("km2", {}), ("pe_dr", scaled), ("pen_l1", {})]
+    scaled, raw = {"standardize": True}, {"standardize": False}
+    methods = [("km1", scaled), ("km2", scaled), ("km2", raw), ("pe_dr", scaled), ("pen_l1", raw)]
     alone = [on_features(method)[0]["alpha"] for method in methods]
     assert [row["alpha"] for row in on_features(*methods)] == alone
     assert alone[1] != alone[2]

@@ -272,7 +272,7 @@ class Estimate(Result):
             size = checks_for(forecast, ledger, check_fraction(width, "width"))
         seed = derive_seed(check_seed(random_state), "audit", len(ledger.draws))
         rng = np.random.default_rng(seed)
-        drawn = draw_round(ranked, forecast.probabilities[ranked], size, self.n_found, rng)
+        drawn = draw_round(ranked, size, self.n_found, rng)
         return AuditPlan(expected_width(forecast, ledger, size), drawn, self)
 
     def report(

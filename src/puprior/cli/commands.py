@@ -41,7 +41,7 @@ def main() -> None:
 )
 @options.level
 @click.option("--noisy", is_flag=True, help="Allow for negatives among the known positives.")
-@click.option("--weight", metavar="COL", help="How many rows each stands for, as in a survey.")
+@options.weight
 @click.option("--audit", type=options.INPUT, help="A filled sheet of 'puprior audit', to rest on.")
 @click.option("--by", metavar="COL", multiple=True, help="Also count by this column. Repeatable.")
 @click.option(
@@ -86,6 +86,7 @@ def estimate(model: Path | None, **given: Any) -> None:
 @options.rows
 @options.columns
 @options.score
+@options.weight
 @click.option("--size", type=click.IntRange(min=2), metavar="N", help="Rows to check. Default 100.")
 @click.option(
     "--width",

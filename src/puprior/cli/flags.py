@@ -69,9 +69,6 @@ def audit_command(size: int) -> str:
                 words.append(f"./{each}" if str(each).startswith("-") else str(each))
             else:
                 words += option.opts if each is True else [*option.opts, str(each)]
-    # An audit does not read the weights, which must not become a feature there.
-    if (weight := context.params.get("weight")) and not context.params.get("score"):
-        words += ["--drop", weight]
     names = (f"sheet{f'-{number}' * (number > 1)}.csv" for number in count(1))
     free = next(name for name in names if not Path(name).exists())
     line = shlex.join([*words, "--size", str(size), "--out", free])

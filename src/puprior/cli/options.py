@@ -152,3 +152,8 @@ running = _together(
     ),
     traceback,
 )
+
+
+weight = click.option(
+    "--weight", metavar="COL", help="How many rows each stands for, as in a survey."
+)

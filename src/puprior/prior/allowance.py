@@ -22,6 +22,7 @@ from puprior.base.arrays import Floats, Mask
 from puprior.base.association import auc_pu
 from puprior.base.errors import Doubt, advice
 from puprior.base.priors import label_frequency
+from puprior.base.sampling import effective_size
 from puprior.data.object import Data
 from puprior.prior.doubts import stands_apart
 from puprior.prior.registry import DEFAULT
@@ -49,7 +50,7 @@ def with_allowance(
     """Widen a ``share`` that takes labels to be random. The ranking gets each row's ceiling."""
     labeled, weights, if_random = data.labeled, ranking.weights, share
     counted = data.relative_weights[~labeled]
-    ceilings = ceilings_by_strength(ranking, labeled, share)(STRENGTH)
+    ceilings = ceilings_by_strength(data, ranking, share)(STRENGTH)
     has_lower_end, scores = separates(ranking.scores, labeled, share), ranking.scores
 
     if blocks := [block for block in data.blocks or () if len(block.features)]:
@@ -76,16 +77,16 @@ def with_allowance(
     return share, replace(ranking, ceilings=ceilings)
 
 
-def ceilings_by_strength(
-    ranking: Ranking, labeled: Mask, share: Share
-) -> Callable[[float], Floats]:
+def ceilings_by_strength(data: Data, ranking: Ranking, share: Share) -> Callable[[float], Floats]:
     """From the strength of a bias to the highest probability that it allows each row."""
-    n_labeled, n_unlabeled = labeled.sum(), (~labeled).sum()
+    labeled, share = data.labeled, share.if_random or share
     ratios = density_ratios(ranking.scores, labeled, share.alpha, share.purity, ranking.weights)
     # The known positives at each row's score, for each unlabeled row there. Where there is none,
-    # one may be missing by chance.
-    known, hidden = np.maximum(ratios * n_labeled, 1) / n_unlabeled, share.ends[1] * n_unlabeled
-    return lambda strength: (known * most_hidden_per_known(hidden / n_labeled, strength)).clip(0, 1)
+    # one may be missing by chance, or one group.
+    per_row = labeled.sum() / (~labeled).sum()
+    known = per_row * np.maximum(ratios, 1 / effective_size(labeled, data.groups))
+    hidden = share.ends[1] / per_row
+    return lambda strength: (known * most_hidden_per_known(hidden, strength)).clip(0, 1)
 
 
 def most_hidden_per_known(hidden: float, strength: float = STRENGTH) -> float:

@@ -46,8 +46,8 @@ def without_leaks(data: Data, seed: int) -> Data:
         names.append(column.name if column else feature)
     names, width = [*dict.fromkeys(names)], data.X.shape[1]
     sign = "most known positives have values there that next to no unlabeled row has"
-    # If that holds for most columns, the two sides differ in more than a record of the labeling.
-    if len({*features}) == width or len(names) > max(2, (len(data.spans) or width) / 2):
+    # If that holds for half of the columns, the sides differ in more than a record of the labeling.
+    if 2 * len(names) >= (len(data.spans) or width):
         message = (
             f"Column {_named(names)} gives the label away: {sign}. Drop any column that "
             "records the labeling itself, such as an identifier or a date of confirmation."
@@ -88,7 +88,9 @@ def with_blocks(data: Data, settings: Settings) -> Data:
 
 def _without_delays(data: Data, seed: int) -> Data:
     """Leave out the position in time of each date whose latest rows are seldom labeled."""
-    for name in [column.name for column, _ in data.spans if isinstance(column, Date)]:
+    named = {name for cause in data.causes for name in cause.columns}
+    dates = [column.name for column, _ in data.spans if isinstance(column, Date)]
+    for name in [name for name in dates if name not in named]:
         span = next(span for column, span in data.spans if column.name == name)
         rows = capped_rows(data.labeled, np.random.default_rng(derive_seed(seed, "delay")))
         days, labeled = dense(data.X[rows][:, [span.start]]).ravel(), data.labeled[rows]

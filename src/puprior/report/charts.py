@@ -129,7 +129,7 @@ def draw_sensitivity(ax: Axes, result: Result) -> None:
     """How high the share can be if some positives are so many times less likely to be known."""
     share, ranking = result.share.from_labels or result.share, result.row_ranking
     strengths, rows = np.geomspace(1, STRENGTHS[-1], 40), ~result.labeled
-    at_strength = ceilings_by_strength(ranking, result.labeled, share)
+    at_strength = ceilings_by_strength(result.data, ranking, share)
     weights = result.data.relative_weights[rows]
     shares = [np.average(at_strength(each)[rows], weights=weights) for each in strengths]
     ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most")

@@ -59,9 +59,9 @@ def plot(estimate: Result, figure: Figure | None = None) -> Figure:
     top = figure.add_subplot(grid[0, :])
     charts.draw_share(top, estimate.share)
     doubt = "; see .warnings" if estimate.share.doubts else ""
-    title = (
-        f"{headline(estimate).partition(', beside')[0]} ({estimate.settings.method.title}{doubt})"
-    )
+    # A headline without an interval has named its method.
+    method = f" ({estimate.settings.method.title})" if estimate.share.interval else ""
+    title = f"{headline(estimate).partition(', beside')[0]}{method}{doubt}"
     top.set_title(title, loc="left", size="medium")
     for column, draw in enumerate(panels):
         draw(figure.add_subplot(grid[1, column]))

@@ -14,6 +14,7 @@ the doubtful rows, as Neyman's are, leave wider ones at the foot, and lengthen t
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,10 +65,8 @@ class Proportion(NamedTuple):
         return np.minimum(mixed * betaincinv(hits + 1 - added, misses + added, probability), share)
 
 
-def draw_round(
-    ranked: Ints, probabilities: Floats, size: int, found: int, rng: np.random.Generator
-) -> Round:
-    """``size`` of the ``ranked`` open rows, in random order. ``probabilities`` play no part."""
+def draw_round(ranked: Ints, size: int, found: int, rng: np.random.Generator) -> Round:
+    """``size`` of the ``ranked`` open rows, in random order."""
     edges = _edges(len(ranked), size)
     order = rng.permutation(size)
     starts, sizes = edges[:-1][order], np.diff(edges)[order]
@@ -75,24 +74,33 @@ def draw_round(
     return Round(ranked[starts + rng.integers(sizes)], np.full(size, np.nan), strata)
 
 
-def audited_share(ledger: Ledger, outcomes: Floats, n_unlabeled: int) -> Proportion:
-    """Join the draws in proportion to their checks. ``outcomes`` has an entry for every row."""
-    return _joined([_count(outcomes[rows], strata) for rows, strata in ledger.draws], n_unlabeled)
+def audited_share(
+    ledger: Ledger, outcomes: Floats, n_unlabeled: int, weights: Floats | None = None
+) -> Proportion:
+    """Join the draws in proportion to their checks.
+
+    ``outcomes`` and ``weights`` have an entry for every row. The weights add up to ``n_unlabeled``,
+    and are 0 for the labeled rows.
+    """
+    weights = np.ones(len(outcomes)) if weights is None else weights
+    return _joined(_counts(ledger, outcomes, weights), n_unlabeled, weights.max())
 
 
 def expected_width(forecast: Forecast, ledger: Ledger, size: int) -> float:
     """Of the interval after ``size`` more checks, if the open rows' probabilities are right."""
-    outcomes, probabilities = forecast.outcomes, forecast.probabilities[forecast.to_check]
-    found, n = float(np.nansum(outcomes)), int((~forecast.labeled).sum())
-    edges = _edges(len(probabilities), size)
-    sizes = np.diff(edges)
-    means = np.add.reduceat(probabilities, edges[:-1]) / sizes
-    counts = [_count(outcomes[rows], strata) for rows, strata in ledger.draws]
-    counts.append(_tally(means, sizes, int(sizes.max()), found))
+    outcomes, rows, unlabeled = forecast.outcomes, forecast.to_check, ~forecast.labeled
+    weights = unlabeled * (1.0 if forecast.weights is None else forecast.weights)
+    found, n, edges = weights[outcomes == 1].sum(), int(unlabeled.sum()), _edges(len(rows), size)
+    sizes, chances = np.diff(edges), forecast.probabilities[rows]
+    means, squares = (
+        np.add.reduceat(chances * weights[rows] ** power, edges[:-1]) / sizes for power in (1, 2)
+    )
+    counts = *_counts(ledger, outcomes, weights), _tally(means, squares, sizes, sizes.max(), found)
     # The interval stays between the shares if no row left is positive, and if all are.
     least = found + means.sum()
-    limits = least / n, (least + len(probabilities) - size) / n
-    return float(np.ptp(np.clip(_joined(counts, n).interval(forecast.level), *limits)))
+    limits = least / n, (least + weights[rows].sum() * (1 - size / len(rows))) / n
+    interval = _joined(counts, n, weights.max()).interval(forecast.level)
+    return float(np.ptp(np.clip(interval, *limits)))
 
 
 def checks_for(forecast: Forecast, ledger: Ledger, width: float) -> int:
@@ -116,8 +124,18 @@ def _edges(population: int, size: int) -> Ints:
     return np.arange(size + 1) * population // size
 
 
-def _count(outcomes: Floats, drawn: Strata) -> _Count:
-    """From the outcomes of a round's rows. Stored sheets may have strata of any sizes."""
+def _counts(ledger: Ledger, outcomes: Floats, weights: Floats) -> list[_Count]:
+    counts, earlier = [], outcomes == 1
+    for rows, strata in ledger.draws[::-1]:
+        # A sheet holds only how many positives had been found, so they get their mean weight.
+        earlier[rows] = False
+        found = strata.found * (weights[earlier].mean() if earlier.any() else 1)
+        counts.append(_count((outcomes * weights)[rows], strata, found))
+    return counts[::-1]
+
+
+def _count(outcomes: Floats, drawn: Strata, found: float) -> _Count:
+    """From the weighted outcomes of a round's rows. Stored sheets may have strata of any sizes."""
     order = np.argsort(drawn.starts)
     order = order[~np.isnan(outcomes[order])]
     if not len(order):
@@ -130,15 +148,15 @@ def _count(outcomes: Floats, drawn: Strata) -> _Count:
     widest = drawn.sizes.max() * drawn.population / sizes.sum()
     # One check alone vouches for all the rows above the first outcome, or below the last.
     widest = max(widest, starts[0] + sizes[0], drawn.population - starts[-1])
-    return _tally(y, np.diff(np.r_[0, borders, drawn.population]), widest, drawn.found)
+    return _tally(y, y**2, np.diff(np.r_[0, borders, drawn.population]), widest, found)
 
 
-def _tally(y: Floats, sizes: Floats | Ints, widest: float, found: float) -> _Count:
-    """``y`` holds each stratum's outcome in the ranking's order, or its chance of a positive."""
-    # Half the chance that neighbours differ is, on average, at least the variance of an outcome.
-    padded = np.pad(y, 1, "reflect")
-    beside = (padded[:-2] + padded[2:]) / 2
-    differs = y * (1 - beside) + (1 - y) * beside
+def _tally(y: Floats, squares: Floats, sizes: Floats | Ints, widest: float, found: float) -> _Count:
+    """Each stratum's outcome and its square, in the ranking's order; or their expected values."""
+    # Half the squared gap between neighbours is, on average, at least the variance of an outcome.
+    padded = np.pad([y, squares], [(0, 0), (1, 1)], "reflect")
+    beside, squares_beside = (padded[:, :-2] + padded[:, 2:]) / 2
+    differs = (squares + squares_beside - 2 * y * beside).clip(0)
     # A stratum of one row is known. Other small ones get no correction for being finite, which
     # would fail where the classes alternate, as matched pairs with tied scores do.
     variance = np.where(sizes > 1, sizes, 0.0) ** 2 @ differs / 2
@@ -147,11 +165,11 @@ def _tally(y: Floats, sizes: Floats | Ints, widest: float, found: float) -> _Cou
     return _Count(len(y), found + float(sizes @ y), float(variance), step)
 
 
-def _joined(counts: list[_Count], n_unlabeled: int) -> Proportion:
+def _joined(counts: Sequence[_Count], n_unlabeled: int, heaviest: float) -> Proportion:
     checks, positives, variances, steps = np.array(counts, float).T
     weights = checks / checks.sum()
     return Proportion(
         float(np.clip(weights @ positives / n_unlabeled, 0, 1)),
         float(weights**2 @ variances / n_unlabeled**2),
-        float((weights * steps).max() / n_unlabeled),
+        float((weights * steps).max() * heaviest / n_unlabeled),
     )

@@ -25,9 +25,10 @@ def rest_on_sample(
     blank, drawn = int((drawn & np.isnan(outcomes)).sum()), drawn & ~np.isnan(outcomes)
     if not drawn.any():
         raise InputError("The audit has no outcome yet. Fill in 1 or 0 for each of its rows.")
-    sample, level = audited_share(ledger, outcomes, n), first.level
+    weights = data.relative_weights * ~data.labeled
+    sample, level = audited_share(ledger, outcomes, n, weights), first.level
     # The share cannot be lower than if no open row is positive, nor higher than if all are.
-    limits = (outcomes == 1).sum() / n, 1 - (outcomes == 0).sum() / n
+    limits = weights[outcomes == 1].sum() / n, 1 - weights[outcomes == 0].sum() / n
     figures = np.r_[sample.alpha, sample.interval(level), sample.bound(level)]
     alpha, low, high, bound = np.clip(figures, *limits).tolist()
     shares = np.clip(sample.quantile((np.arange(COUNT) + 0.5) / COUNT), *limits)
@@ -41,7 +42,7 @@ def rest_on_sample(
         interval=(low, high),
         upper_bound=max(bound, alpha),
         rests_on="sample",
-        doubts=(_unfinished(blank, counts[0]),) if blank or gone else (),
+        doubts=(*data.mends, *[_unfinished(blank, counts[0])] * bool(blank or gone)),
         audit=Audit(*counts, before.alpha, before.ends, contradicted, len(ledger.draws)),
     )
     return share, learn_from_audit(data, ranking, first, outcomes, drawn, alpha, shares, seed)

@@ -50,7 +50,9 @@ def learn_from_checks(
     if first.ends[0] < vouched.ends[0]:
         # The labels gave no lower end, so it must come from the checks alone.
         from_zero = replace(vouched, interval=(first.ends[0], vouched.ends[1]))
-        share, calibration = _if_random(data, ranking, from_zero, outcomes, seed)
+        wider, scenarios = _if_random(data, ranking, from_zero, outcomes, seed)
+        share = replace(share, interval=(min(share.ends[0], wider.ends[0]), share.ends[1]))
+        calibration = calibration._replace(curves=scenarios.curves)
     # Checks say nothing of a bias against rows that are unlike them, so the ceilings stay.
     most = np.where(np.isnan(outcomes), ranking.ceilings, outcomes)[~data.labeled]
     high = max(share.ends[1], float(np.average(most, weights=data.relative_weights[~data.labeled])))

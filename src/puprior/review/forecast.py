@@ -29,6 +29,8 @@ class Forecast:
         Probabilities at the knots of ``best``, for rows that have not been checked.
     ceilings
         Each row's highest probability under biased labels. No range ends below what they give.
+    weights
+        The caller's, over their mean among the unlabeled rows. Only an audit's width uses them.
     """
 
     scores: Floats
@@ -39,6 +41,7 @@ class Forecast:
     level: float = 0.9
     groups: Ints | None = None
     ceilings: Floats | None = None
+    weights: Floats | None = None
 
     @cached_property
     def open(self) -> Mask:

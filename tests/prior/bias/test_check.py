@@ -21,10 +21,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::puprior.EstimateWarning")
         ("town", r"'town' = 'graz' are labeled about [5-8] times as often"),
     ],
 )
-def test_the_default_names_the_column_and_leaves_alpha_alone(kind, words):
+def test_the_test_names_the_column_and_leaves_alpha_alone(kind, words):
     X, s, y = biased(kind)
     with pytest.warns(EstimateWarning, match=words):
-        est = estimate_prior(X, s)
+        est = estimate_prior(X, s, random_labels=True)
     truth = y[~s].mean()
     assert est.upper_bound < truth
     assert est.bias is est.weights is None
@@ -32,11 +32,19 @@ def test_the_default_names_the_column_and_leaves_alpha_alone(kind, words):
     assert est.bias_check.alpha == pytest.approx(truth, abs=0.05)
     assert json.loads(json.dumps(est.to_dict()))["bias_check"]["columns"] == [kind]
 
-    searched = estimate_prior(X, s, bias="auto")
+    searched = estimate_prior(X, s, bias="auto", random_labels=True)
     assert searched.alpha == searched.bias.alpha == est.bias_check.alpha
     assert searched.interval[0] == est.interval[0]
     assert truth <= searched.interval[1] <= searched.upper_bound
     assert searched.warnings[0].startswith("Corrected for a bias that a search found")
+
+
+@pytest.mark.parametrize("kind", ["amount", "opened", "town"])
+def test_the_default_range_holds_under_such_a_bias_and_names_the_column(kind):
+    X, s, y = biased(kind)
+    with pytest.warns(EstimateWarning, match=f"'{kind}'"):
+        est = estimate_prior(X, s)
+    assert est.interval[0] <= y[~s].mean() <= est.interval[1] < 0.4
 
 
 @pytest.mark.parametrize("shift", [4, 1.5])
@@ -46,7 +54,8 @@ def test_random_labels_raise_no_alarm_and_get_no_promise(seed, shift):
     est = estimate_prior(X, s, bias="auto")
     assert est.bias_check is est.bias is None
     assert est.alpha == estimate_prior(X, s).alpha
-    assert not re.search("bias|random", str(est))
+    assert "bias" not in str(est)
+    assert not est.warnings
 
 
 def test_a_word_among_thousands_is_found():
@@ -78,8 +87,8 @@ def test_labeling_that_follows_the_score_itself_is_noticed():
     s = y & (rng.random(8000) < 0.06 * 12**place)
     plain = estimate_prior_from_scores(y + place, s)
     assert plain.bias_check.columns == ()
-    est = estimate_prior_from_scores(y + place, s, bias="auto")
-    assert plain.upper_bound < est.alpha < y[~s].mean() < est.upper_bound + 0.02
+    est = estimate_prior_from_scores(y + place, s, bias="auto", random_labels=True)
+    assert plain.share.if_random.upper_bound < est.alpha < y[~s].mean() < est.upper_bound + 0.02
     assert np.average(place[s], weights=est.weights[s]) < place[s].mean() - 0.05
 
 

@@ -82,10 +82,17 @@ def test_own_scores_on_any_scale_are_corrected(scale):
     assert est.alpha == pytest.approx(y[~s].mean(), abs=0.03)
 
 
-def test_a_range_without_labels_is_named_and_the_interval_allows_for_it():
+def test_the_other_columns_judge_a_named_columns_range_without_labels():
+    X, s, y = biased("large amounts only")
+    est = estimate_prior(X, s, bias=["amount"])
+    assert est.alpha == pytest.approx(y[~s].mean(), abs=0.025)
+    assert "'amount' below 24" in est.bias.description
+
+
+def test_a_score_cannot_so_the_range_is_named_and_the_interval_allows_for_it():
     X, s, y = biased("large amounts only")
     with pytest.warns(EstimateWarning, match=r"'amount' from 20.1 to 24\d, so nothing is known"):
-        est = estimate_prior(X, s, bias=["amount"])
+        est = estimate_prior_from_scores(X.x + X.z, s, bias=X[["amount"]])
     low = (X.amount < X.amount[s].min()).to_numpy()
     assert est.bias.unknown_share == pytest.approx(low[~s].mean())
     assert est.alpha == pytest.approx((y & ~low)[~s].mean(), abs=0.02)
@@ -95,7 +102,7 @@ def test_a_range_without_labels_is_named_and_the_interval_allows_for_it():
 
 def test_a_category_without_labels_is_named():
     X, s, _ = biased("random")
-    est = estimate_prior(X, s & (X.town != "Lyon"), bias=["town"])
+    est = estimate_prior_from_scores(X.x + X.z, s & (X.town != "Lyon"), bias=X[["town"]])
     assert "No labeled row has 'town' = 'lyon', so" in est.warnings[0]
 
 

@@ -30,10 +30,10 @@ MOST_INSIDE = 0.08
 """A block holds at most this share of the known positives."""
 WINDOW = 0.2
 """The edge is judged by this share of the known positives, those nearest to it."""
-LEAST_DENSITY = 0.5
+LEAST_DENSITY = 0.8
 """They lie at least this densely there, compared with the middle half of them."""
 EDGE_RATIO, EDGE_DEVIANCE = 8, 12
-"""The rate of labeling falls at least so many times at the edge, and this far beyond chance."""
+"""Labels fall at least so many times at the edge, in rate and number, this far beyond chance."""
 CUT_RATIO, LEVEL_RATIO, LEAST_EXPECTED = 10, 40, 12
 """The other columns expect so many times as many known positives, and at least this number.
 
@@ -110,7 +110,9 @@ def _sharpest_cut(rows: Floats, known: Floats) -> tuple[float, float]:
     above = known.searchsorted(ends, "right") - firsts, rows.searchsorted(ends, "right") - starts
     below = firsts - known.searchsorted(reach), starts - rows.searchsorted(reach)
     middle = np.maximum(known[3 * n // 4] - known[n // 4], step)
-    deviances = _deviance(*below, *above) * (above[0] / widths >= LEAST_DENSITY * n / 2 / middle)
+    # Where the negatives begin, the rate falls too. But there the known positives only thin out.
+    is_dense = above[0] / widths >= LEAST_DENSITY * n / 2 / middle
+    deviances = _deviance(*below, *above) * (is_dense & (above[0] >= EDGE_RATIO * below[0]))
     return float(deviances.max()), float(cuts[deviances.argmax()])
 
 
