@@ -41,24 +41,30 @@ def run_evaluate(
         )
     found = correction.summary(threshold)
     doubted = with_doubt(correction, interval, flags.level, flags.random_labels)
-    ends = ranges(doubted, found["threshold"], flags.level, flags.random_labels)
+    ends = narrow = ranges(doubted, found["threshold"], flags.level, flags.random_labels)
+    if not flags.random_labels:
+        vouched = with_doubt(correction, interval, flags.level, True)
+        narrow = ranges(vouched, found["threshold"], flags.level, True)
     if flags.as_json:
         sizes = {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
-        doubts = {"intervals": ends, "level": flags.level, "warnings": console.shown_warnings()}
-        click.echo(console.to_json(found | sizes | doubts))
+        both = {"intervals": ends, "intervals_if_random": narrow, "level": flags.level}
+        click.echo(console.to_json(found | sizes | both | {"warnings": console.shown_warnings()}))
         return
 
     def lines(titles: dict[str, str]) -> list[list[str]]:
-        return [
-            [title, f"{found[name]:.3f}", "{:.3f} to {:.3f}".format(*ends[name]), ""]
-            for name, title in titles.items()
-        ]
+        def line(name: str) -> list[str]:
+            figure = f"{found[name]:.3f}"
+            wide, if_random = ("{:.3f} to {:.3f}".format(*each[name]) for each in (ends, narrow))
+            if flags.random_labels:
+                return [figure, wide]
+            return [wide, f"if labels are random, {figure} ({if_random})"]
+
+        return [[title, *line(name)] for name, title in titles.items()]
 
     measured = count((~correction.labeled).sum())
     click.echo(f"On the {measured} unlabeled rows, if {percent(found['prior'])} are positive:")
-    ranking = lines(_OF_RANKING)
-    ranking[0][3] = f"({found['auc_pu']:.3f} if they all counted as negative)"
-    console.print_table(ranking)
+    console.print_table(lines(_OF_RANKING))
+    click.echo(f"The AUC would be {found['auc_pu']:.3f} if they all counted as negative.")
     best = ", the best threshold for F1" if threshold is None else ""
     click.echo(f"Calling a row positive from a score of {found['threshold']:.6g}{best}:")
     console.print_table(lines(_AT_THRESHOLD))
