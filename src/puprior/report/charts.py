@@ -132,7 +132,7 @@ def draw_sensitivity(ax: Axes, result: Result) -> None:
     at_strength = ceilings_by_strength(result.data, ranking, share)
     weights = result.data.relative_weights[rows]
     shares = [np.average(at_strength(each)[rows], weights=weights) for each in strengths]
-    ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most")
+    ax.plot(strengths, shares, color=BLUE, linewidth=2, label="at most, by this bias alone")
     ax.axhline(share.alpha, color=ORANGE, label=_estimate_label(share))
     if share.bias_check and share.bias_check.alpha != share.alpha:
         label = f"corrected: {percent(share.bias_check.alpha)}"
