@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import puprior
 from puprior.cli import main
 from tests.samples import gaussians
 
@@ -57,8 +58,13 @@ def test_a_wide_answer_leads_with_its_range_and_its_command_halves_that(run):
 
 def test_the_weight_column_gives_the_share_of_the_rows_that_it_stands_for(run):
     X, s, y = gaussians(alpha=0.5)
-    weights = np.where(y, 1, 4)
+    weights = np.where(y, 1, 4) * (np.arange(len(y)) % 50 > 0)
     pd.DataFrame(X, columns=["a", "b"]).assign(known=s, w=weights).to_csv("data.csv", index=False)
     answer = json.loads(run("estimate data.csv --label known --weight w --json").stdout)
     assert answer["alpha"] == pytest.approx(0.2, abs=0.03)
-    assert answer["hidden_interval"][0] < 500 < answer["hidden_interval"][1]
+    assert answer["hidden_interval"][0] < weights @ (y - s) < answer["hidden_interval"][1]
+    for command in "estimate", "fit", "fit --kind forest":
+        run(f"{command} data.csv --label known --weight w --model model.pu")
+        model = puprior.load("model.pu")
+        assert model.prior_ == pytest.approx(0.2, abs=0.03)
+        assert [*model.feature_names_in_] == ["a", "b"]

@@ -59,6 +59,12 @@ def test_a_rule_is_named_with_its_threshold_and_naming_its_column_agrees(estimat
     assert "'x0' below 1.81" in named["bias"]["description"]
 
 
+def test_a_rule_on_the_only_column_leaves_the_share_open(estimate):
+    _, frame, y, _ = table(2000, 2, share=0.4)
+    answer = estimate(frame[["x0"]], y, y & (frame.x0 > 1.8).to_numpy(), widest=1.01)
+    assert answer["doubts"]["block"]["columns"] == ["x0"]
+
+
 def test_flags_that_are_true_of_every_known_positive_are_named(estimate):
     rng, frame, y, s = table(1500, 6, share=0.4)
     flags = {f"run{i}": s | (rng.random(len(s)) < 0.4) for i in range(3)}

@@ -192,6 +192,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             data, ledger, ranking = read_inputs(X, labeled, "rows for a model", **more)
         if data.weights is not None and not (kept := data.weights > 0).all():
             data, ledger = data.take(kept), Ledger.of(ledger.outcomes(len(kept))[kept])
+            ranking = None
         prior = None if self._estimates_prior else float(self.prior)
         seed, threads = check_seed(self.random_state), thread_count(getattr(self, "n_jobs", -1))
         vouched = check_flag(self.random_labels, "random_labels")

@@ -71,7 +71,7 @@ def estimate(model: Path | None, **given: Any) -> None:
         puprior estimate data.csv --label known --out findings
         puprior estimate --positives p.csv --unlabeled u.csv
     """
-    other = [f"--{name}" for name in ("score", "noisy", "audit", "weight") if given[name]]
+    other = [f"--{name}" for name in ("score", "noisy", "audit") if given[name]]
     if model and (other := other + ["--method"] * (given["method"] not in ("auto", "all"))):
         raise click.UsageError(
             f"The model of --model would ignore {other[0]}. Leave that out, or pass the share "
@@ -126,6 +126,7 @@ def audit(size: int | None, width: float | None, **given: Any) -> None:
     help="posterior (the default; calibrated) or forest.",
 )
 @options.prior
+@options.weight
 @options.seed
 @options.forms
 @options.running

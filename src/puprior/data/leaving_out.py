@@ -15,17 +15,17 @@ from puprior.data.object import Data
 def leave_out(data: Data, features: Ints, note: str) -> Data:
     """Without these features. A word or a part of a date goes alone, and any other with its column.
 
-    A plain matrix has no encoder to remember that, so its columns are set to 0 instead.
+    A plain matrix has no encoder to remember that, so its columns are set to 0 instead. So are a
+    table's, if none would be left.
     """
-    gone = np.isin(np.arange(data.X.shape[1]), features)
-    if not (data.encoder and data.spans):
-        X = blanked(data.X, np.ones(len(data.labeled), bool), gone)
-        return replace(data, X=X, table=X)
-    changed: list[Column] = []
+    gone, changed = np.isin(np.arange(data.X.shape[1]), features), list[Column]()
     for column, span in data.spans:
         if gone[span].any():
             changed.append(_without(column, gone[span], note))
             gone[span] |= isinstance(changed[-1], LeftOut)
+    if not (data.encoder and data.spans) or gone.all():
+        X = blanked(data.X, np.ones(len(data.labeled), bool), gone)
+        return replace(data, X=X, table=data.table if data.spans else X)
     whole = [column.name for column in changed if isinstance(column, LeftOut)]
     encoder, levels = data.encoder.with_columns(changed), _levels_without(data, whole)
     rest = replace(data, encoder=encoder, levels=levels, withheld=[*data.withheld, *whole])

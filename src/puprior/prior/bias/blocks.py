@@ -138,8 +138,9 @@ def _expected_and_seen(
 
     Trees learn from half of the rows outside the block. The other half shows how many to expect.
     """
-    if not others.shape[1] or fewest_groups(labeled[~inside]) < 2:
+    if fewest_groups(labeled[~inside]) < 2:
         return 0, 0
+    others = others if others.shape[1] else np.zeros((len(labeled), 1))
     kept = promising_columns(others[~inside], labeled[~inside], TREE_FEATURES)
     X, halves = dense(others[:, kept]).clip(-LARGEST, LARGEST), np.full(len(labeled), -1)
     halves[~inside], counts = draw_folds(labeled[~inside], 2, rng), []
