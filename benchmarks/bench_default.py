@@ -45,6 +45,7 @@ def measure(seeds: Iterable[int]) -> pd.DataFrame:
 def answer(problem: Problem, seed: int) -> dict[str, float]:
     with warnings.catch_warnings(action="ignore", category=EstimateWarning):
         found = estimate_prior(problem.X, problem.labeled, random_state=seed, n_jobs=1)
+        others = other_ranges(found, problem.y)
     truth, wide, narrow = problem.alpha, found.share.ends, found.interval_if_random or (0, 1)
     codes = {doubt.code for doubt in found.share.doubts}
     return {
@@ -59,7 +60,7 @@ def answer(problem: Problem, seed: int) -> dict[str, float]:
         "bound holds": truth <= found.share.bound,
         "warned": bool(codes & ABOUT_BIAS),
         "block": "block" in codes,
-    } | other_ranges(found, problem.y)
+    } | others
 
 
 def other_ranges(found: Estimate, y: Mask) -> dict[str, float]:

@@ -19,6 +19,8 @@ from puprior.prior.allowance import most_hidden_per_known
 DRAWS = 200
 MOST_ROWS = 5000, 20_000
 """Larger samples count as this large, which errs on the wide side."""
+LOWEST = 0.02
+"""This share of the labeled rows stands for the positives that a rule passed over."""
 
 
 @public_metric
@@ -93,7 +95,7 @@ def ranges(
     ends = central_range(np.array(draws), level) + offset
     if not random_labels:
         moves = np.array([best, *map(measured, _biased(correction, threshold))]) - best
-        ends += [moves.min(axis=0), moves.max(axis=0)]
+        ends[:, 1:] += [moves.min(axis=0)[1:], moves.max(axis=0)[1:]]  # the prior has its own
     low, high = ends.clip(-1, 1)
     low[:-1] = low[:-1].clip(0)  # only the last, MCC, can be negative
     pairs = zip(np.minimum(low, best).tolist(), np.maximum(high, best).tolist(), strict=True)
@@ -111,6 +113,12 @@ def _biased(correction: Correction, threshold: float) -> Iterator[Correction]:
     for cut in threshold, *np.quantile(scores[labeled], [worst, 1 - worst]):
         for seldom in scores < cut, scores >= cut:
             yield replace(correction, weights=weights * np.where(seldom, factor, 1))
+    # All that the prior's interval adds may be positives that score like the lowest known ones.
+    if correction.doubt and correction.alpha < (high := correction.doubt[0][1]):
+        high = min(high, 0.99 * correction.purity)
+        lowest = scores <= np.quantile(scores[labeled], LOWEST)
+        added = (high / max(correction.alpha, 1e-6) - 1) / lowest[labeled].mean()
+        yield replace(correction, alpha=high, weights=weights * (1 + max(added, 0) * lowest))
 
 
 def with_doubt(

@@ -17,6 +17,7 @@ from shlex import quote
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import ndtri
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.association import auc_pu
@@ -51,6 +52,10 @@ def with_allowance(
     labeled, weights, if_random = data.labeled, ranking.weights, share
     counted = data.relative_weights[~labeled]
     ceilings = ceilings_by_strength(data, ranking, share)(STRENGTH)
+    # Where a ceiling is below 1, it rests on a count of known positives that may be low by chance.
+    below = np.average((ceilings * (ceilings < 1))[~labeled], weights=counted)
+    count = (ceilings[labeled] < 1).mean() * effective_size(labeled, data.groups, data.weights)
+    margin = ndtri(share.level) * below / np.sqrt(max(count, 1))
     has_lower_end, scores = separates(ranking.scores, labeled, share), ranking.scores
 
     if blocks := [block for block in data.blocks or () if len(block.features)]:
@@ -72,7 +77,7 @@ def with_allowance(
 
     high = max(share.ends[1], float(np.average(ceilings[~labeled], weights=counted)))
     interval = share.interval and (share.interval[0] * has_lower_end, high)
-    bound = max(share.upper_bound or 0, high)
+    bound = float(np.clip(high + margin, max(share.upper_bound or 0, high), 1))
     share = replace(share, interval=interval, upper_bound=bound, if_random=if_random)
     return share, replace(ranking, ceilings=ceilings)
 

@@ -57,7 +57,9 @@ def learn_from_checks(
     most = np.where(np.isnan(outcomes), ranking.ceilings, outcomes)[~data.labeled]
     high = max(share.ends[1], float(np.average(most, weights=data.relative_weights[~data.labeled])))
     first = replace(first, rests_on="checks", if_random=if_random, alpha=share.alpha)
-    interval, bound = (share.ends[0], high), max(high, share.bound)
+    margin, left = first.bound - first.ends[1], np.where(outcomes == 0, 0, 1)[~data.labeled]
+    limit = float(np.average(left, weights=data.relative_weights[~data.labeled]))
+    interval, bound = (share.ends[0], high), max(min(high + margin, limit), high, share.bound)
     return replace(first, interval=interval, upper_bound=bound), calibration
 
 
