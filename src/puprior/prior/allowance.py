@@ -52,10 +52,7 @@ def with_allowance(
     labeled, weights, if_random = data.labeled, ranking.weights, share
     counted = data.relative_weights[~labeled]
     ceilings = ceilings_by_strength(data, ranking, share)(STRENGTH)
-    # Where a ceiling is below 1, it rests on a count of known positives that may be low by chance.
-    below = np.average((ceilings * (ceilings < 1))[~labeled], weights=counted)
-    count = (ceilings[labeled] < 1).mean() * effective_size(labeled, data.groups, data.weights)
-    margin = ndtri(share.level) * below / np.sqrt(max(count, 1))
+    margin = _margin(data, ranking, share, ceilings)
     has_lower_end, scores = separates(ranking.scores, labeled, share), ranking.scores
 
     if blocks := [block for block in data.blocks or () if len(block.features)]:
@@ -90,8 +87,18 @@ def ceilings_by_strength(data: Data, ranking: Ranking, share: Share) -> Callable
     # one may be missing by chance, or one group.
     per_row = labeled.sum() / (~labeled).sum()
     known = per_row * np.maximum(ratios, 1 / effective_size(labeled, data.groups))
-    hidden = share.ends[1] / per_row
+    hidden = share.alpha / per_row
     return lambda strength: (known * most_hidden_per_known(hidden, strength)).clip(0, 1)
+
+
+def _margin(data: Data, ranking: Ranking, share: Share, ceilings: Floats) -> float:
+    """What the bound adds to the mean of the ``ceilings``, which may be too low by chance."""
+    labeled, highest = data.labeled, replace(share, alpha=share.ends[1])
+    raised = ceilings_by_strength(data, ranking, highest)(STRENGTH)
+    # Those below 1 are in proportion to a count of known positives.
+    count = (raised[labeled] < 1).mean() * effective_size(labeled, data.groups, data.weights)
+    raised[raised < 1] *= 1 + ndtri(share.level) / np.sqrt(max(count, 1))
+    return np.average((raised - ceilings)[~labeled], weights=data.relative_weights[~labeled])
 
 
 def most_hidden_per_known(hidden: float, strength: float = STRENGTH) -> float:
