@@ -47,7 +47,7 @@ def test_every_range_holds_under_a_strong_bias_that_the_narrow_one_misses(rates)
     assert ends["recall"][0] <= (scores[y & ~s] >= 2.5).mean() <= ends["recall"][1]
 
 
-def test_at_the_very_limit_of_the_assumption_the_bound_holds_and_the_interval_falls_a_little_short():
+def test_at_the_very_limit_of_the_assumption_only_the_bound_holds():
     ratios = []
     for seed in range(10):
         scores, s, y = scored(lambda rank: np.where(rank > 0.7, 0.6, 0.05), shift=3.0, seed=seed)

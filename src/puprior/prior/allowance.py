@@ -22,7 +22,7 @@ from scipy.special import ndtri
 from puprior.base.arrays import Floats, Mask
 from puprior.base.association import auc_pu
 from puprior.base.errors import Doubt, advice
-from puprior.base.priors import label_frequency
+from puprior.base.priors import label_frequency, pooled_prior
 from puprior.base.sampling import effective_size
 from puprior.data.object import Data
 from puprior.prior.doubts import stands_apart
@@ -110,11 +110,13 @@ def separates(scores: Floats, labeled: Mask, share: Share) -> bool:
     """Whether the scores would tell the classes apart well even at the interval's lower end.
 
     Any ranking has a top that is level, if its columns say nothing more. That is better evidence
-    of purity the more of that top is known to be positive.
+    of purity the more of that top is known to be positive. And the rarer the class, the less
+    overlap it takes to fill the top with negatives.
     """
     overlap = 0.5 - (auc_pu(scores, labeled) - 0.5) / max(share.purity - share.ends[0], 1e-9)
-    known = label_frequency(share.alpha, labeled.sum(), (~labeled).sum())
-    return bool(overlap <= min(OVERLAP_PER_KNOWN * known, MOST_OVERLAP))
+    counts = share.alpha, labeled.sum(), (~labeled).sum()
+    limits = OVERLAP_PER_KNOWN * label_frequency(*counts), MOST_OVERLAP, pooled_prior(*counts)
+    return bool(overlap <= min(limits))
 
 
 def _naming(blocks: "list[Block]", share: Share, other: Share, labeled: Mask) -> Share:

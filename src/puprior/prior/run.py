@@ -25,10 +25,6 @@ from puprior.scoring.ranking import Ranking, Source, default_ranking
 if TYPE_CHECKING:
     from puprior.data.causes import Block
 
-# Chosen on the everyday tables and the development list, with seeds 100 to 102 and 200 to 202.
-LEAST_PURE = 0.2
-"""A lower end under this share of the estimate shows too much overlap for the test for bias."""
-
 
 def check_applicable(data: Data, settings: Settings) -> None:
     """Refuse what cannot work, before any model is fitted."""
@@ -106,8 +102,7 @@ def _allowing_for_bias(
     if settings.noisy or data.weights is not None:
         return found
     # So would overlap. The default range allows for bias anyway, and needs no doubtful test.
-    is_pure = found.share.ends[0] > LEAST_PURE * found.share.alpha
-    is_pure = is_pure and separates(found.sample.values, data.labeled, found.share)
+    is_pure = found.share.ends[0] > 0 and separates(found.sample.values, data.labeled, found.share)
     if is_pure or settings.random_labels or data.seeks_causes:
         return with_check(data, sample, found, estimate)
     return found
