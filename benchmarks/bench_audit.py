@@ -194,7 +194,7 @@ def measure(
     for labels, problem in problems:
         X, labeled, y, _ = problem
         with warnings.catch_warnings(action="ignore", category=EstimateWarning):
-            est = estimate_prior(X, labeled, random_state=seed)
+            est = estimate_prior(X, labeled, random_state=seed, random_labels=True)
         ranked, truth, n = est.forecast.to_check, y[~labeled].mean(), est.n_unlabeled
         size = min(SIZE, n)
         plain, binomial = simple_widths(n, int(y[~labeled].sum()), size)

@@ -119,7 +119,7 @@ def measure(cases: Any, seeds: Iterable[int]) -> pd.DataFrame:
         for name, form, case in cases(seed):
             with warnings.catch_warnings(action="ignore", category=EstimateWarning):
                 est: Any = estimate_prior(
-                    case.X, case.labeled, random_state=seed, groups=case.groups
+                    case.X, case.labeled, random_state=seed, groups=case.groups, random_labels=True
                 )
             truth = case.y[~case.labeled].mean()
             rows.append(

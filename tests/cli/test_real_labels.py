@@ -2,10 +2,15 @@
 
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from puprior.study.datasets.sources import mirror_folder
+
+INCOMES = (mirror_folder() or Path()).resolve() / "everyday" / "incomes.csv.gz"
 
 
 def table(n, seed, share=0.3, rate=0.4):
@@ -154,6 +159,23 @@ def test_a_rule_on_a_mostly_empty_column_holds_after_the_top_is_checked(estimate
     top = ranked[~s[ranked]][:200]
     frame["outcome"] = pd.Series(y.astype(int))[top]
     assert estimate(frame, y, s, "--checked outcome")["n_checked"] == 200
+
+
+@pytest.mark.skipif(not INCOMES.exists(), reason="The mirror has no everyday/incomes.")
+def test_real_incomes_that_were_known_by_their_capital_gain(estimate):
+    frame = pd.read_csv(INCOMES)
+    y = frame.pop("y").to_numpy(bool)
+    s = y & (frame.capital_gain >= 5000).to_numpy()
+    answer = estimate(frame, y, s, "--out results", widest=0.1)
+    assert answer["doubts"] == {
+        "block": {"columns": ["capital_gain"], "rows_with": ["'capital_gain' below 5,178"]}
+    }
+    named = estimate(frame, y, s, "--bias capital_gain", widest=0.3)
+    assert "'capital_gain' below 5,178" in named["bias"]["description"]
+    assert named["error"] < 0.01
+    ranked = pd.read_csv("results/ranked.csv").row - 1
+    frame["outcome"] = pd.Series(y.astype(int))[ranked[~s[ranked]][:600]]
+    estimate(frame, y, s, "--checked outcome", widest=0.1)
 
 
 def test_labels_that_are_random_get_no_word_of_bias_or_of_mending(estimate):
