@@ -162,11 +162,12 @@ def prepared(data: Data, settings: Settings) -> Data:
         return data
     # Imported here, as are the models below, so that a workflow's short jobs start quickly.
     from puprior.data.groups import with_found_groups
-    from puprior.prior.mending import with_blocks, without_leaks
+    from puprior.prior.mending import is_a_rules_work, with_blocks, without_leaks
 
     if data.X is None:
         return replace(with_found_groups(data), blocks=())
-    return with_blocks(with_found_groups(without_leaks(data, settings.seed)), settings)
+    data = with_found_groups(without_leaks(data, settings.seed), is_a_rules_work)
+    return with_blocks(data, settings)
 
 
 def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:

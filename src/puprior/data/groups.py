@@ -3,6 +3,7 @@
 Groups are numbered from 0 in the order of their first rows. None means that each row stands alone.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -36,11 +37,12 @@ ALIKE = 0.75
 _PAIRS = 1000
 
 
-def with_found_groups(data: Data) -> Data:
+def with_found_groups(data: Data, is_explained: Callable[[Data], bool] = lambda _: False) -> Data:
     """``data`` with the groups that the rows bear out, and with ``mends`` that say what changed.
 
     Placeholders leave the named groups. The values of a category that is labeled all or none, the
-    copies of a row and its near-copies are joined to them.
+    copies of a row and its near-copies are joined to them. ``is_explained`` may know another reason
+    why labeled rows lie close together.
     """
     if data.kinds is not None:
         return data
@@ -60,7 +62,8 @@ def with_found_groups(data: Data) -> Data:
     groups = with_copies(groups, kinds, data.labeled)
     # The groups are a property of the data, so they do not vary with the caller's seed.
     rng = np.random.default_rng(0)
-    if has_near_copies(data.X, data.labeled, groups, rng):
+    lie_together = has_near_copies(data.X, data.labeled, groups, rng)
+    if lie_together and not is_explained(replace(data, groups=groups)):
         merged = merge_near_copies(data, groups, rng)
         groups = groups if merged is None else merged
         mends.append(_unclear_groups() if merged is None else _near_copies(merged))

@@ -133,7 +133,7 @@ def _naming(blocks: "list[Block]", share: Share, other: Share, labeled: Mask) ->
     )
     bias = Bias((*columns,), other.alpha, other.ends, where, unknown_share=part)
     doubt = Doubt("block", message, {"columns": columns, "rows_with": phrases})
-    # The test for bias has seen the same thing, and less clearly; so may two other checks.
-    explained = {"bias", "sides_apart", "unclear_groups"} - {each.code for each in other.doubts}
+    # The test for bias has seen the same thing, and less clearly; so may the check of the sides.
+    explained = {"bias", "sides_apart"} - {each.code for each in other.doubts}
     doubts = *(each for each in share.doubts if each.code not in explained), doubt
     return replace(share, bias_check=bias, doubts=doubts)

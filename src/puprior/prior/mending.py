@@ -18,6 +18,7 @@ from puprior.data.causes import Block, Key
 from puprior.data.columns.cells import quote, quote_all
 from puprior.data.columns.kinds import Date, Text
 from puprior.data.leaving_out import blanked, leave_out
+from puprior.data.near_copies import has_near_copies
 from puprior.data.object import Data
 from puprior.prior.bias.blocks import find_blocks
 from puprior.prior.doubts import stands_apart
@@ -59,6 +60,15 @@ def without_leaks(data: Data, seed: int) -> Data:
     )
     data = leave_out(data, np.array(features), "records the labeling")
     return _saying(data, Doubt("leak_left_out", message, {"columns": names}))
+
+
+def is_a_rules_work(data: Data) -> bool:
+    """Whether the labeled rows lie close together only in the columns by which they were picked."""
+    # As for the groups themselves, the caller's seed plays no part.
+    if not (blocks := find_blocks(data, 0)):
+        return False
+    rest = leave_out(data, np.concatenate([block.features for block in blocks]), "")
+    return not has_near_copies(rest.X, data.labeled, data.groups, np.random.default_rng(0))
 
 
 def with_blocks(data: Data, settings: Settings) -> Data:
