@@ -13,6 +13,7 @@ Three things widen the range that random labels would give.
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 from shlex import quote
 from typing import TYPE_CHECKING
 
@@ -65,9 +66,10 @@ def with_allowance(
         predicted = calibrate(scores, labeled, other.ends[1], weights=weights)(scores)
         ceilings[inside] = np.maximum(ceilings, predicted)[inside]
         has_lower_end = has_lower_end and separates(scores, labeled, other)
-        large = [block for block in blocks if block.rows[~labeled].mean() >= LARGE_BLOCK]
-        if large or other.alpha > share.ends[1]:
-            share = _naming(large or blocks, share, other, labeled)
+        sizes = np.array([block.rows[~labeled].mean() for block in blocks])
+        if sizes.max() >= LARGE_BLOCK or other.alpha > share.ends[1]:
+            # Beside a large block, a far smaller one is likelier to be the work of the class.
+            share = _naming([*compress(blocks, 2 * sizes >= sizes.max())], share, other, labeled)
     is_unclear = any(doubt.code == "unclear_groups" for doubt in share.doubts)
     if is_unclear or stands_apart(scores[:, None], labeled)[0]:
         ceilings[:] = 1
