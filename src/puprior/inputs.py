@@ -123,7 +123,11 @@ def with_weights(data: Data, weights: Any) -> Data:
     if data.is_biased:
         either = advice("sample_weight or bias", "--weight or --bias")
         raise InputError(f"Pass {either}, not both: each sets the rows' weights.")
-    return replace(data, weights=check_weights(weights, data.labeled))
+    weights = check_weights(weights, data.labeled)
+    # Weights that cannot be numbers of rows, such as those that add up to 1, give only proportions.
+    if not 1 <= weights.max() <= 2**53:
+        weights = weights / weights.max() / (weights / weights.max()).mean()
+    return replace(data, weights=weights)
 
 
 def read_checks(column: pd.Series, labeled: Mask) -> Floats:

@@ -71,6 +71,16 @@ def test_equal_weights_change_no_share():
     assert weighted.interval == pytest.approx(plain.interval, abs=0.005)
 
 
+@pytest.mark.parametrize("scale", [1e-6, 1e200])
+def test_weights_that_cannot_be_counts_keep_the_files_size(thinned, scale):
+    table, s, _ = thinned
+    plain, scaled = (
+        estimate_prior_from_scores(table.a, s, sample_weight=table.w * each) for each in (1, scale)
+    )
+    assert scaled.interval == pytest.approx(plain.interval)
+    assert sum(scaled.totals) == pytest.approx(len(s))
+
+
 def test_what_cannot_take_weights_says_so(thinned):
     table, s, _ = thinned
     with pytest.raises(InputError, match="cannot weight"):
