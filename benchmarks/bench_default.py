@@ -19,8 +19,8 @@ from puprior import Estimate, EstimateWarning, estimate_prior, estimate_prior_fr
 from puprior.base.arrays import Mask
 from puprior.study.bias.labelings import Problem
 
-SEEDS = (300, 301, 302)
-"""The settings were chosen on seeds 100 to 102 and 200 to 202."""
+SEEDS = (400, 401, 402)
+"""The settings were chosen on the same seeds of the 100s, 200s and 300s."""
 ABOUT_BIAS = {"bias", "block", "delay", "missing_text", "boilerplate", "leak", "leak_left_out"}
 """The codes of the doubts that say the labels are no random sample."""
 

@@ -65,7 +65,6 @@ def with_allowance(
         other, inside = DEFAULT.load()(sample), np.any([block.rows for block in blocks], axis=0)
         predicted = calibrate(scores, labeled, other.ends[1], weights=weights)(scores)
         ceilings[inside] = np.maximum(ceilings, predicted)[inside]
-        has_lower_end = has_lower_end and separates(scores, labeled, other)
         sizes = np.array([block.rows[~labeled].mean() for block in blocks])
         if sizes.max() >= LARGE_BLOCK or other.alpha > share.ends[1]:
             # Beside a large block, a far smaller one is likelier to be the work of the class.
