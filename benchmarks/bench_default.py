@@ -20,7 +20,7 @@ from puprior.base.arrays import Mask
 from puprior.study.bias.labelings import Problem
 
 SEEDS = (400, 401, 402)
-"""The settings were chosen on the same seeds of the 100s, 200s and 300s."""
+"""The settings were chosen on seeds 100 to 102, 200 to 202 and 300 to 302."""
 ABOUT_BIAS = {"bias", "block", "delay", "missing_text", "boilerplate", "leak", "leak_left_out"}
 """The codes of the doubts that say the labels are no random sample."""
 

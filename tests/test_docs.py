@@ -17,8 +17,11 @@ PROSE = " ".join(re.sub(r"(?m)^\|.*", "", RESULTS).split())
 CURVE = "1-d curve, 1,000 + 10,000 points, 10 repeats"
 # A phrase of the README, and the page, row and column whose last figure it quotes.
 HEADLINES = [
-    ("default errs by {} and", "results.md", "column, 12-fold", "MAE: auto"),
-    ("named, it errs by {}.", "results.md", "column, 12-fold", "MAE: auto, column named"),
+    ("truth in {} % of runs", "accuracy.md", "Clean, by a column", "Covered"),
+    ("median width of {}.", "accuracy.md", "Clean, by a column", "Width"),
+    ("in {} % of them", "accuracy.md", "Clean, by a column", "Covered if taken to be random"),
+    ("and not by {}.", "results.md", "column, 12-fold", "MAE: auto"),
+    ("by {} and not", "results.md", "column, 12-fold", "MAE: auto, column named"),
     ("covers in {} % of draws", "accuracy.md", "Biased by a column", "Covered"),
     ("leaves an error of {}.", "accuracy.md", "Biased by a column", "Mean error"),
     ("`auto` is {} times", "performance.md", "auto on Spambase, against boosting", "Result"),
