@@ -175,9 +175,10 @@ def test_the_readmes_command_prints_the_readmes_transcript(tmp_path, monkeypatch
         printed, shown = (float(number.replace(",", "")) for number in pair)
         # Another kind of processor rounds differently, which moves the last digit.
         last_digit = 10.0 ** -len(pair[1].partition(".")[2])
-        assert printed == approx(shown, rel=0.01, abs=2.5 * last_digit)
+        is_in_tens = f"About {pair[1]} checks" in transcript
+        assert printed == approx(shown, rel=0.01, abs=10 if is_in_tens else 2.5 * last_digit)
 
-    files = re.findall(r"\w+/\w+\.\w+", transcript)
+    files = re.findall(r"\w+/\w+\.\w+", transcript.partition("Wrote")[2])
     assert [Path(file).is_file() for file in files] == [True] * 3
     found = json.loads(Path(files[0]).read_bytes())
     assert found["alpha"] == approx(200 / 3800, abs=0.015)
