@@ -41,6 +41,10 @@ def use_method(name: str) -> str:
     return advice(f"method={name!r}", f"--method {name}")
 
 
+def groups_flag() -> str:
+    return advice("groups=", "--group")
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name outside ``choices``, with the closest one and the whole list."""
     valid = list(choices)

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
-from puprior.base.errors import Doubt, advice
+from puprior.base.errors import Doubt, groups_flag
 from puprior.base.sampling import numbered, subsample
 from puprior.base.stored import blocks
 from puprior.data.near_copies import fit_scale, has_near_copies, merge_near_copies
@@ -122,7 +122,7 @@ def _without_placeholders(
         f"{alone.sum():,} of the {len(groups):,} rows share {values} of "
         f"{'the group column' if column is None else repr(column)}, but do not behave like a "
         'group. That was taken for a placeholder, such as "guest", so these rows stand alone. '
-        f"If some do belong together, give them a value of their own in {_groups_flag()}."
+        f"If some do belong together, give them a value of their own in {groups_flag()}."
     )
     facts = {"column": column, "values": len(found), "rows": int(alone.sum())}
     return numbered(np.where(alone, -1, groups)), [Doubt("placeholder", message, facts)]
@@ -131,7 +131,7 @@ def _without_placeholders(
 def _groups_found(names: list[str]) -> Doubt:
     message = (
         f"Rows that share a value of {', '.join(map(repr, names))} are labeled all or none, so "
-        f"they were taken as groups. If that is right, say so with {_groups_flag()}."
+        f"they were taken as groups. If that is right, say so with {groups_flag()}."
     )
     return Doubt("groups_found", message, {"columns": names})
 
@@ -142,7 +142,7 @@ def _near_copies(groups: Ints) -> Doubt:
         "Labeled rows have near-copies that are labeled too, as if whole customers, families or "
         f"recordings were labeled at once. So the {len(groups):,} rows were taken as {count:,} "
         "groups of similar rows. If you know what the rows belong to, name that with "
-        f"{_groups_flag()} instead."
+        f"{groups_flag()} instead."
     )
     return Doubt("near_copies", message, {"groups": count})
 
@@ -153,12 +153,8 @@ def _unclear_groups() -> Doubt:
         "Labeled rows lie close to other labeled rows, but in no clear groups, so none were "
         "formed. That is right if nearly all positives are known. But if whole customers, families "
         "or recordings were labeled at once, the labels set no limit to the share: name them with "
-        f"{_groups_flag()}.",
+        f"{groups_flag()}.",
     )
-
-
-def _groups_flag() -> str:
-    return advice("groups=", "--group")
 
 
 def joined(first: Ints | None, second: Ints | None) -> Ints | None:

@@ -1,5 +1,6 @@
 """Taking features out of encoded rows, so that the encoder makes the same of later ones."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
 
@@ -8,6 +9,7 @@ from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.stored import by_blocks
+from puprior.data.causes import Block
 from puprior.data.columns.kinds import Column, Date, LeftOut, Text, Used
 from puprior.data.object import Data
 
@@ -41,6 +43,11 @@ def leave_out(data: Data, features: Ints, note: str) -> Data:
         return block
 
     return replace(rest, X=by_blocks(narrowed, data.X, int((~gone).sum())))
+
+
+def without_blocks(data: Data, blocks: Iterable[Block]) -> Data:
+    """Without the features that mark these blocks, to see what the others say."""
+    return leave_out(data, np.concatenate([block.features for block in blocks]), "")
 
 
 def blanked(X: Matrix, rows: Mask, features: Mask) -> Matrix:

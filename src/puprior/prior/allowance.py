@@ -57,9 +57,9 @@ def with_allowance(
     has_lower_end, scores = separates(ranking.scores, labeled, share), ranking.scores
 
     if blocks := [block for block in data.blocks or () if len(block.features)]:
-        from puprior.data.leaving_out import leave_out  # which imports pandas
+        from puprior.data.leaving_out import without_blocks  # which imports pandas
 
-        rest = leave_out(data, np.concatenate([block.features for block in blocks]), "")
+        rest = without_blocks(data, blocks)
         scores = default_ranking(rest, settings.seed, settings.n_jobs).scores
         sample = Sample(scores, labeled, level=share.level, groups=data.groups, weights=weights)
         other, inside = DEFAULT.load()(sample), np.any([block.rows for block in blocks], axis=0)

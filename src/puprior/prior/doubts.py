@@ -6,7 +6,7 @@ import numpy as np
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.association import auc_pu
-from puprior.base.errors import Doubt, advice
+from puprior.base.errors import Doubt, groups_flag
 from puprior.base.sampling import effective_size
 from puprior.data.object import Data
 from puprior.prior.registry import Reads
@@ -60,7 +60,7 @@ def score_doubts(sample: Sample, width: float) -> Iterator[Doubt]:
             "Most labeled positives look unlike any unlabeled row. Either hardly any unlabeled row "
             "is positive, or the labeled ones say nothing about the hidden ones. Check that both "
             "sides come from the same source, period and processing. If rows belong together, as "
-            f"a customer's do, name them with {_groups_flag()}.",
+            f"a customer's do, name them with {groups_flag()}.",
         )
 
 
@@ -89,10 +89,6 @@ def group_doubts(data: Data, settings: Settings) -> Iterator[Doubt]:
             "row as independent, which can make its estimate far too low. Use the default method, "
             "or keep one row of each group.",
         )
-
-
-def _groups_flag() -> str:
-    return advice("groups=", "--group")
 
 
 def stands_apart(columns: Floats, labeled: Mask) -> Mask:

@@ -17,7 +17,7 @@ from puprior.base.seeds import derive_seed
 from puprior.data.causes import Block, Key
 from puprior.data.columns.cells import quote, quote_all
 from puprior.data.columns.kinds import Date, Text
-from puprior.data.leaving_out import blanked, leave_out
+from puprior.data.leaving_out import blanked, leave_out, without_blocks
 from puprior.data.near_copies import has_near_copies
 from puprior.data.object import Data
 from puprior.prior.bias.blocks import find_blocks
@@ -67,7 +67,7 @@ def is_a_rules_work(data: Data) -> bool:
     # As for the groups themselves, the caller's seed plays no part.
     if not (blocks := find_blocks(data, 0)):
         return False
-    rest = leave_out(data, np.concatenate([block.features for block in blocks]), "")
+    rest = without_blocks(data, blocks)
     return not has_near_copies(rest.X, data.labeled, data.groups, np.random.default_rng(0))
 
 

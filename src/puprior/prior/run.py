@@ -1,8 +1,6 @@
 """Running a method: give it what its registry entry says that it reads, and add any doubts."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -56,19 +54,13 @@ def run_method(
 
     estimate = partial(settings.method.load(), **settings.options)
     sample = Sample(values, data.labeled, settings.seed, settings.n_jobs, level, data.groups)
-    # The doubts about the rows do not depend on the estimate, so a second thread can find them.
-    with ThreadPoolExecutor(1) as pool:
-        find_doubts = partial(copy_context().run, row_doubts, data, settings)
-        doubts = pool.submit(find_doubts).result if settings.n_jobs > 1 else find_doubts
-        if ranking and settings.method.corrects is Corrects.BY_WEIGHTS:
-            sample = replace(sample, weights=data.weights)
-            share, corrected = _allowing_for_bias(data, sample, estimate, settings)
-            ranking = replace(ranking, scores=corrected.values, weights=corrected.weights)
-        else:
-            share = estimate(
-                replace(sample, bias=_features_of_causes(data), shared=settings.shared)
-            )
-        share = replace(share, level=level).doubted(*doubts())
+    if ranking and settings.method.corrects is Corrects.BY_WEIGHTS:
+        sample = replace(sample, weights=data.weights)
+        share, corrected = _allowing_for_bias(data, sample, estimate, settings)
+        ranking = replace(ranking, scores=corrected.values, weights=corrected.weights)
+    else:
+        share = estimate(replace(sample, bias=_features_of_causes(data), shared=settings.shared))
+    share = replace(share, level=level).doubted(*row_doubts(data, settings))
     if named := [block for block in data.blocks or () if not len(block.features)]:
         share = _with_named_blocks(share, named)
 
