@@ -26,6 +26,7 @@ YES = ("1", "yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "verdad
 NO = ("0", "no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso")
 
 _INVISIBLE = "[\u200b\u200e\u200f\ufeff]"
+_AROUND_IDS = " \t\r\n\u00a0\u202f\u3000" + _INVISIBLE.strip("[]")
 _SHOWN_CHARACTERS = 40
 
 
@@ -50,6 +51,23 @@ def tidy(column: pd.Series) -> pd.Series:
     cells = compute.utf8_lower(cells)
     missing = compute.is_in(cells, pa.array(MISSING, cells.type))
     return _like(column, compute.if_else(missing, None, cells))
+
+
+def exact_ids(column: pd.Series) -> pd.Series:
+    """Cells as IDs, with "" for an empty one. Only the spaces around them are dropped.
+
+    So a, A, 007, 7, NA and None are six IDs. A cell that is stored as the number 7.0 gives 7.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):  # whose gaps turn whole numbers into floats
+        names = to_arrow(exact_ids(pd.Series(column.cat.categories)))
+        codes = column.cat.codes.to_numpy()
+        return _like(column, names.take(pa.array(codes, mask=codes < 0)).fill_null(""))
+    if column.dtype == object:  # binary IDs, such as UUIDs, need not be valid UTF-8
+        spelled = [c.decode(errors="backslashreplace") if type(c) is bytes else c for c in column]
+        column = pd.Series(spelled, column.index, object, column.name)
+    is_whole = column.dtype.kind in "iu"
+    cells = pa.array(column).cast(pa.large_string()) if is_whole else to_arrow(column)
+    return _like(column, compute.utf8_trim(cells, _AROUND_IDS).fill_null(""))
 
 
 def levels(column: pd.Series) -> pd.Series:
