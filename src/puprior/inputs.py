@@ -14,9 +14,9 @@ from puprior.base.checks import check_labels, check_matrix, check_scores, check_
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError, advice
 from puprior.base.sampling import numbered
 from puprior.data.causes import read_causes
+from puprior.data.columns.answers import read_outcomes
 from puprior.data.columns.cells import first_cell, quote_all, warn
 from puprior.data.columns.guessing import IDENTIFIER
-from puprior.data.columns.labels import read_outcomes
 from puprior.data.encoder import Encoder
 from puprior.data.frames import aligned, index_of, read_column
 from puprior.data.ledger import Ledger

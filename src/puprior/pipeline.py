@@ -17,14 +17,17 @@ from puprior.base.sampling import group_counts
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.prior.allowance import with_allowance
+from puprior.prior.doubts import FEW_ROWS
 from puprior.prior.registry import DEFAULT, Reads
 from puprior.prior.run import check_applicable, run_method
 from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
 from puprior.prior.share import Share
+from puprior.review.answers import ledger_doubts, settled_outcomes
 from puprior.review.audited import rest_on_sample
-from puprior.review.checked import learn_from_checks
+from puprior.review.checked import calibrated_to, learn_from_checks, shares_of
 from puprior.review.forecast import Forecast
+from puprior.review.rounds import Review
 from puprior.review.scenarios import draw_scenarios
 from puprior.scoring.calibration import Calibration, calibrate
 from puprior.scoring.ranking import Ranking, Source, default_ranking
@@ -89,10 +92,14 @@ class Result:
 
     @cached_property
     def outcomes(self) -> Floats:
-        return self.ledger.outcomes(len(self.labeled))
+        return settled_outcomes(self.data, self.ledger)
 
     @cached_property
-    def row_ranking(self) -> Ranking:
+    def review(self) -> Review:
+        return Review(self.data, self.ledger, self.outcomes, self.share.level)
+
+    @cached_property
+    def first_ranking(self) -> Ranking:
         """``ranked``; or for a method that reads no scores, that of the default models."""
         if self.settings.reads is Reads.DISTANCES:
             raise InputError(
@@ -102,11 +109,41 @@ class Result:
         return self.ranked or default_ranking(self.data, self.settings.seed, self.settings.n_jobs)
 
     @cached_property
-    def calibration(self) -> Calibration:
-        ranking, share = self.row_ranking, self.share
+    def learned_scores(self) -> Floats:
+        """The scores that know of every check. They also start better from few known positives."""
+        first, how = self.first_ranking, (self.settings.seed, self.settings.n_jobs)
+        is_few = first.source is Source.DEFAULT and self.n_labeled < FEW_ROWS
+        if self.data.X is None or not (self.n_checked or is_few):
+            return first.scores
+        from puprior.scoring.learning import learned_scores
+
+        return learned_scores(self.data, first.scores, self.outcomes, *how)
+
+    @cached_property
+    def row_ranking(self) -> Ranking:
+        """What orders the rows. Shares that rest on labels never read it."""
+        first, scores, data = self.first_ranking, self.learned_scores, self.data
+        if scores is first.scores:
+            return first
+        ranking = first.with_scores(scores, data.labeled)
+        if first.calibration is None:
+            return ranking
+        shares = shares_of(data, first.scores, self.outcomes, first.calibration)
+        planned, share = self.ledger.planned(len(scores)), self.share
+        calibration = calibrated_to(
+            data, ranking, share, self.outcomes, planned, share.alpha, shares, self.settings.seed
+        )
+        return replace(ranking, calibration=calibration)
+
+    def calibration_of(self, ranking: Ranking) -> Calibration:
         if ranking.calibration:
             return ranking.calibration.best
+        share = self.share
         return calibrate(ranking.scores, self.labeled, share.alpha, share.purity, ranking.weights)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return self.calibration_of(self.row_ranking)
 
     @cached_property
     def row_probabilities(self) -> Floats:
@@ -122,6 +159,9 @@ class Result:
     @cached_property
     def forecast(self) -> Forecast:
         share, ranking = _with_interval(self)
+        if self.row_ranking is not self.first_ranking:
+            ranking = ranking.with_scores(self.row_ranking.scores, self.labeled)
+            ranking = replace(ranking, calibration=self.row_ranking.calibration)
         if ranking.calibration:
             curves = ranking.calibration.curves
         else:
@@ -174,16 +214,23 @@ def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
     """``result`` under this ledger in place of its own. The method does not run again."""
     if not ledger:
         return result
-    data, seed, n_rows = result.data, result.settings.seed, len(result.labeled)
-    share = first = result.share.from_labels or result.share
-    start, ranking = _with_interval(result)
-    if picked := ledger.without_draws():
-        share, calibration = learn_from_checks(data, ranking, start, picked.outcomes(n_rows), seed)
-    if ledger.draws:
-        share, calibration = rest_on_sample(data, ledger, ranking, start, share, seed)
-        share = replace(share, if_random=None)
-    ranking, share = replace(ranking, calibration=calibration), replace(share, from_labels=first)
-    return replace(result, ledger=ledger, ranked=ranking, share=share)
+    data, seed, first = result.data, result.settings.seed, result.share.from_labels or result.share
+    review = Review(data, ledger, settled_outcomes(data, ledger), first.level)
+    outcomes, picked = review.outcomes, review.outcomes.copy()
+    picked[ledger.audited_rows] = np.nan
+    share, calibration, (start, ranking) = first, None, _with_interval(result)
+    if not np.isnan(picked).all():
+        share, calibration = learn_from_checks(data, ranking, start, picked, seed)
+    if sampled := rest_on_sample(review, share):
+        (share, shares), planned = sampled, ledger.planned(len(outcomes))
+        how = share.alpha, shares, seed
+        calibration = calibrated_to(data, ranking, start, outcomes, planned, *how)
+    elif ledger.audits and not ledger.reviews:
+        raise InputError("The audit has no outcome yet. Fill in 1 or 0 for each of its rows.")
+    share = replace(share.doubted(*ledger_doubts(data, ledger)), from_labels=first)
+    return replace(
+        result, ledger=ledger, ranked=replace(ranking, calibration=calibration), share=share
+    )
 
 
 def _ranking_to_read(data: Data, known: Ranking | None, settings: Settings) -> Ranking | None:
@@ -203,7 +250,7 @@ def _ranking_to_read(data: Data, known: Ranking | None, settings: Settings) -> R
 
 def _with_interval(result: Result) -> tuple[Share, Ranking]:
     """The share from labels. Without an interval, it gets the default method's, stretched to it."""
-    data, ranking = result.data, result.row_ranking
+    data, ranking = result.data, result.first_ranking
     share = result.share.from_labels or result.share
     if share.interval:
         return share, ranking

@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from puprior import InputError
 from puprior.base.stored import StoredMatrix
-from puprior.data.groups import joined, numbered, row_kinds, with_copies, with_found_groups
+from puprior.data.duplicates import row_kinds
+from puprior.data.groups import joined, numbered, with_copies, with_found_groups
 from puprior.data.object import Data
 from puprior.inputs import read_inputs
 from tests.samples import gaussians

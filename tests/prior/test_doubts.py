@@ -9,8 +9,8 @@ from hypothesis.strategies import sampled_from
 from scipy import sparse
 
 from puprior import estimate_prior
+from puprior.data.duplicates import row_hashes
 from puprior.data.encoder import Encoder
-from puprior.data.groups import row_hashes
 from puprior.data.object import Data
 from puprior.pipeline import prepared
 from puprior.prior import auto, doubts

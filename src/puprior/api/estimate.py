@@ -1,28 +1,30 @@
 """What ``estimate_prior`` returns: the answer, and what can be done with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from puprior.api.plans import AuditPlan, ReviewPlan
 from puprior.base.arrays import Floats, Ints
 from puprior.base.association import auc_pu
 from puprior.base.checks import check_count, check_fraction, check_seed
 from puprior.base.errors import InputError
 from puprior.base.files import write_text
 from puprior.base.seeds import derive_seed
-from puprior.data.columns.labels import read_outcomes
 from puprior.data.frames import read_column
-from puprior.data.ledger import Round
+from puprior.data.ledger import Pile
 from puprior.pipeline import Result, with_ledger
 from puprior.prior.share import Audit, Bias
 from puprior.report.answer import assumptions, checks_to_halve, headline, plain_answer
 from puprior.review.audit import checks_for, draw_round, expected_width
 from puprior.review.reasons import main_reasons
+from puprior.review.rounds import Progress
 from puprior.review.segments import by_segment
 
 
@@ -80,7 +82,7 @@ class Estimate(Result):
 
     @property
     def scores(self) -> Floats | None:
-        """Every row's out-of-sample score; None if the method reads none."""
+        """Every row's out-of-sample score before any check; None if the method reads none."""
         return self.ranked.scores if self.ranked else None
 
     @property
@@ -217,7 +219,7 @@ class Estimate(Result):
         data = self.data
         like = data.labeled if data.index is None else pd.Series(data.labeled, data.index)
         values = read_column(column, data.table if isinstance(column, str) else like, "column")[0]
-        return by_segment(self.forecast, values, self.weights, self.ledger.drawn_rows)
+        return by_segment(self.forecast, values, self.weights, self.ledger.audited_rows)
 
     def reasons(self, top: int = 20) -> pd.Series:
         """Up to three columns or words that most raise each of the top unchecked rows' probability.
@@ -240,7 +242,7 @@ class Estimate(Result):
 
     def plan_audit(
         self, size: int = 100, random_state: Any = 0, *, width: float | None = None
-    ) -> "AuditPlan":
+    ) -> AuditPlan[Self]:
         """Draw rows to check, for an answer that holds under any bias and any overlap.
 
         Parameters
@@ -270,10 +272,75 @@ class Estimate(Result):
             size = min(check_count(size, "size", least=2), len(ranked))
         else:
             size = checks_for(forecast, ledger, check_fraction(width, "width"))
-        seed = derive_seed(check_seed(random_state), "audit", len(ledger.draws))
+        seed = derive_seed(check_seed(random_state), "audit", len(ledger.audits))
         rng = np.random.default_rng(seed)
         drawn = draw_round(ranked, size, self.n_found, rng)
-        return AuditPlan(expected_width(forecast, ledger, size), drawn, self)
+        drawn = drawn._replace(number=ledger.next_number, pile=Pile.of(self.labeled))
+        return AuditPlan(drawn, self, expected_width(forecast, ledger, size))
+
+    def plan_review(
+        self, size: int = 100, recall: float | None = None, random_state: Any = 0
+    ) -> ReviewPlan[Self]:
+        """Choose the next rows to check, to find the hidden positives.
+
+        Parameters
+        ----------
+        size : int
+            How many rows.
+        recall : float, optional
+            The share of all positives, known ones included, to prove that you have. Once finding
+            stops paying, rows are then drawn at random. Without it, all are picked by rank.
+        random_state : int, NumPy generator or None
+            The same integer draws the same rows.
+
+        Returns
+        -------
+        ReviewPlan
+            Check its ``rows``, and pass the outcomes to its ``estimate``.
+
+        Examples
+        --------
+        >>> plan = puprior.estimate_prior(X, s).plan_review(50, recall=0.9)
+        >>> plan.estimate(y[plan.rows]).progress.n_checked
+        50
+        """
+        size, review = check_count(size, "size"), self.review
+        recall = None if recall is None else check_fraction(recall, "recall")
+        if not review.offered.any():
+            raise InputError("Every unlabeled row has been checked, so there is nothing to review.")
+        seed = derive_seed(check_seed(random_state), "review", self.ledger.next_number)
+        chosen = review.next_round(self.learned_scores, size, recall, np.random.default_rng(seed))
+        return ReviewPlan(chosen, self)
+
+    @cached_property
+    def progress(self) -> Progress:
+        """What the checks have found, how many positives are left at most, and whether to stop."""
+        return self.review.progress(self.review.recall)
+
+    def resume(self, path: str | PathLike[str]) -> Self:
+        """This estimate with the answers of a filled sheet, or of a folder of them.
+
+        Parameters
+        ----------
+        path : str or path
+            The sheets may be those of ``plan.save`` or of the command, for audits or reviews.
+
+        Examples
+        --------
+        >>> est = puprior.estimate_prior(X, s)
+        >>> plan = est.plan_review(50)
+        >>> _ = plan.save("review/round-1.csv", outcomes=y[plan.rows])
+        >>> est.resume("review").progress.n_checked
+        50
+        """
+        # Imported here so that an estimate of arrays does not wait for the readers of files.
+        from puprior.files.sheet.reading import read_sheets
+        from puprior.files.sheet.rows import in_memory
+
+        rounds = read_sheets(Path(path), in_memory(self.data, self.ranked)).rounds
+        resumed = with_ledger(self, self.ledger.with_sheets(rounds))
+        resumed.share.warn(stacklevel=2)
+        return resumed
 
     def report(
         self,
@@ -339,6 +406,7 @@ class Estimate(Result):
             "n_checked": self.n_checked,
             "n_found": self.n_found,
             "audit": self.audit and self.audit.to_dict(),
+            "progress": self.progress.to_dict() if self.ledger.reviews else None,
             "bias": self.bias and self.bias.to_dict(),
             "bias_check": self.bias_check and self.bias_check.to_dict(),
             "warnings": list(self.warnings),
@@ -350,48 +418,3 @@ class Estimate(Result):
 
     def _names(self, rows: Ints) -> pd.Index | Ints:
         return rows if self.data.index is None else self.data.index[rows]
-
-
-@dataclass(frozen=True, eq=False)
-class AuditPlan:
-    """Rows to check, drawn at random so that their outcomes give the share of positives.
-
-    Attributes
-    ----------
-    width
-        How wide the interval will be if the estimate's probabilities are right.
-    """
-
-    width: float
-    round: Round = field(repr=False)
-    before: Estimate = field(repr=False)
-
-    @property
-    def rows(self) -> Ints:
-        """Their positions, in random order. Check them in that order, and hide their scores."""
-        return self.round.rows
-
-    def estimate(self, outcomes: Any) -> Estimate:
-        """The audited estimate. Its ``plan_audit`` draws a further round, which extends this one.
-
-        Parameters
-        ----------
-        outcomes : array of shape (len(rows),)
-            In the order of ``rows``: 1 for a positive, 0 for a negative, NaN if not checked.
-
-        Examples
-        --------
-        >>> plan = puprior.estimate_prior(X, s).plan_audit(100)
-        >>> round(plan.estimate(y[plan.rows]).alpha, 1)
-        0.3
-        """
-        if np.shape(outcomes) != self.rows.shape:
-            raise InputError(
-                f"outcomes has shape {np.shape(outcomes)}. Pass one for each of the plan's "
-                f"{len(self.rows):,} rows, in their order, with NaN for those not checked."
-            )
-        given = read_outcomes(pd.Series(np.asarray(outcomes), name="outcomes"))
-        ledger = self.before.ledger.appended(self.round._replace(outcomes=given))
-        audited = with_ledger(self.before, ledger)
-        audited.share.warn(stacklevel=2)
-        return audited

@@ -1,5 +1,6 @@
 """What the library raises and warns with."""
 
+import errno
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 
 IN_COMMAND = ContextVar("in_command", default=False)
 """True while the ``puprior`` command runs, so that advice can name its flags."""
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+"""What a full disk, a quota or a limit on a file's size gives."""
 
 
 class InputError(ValueError):

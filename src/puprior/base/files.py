@@ -6,7 +6,9 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from os import PathLike
+from os.path import lexists
 from pathlib import Path
 
 
@@ -28,6 +30,12 @@ def atomic(path: str | PathLike[str]) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def free_path(path: Path) -> Path:
+    """``path``, or if that is taken, the first free one of name-2.csv, name-3.csv and so on."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], others) if not lexists(each))
 
 
 def parts_of(folder: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """Rows that wait on disk, so that no table has to fit in memory."""
 
-import errno
 import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from puprior.base.arrays import Ints
+from puprior.base.errors import NO_ROOM
 
 SORTED_BYTES = 1 << 26
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
@@ -61,7 +61,7 @@ def needing_room() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in NO_ROOM:
             raise
         advice = "Set TMPDIR to a folder with room for six times the data as CSV."
         raise OSError(error.errno, f"{error.strerror}. {advice}", gettempdir()) from error

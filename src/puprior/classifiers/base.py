@@ -19,7 +19,7 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_flag, check_fraction, check_labels, check_seed
 from puprior.base.errors import EstimateWarning, InputError, advice, unknown
 from puprior.base.parallel import thread_count
-from puprior.base.sampling import draw_folds
+from puprior.base.sampling import draw_folds, evenly_spaced
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import in_memory
 from puprior.classifiers.batches import BatchShare, batch_share
@@ -289,6 +289,19 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         tags.input_tags.allow_nan = True
         return tags
+
+
+def as_checked(result: Result) -> Ints:
+    """The rows to fit to once some are checked: hidden positives take the known ones' places.
+
+    They are drawn by their probabilities, which know of the checks, and lack the labels' bias.
+    """
+    pile, chances = np.flatnonzero(~result.labeled), result.row_probabilities[~result.labeled]
+    size = max(result.n_labeled, round(chances.sum()))
+    # In the order of their probabilities, so that every level of those gets its due.
+    order = np.argsort(chances, kind="stable")
+    weights = (chances * result.data.relative_weights[pile])[order] + 1e-12
+    return np.r_[pile, pile[order[evenly_spaced(np.arange(len(pile)), size, weights)]]]
 
 
 def restored(family: type[PUClassifier], stored: Stored) -> PUClassifier:

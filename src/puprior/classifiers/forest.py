@@ -27,7 +27,7 @@ from puprior.base.checks import check_count
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, check_choice
+from puprior.classifiers.base import PUClassifier, as_checked, check_choice
 from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
 from puprior.classifiers.trees.grow import Rules, grow_tree
@@ -180,6 +180,10 @@ class PUExtraTrees(PUClassifier):
             result = self._assess(inputs, settings)
             prior = result.share.alpha
             weights = result.ranked.weights if result.ranked else weights
+            if result.n_checked and not rules.supervised:
+                rows = as_checked(result)
+                X, labeled = X[rows], np.arange(len(rows)) >= result.n_unlabeled
+                weights = None if data.weights is None else np.where(labeled, 1, data.weights[rows])
 
         # Weights are in units of 1 / (n_p n_u). They are then usually whole numbers, and a node
         # with exactly half or all of its weight positive is not decided by rounding.

@@ -16,7 +16,7 @@ from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
 from puprior.base.network import Layer, forward
 from puprior.base.sampling import evenly_spaced
-from puprior.classifiers.base import PUClassifier, check_choice
+from puprior.classifiers.base import PUClassifier, as_checked, check_choice
 from puprior.inputs import Inputs
 from puprior.prior.settings import Settings
 
@@ -122,7 +122,10 @@ class PUNetwork(PUClassifier):
         labeled, seed = inputs.data.labeled, settings.seed
         X, result = self._all_features(inputs.data, seed), self._assess(inputs, settings)
         prior = result.share.alpha
-        if result.ranked and (weights := result.ranked.weights) is not None:
+        if result.n_checked:
+            rows = as_checked(result)
+            X, labeled = X[rows], np.arange(len(rows)) >= result.n_unlabeled
+        elif result.ranked and (weights := result.ranked.weights) is not None:
             # Each labeled row is replaced by one that is drawn by weight.
             rows = np.arange(len(labeled))
             rows[labeled] = evenly_spaced(rows[labeled], labeled.sum(), weights[labeled])

@@ -95,13 +95,16 @@ class PosteriorClassifier(PUClassifier):
 
     def _fit(self, inputs: Inputs, settings: Settings) -> None:
         own, result = self.estimator is not None, self._assess(inputs, settings)
-        data, ranking, prior = result.data, result.row_ranking, result.share.alpha
-        self.posterior_ = result.calibration(ranking.scores)
+        data, ranking, prior = result.data, result.first_ranking, result.share.alpha
+        is_kept = own and ranking.weights is None
+        used = ranking if is_kept else result.row_ranking
+        calibration = result.calibration_of(used)
+        self.posterior_ = calibration(used.scores)
         self.model_: Student | Committee
         if own:
             self.estimators_ = ranking.copies
-        if own and ranking.weights is None:
-            self.model_ = Committee(ranking.copies, result.calibration, data.withheld)
+        if is_kept:
+            self.model_ = Committee(ranking.copies, calibration, data.withheld)
             self._adopt(ranking.encoder, like=ranking.copies[0])
         elif data.X is None:
             raise InputError(
@@ -110,7 +113,8 @@ class PosteriorClassifier(PUClassifier):
         else:
             # The caller's model has learned the bias, so new rows cannot go through it either.
             self._adopt(data.encoder)
-            rows = self._features(data, settings.seed), data.labeled, self.posterior_
+            targets = np.where(np.isnan(result.outcomes), self.posterior_, result.outcomes)
+            rows = self._features(data, settings.seed), data.labeled, targets
             self.model_ = fit_student(*rows, prior, settings.seed, settings.n_jobs, ranking.weights)
             if result.ledger:
                 self.model_ = self.model_.like(self.posterior_, rows[0], ~data.labeled)

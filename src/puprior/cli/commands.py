@@ -42,7 +42,7 @@ def main() -> None:
 @options.level
 @click.option("--noisy", is_flag=True, help="Allow for negatives among the known positives.")
 @options.weight
-@click.option("--audit", type=options.INPUT, help="A filled sheet of 'puprior audit', to rest on.")
+@options.audit
 @click.option("--by", metavar="COL", multiple=True, help="Also count by this column. Repeatable.")
 @click.option(
     "--fdr",
@@ -71,7 +71,7 @@ def estimate(model: Path | None, **given: Any) -> None:
         puprior estimate data.csv --label known --out findings
         puprior estimate --positives p.csv --unlabeled u.csv
     """
-    other = [f"--{name}" for name in ("score", "noisy", "audit") if given[name]]
+    other = [f"--{name}" for name in ("score", "noisy") if given[name]]
     if model and (other := other + ["--method"] * (given["method"] not in ("auto", "all"))):
         raise click.UsageError(
             f"The model of --model would ignore {other[0]}. Leave that out, or pass the share "
@@ -95,7 +95,7 @@ def estimate(model: Path | None, **given: Any) -> None:
     metavar="SHARE",
     help="Instead of --size: as many rows as an interval of this width should take.",
 )
-@click.option("--audit", type=options.INPUT, help="A filled sheet, to extend by another round.")
+@options.audit
 @options.level
 @options.seed
 @click.option("--out", type=options.OUTPUT, help="The CSV sheet to write. It must not exist yet.")
@@ -115,6 +115,48 @@ def audit(size: int | None, width: float | None, **given: Any) -> None:
     run_audit(given, size or 100, width)
 
 
+@main.command(short_help="Find the hidden positives in rounds, and know when to stop.")
+@options.rows
+@options.columns
+@options.score
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    metavar="DIR",
+    help="The review's folder, which holds its sheets.",
+)
+@click.option(
+    "--size",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Rows on the next sheet. As on the last one, or 100.",
+)
+@click.option(
+    "--recall",
+    type=options.SHARE,
+    callback=options.finite,
+    metavar="SHARE",
+    help="The share of all positives to prove that you have. It holds for later runs too.",
+)
+@options.level
+@options.seed
+@options.as_json
+@options.forms
+@options.running
+def review(size: int | None, recall: float | None, **given: Any) -> None:
+    """Read the filled sheets in a folder, say where things stand, and write the next sheet.
+
+    Run it again after each sheet.
+
+    \b
+        puprior review data.csv --label known --id ID --out review --recall 0.9
+    """
+    from puprior.cli.review import run_review
+
+    run_review(given, size, recall)
+
+
 @main.command(short_help="Save a model that scores later files.")
 @options.rows
 @options.columns
@@ -126,6 +168,7 @@ def audit(size: int | None, width: float | None, **given: Any) -> None:
     help="posterior (the default; calibrated) or forest.",
 )
 @options.prior
+@options.audit
 @options.weight
 @options.seed
 @options.forms

@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,15 +16,13 @@ from typing import Any
 import click
 
 from puprior import __version__
-from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError
+from puprior.base.errors import IN_COMMAND, NO_ROOM, EstimateWarning, InputError
 from puprior.base.files import clean_up_when_terminated
 from puprior.base.startup import collect_garbage_seldom
 from puprior.report.wording import indented_table
 
 FORMAT_VERSION = 1
 """Of the JSON output. Keys may be added within a version, but none changes its meaning."""
-AUDIT_KEY = "audit_key"
-"""The column by which an audit's sheet is known."""
 
 
 class BadInput(click.ClickException):
@@ -81,26 +79,6 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     click.echo(indented_table(rows))
 
 
-def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
-    """Refuse, before any work is done, to write over an input or where no file can be."""
-    for path in outputs:
-        if path.exists() and any(path.samefile(other) for other in inputs):
-            raise InputError(f"{path} is an input file and would be overwritten. Write elsewhere.")
-        if any(each.is_dir() and each.resolve() in path.resolve().parents for each in inputs):
-            raise InputError(f"{path} would be read as a part of the input. Write elsewhere.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} exists and is not a regular file. Write elsewhere.")
-        if path.exists() and _is_sheet(path):
-            raise InputError(f"{path} is an audit's sheet and would be lost. Write elsewhere.")
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        click.Path(file_okay=False, writable=True).convert(folder, None, None)
-
-
-def _is_sheet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return AUDIT_KEY.encode() in file.readline(2**20).replace(b"\0", b"")
-
-
 def _show_once(message: str, shown: list[str]) -> None:
     if message not in shown:
         shown.append(message)
@@ -108,6 +86,8 @@ def _show_once(message: str, shown: list[str]) -> None:
 
 
 def _explain(error: Exception) -> click.ClickException:
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return click.ClickException(f"{error}\nMake room, and run the command again.")
     if isinstance(error, InputError | OSError):
         return BadInput(str(error))
     if isinstance(error, MemoryError):

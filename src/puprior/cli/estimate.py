@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from puprior.api.estimate import Estimate
 from puprior.api.functions import estimate_prior
@@ -17,7 +18,7 @@ from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import LeftOut
 from puprior.data.encoder import DROPPED
 from puprior.data.object import Data
-from puprior.files.sheet import Sheet, read_sheet
+from puprior.files.keeping import check_outputs, replacing
 from puprior.files.source import Loaded, load
 from puprior.inputs import Inputs
 from puprior.prior.registry import METHODS, Reads
@@ -32,7 +33,7 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
     if model and model.resolve() in map(Path.resolve, paths):
         raise InputError(f"--out writes {model} too. Give --model another name.")
     paths += [model] if model else []
-    console.check_outputs(paths, flags.source.files)
+    check_outputs(paths, flags.source.files)
     rows, _, estimate = read_and_estimate(flags)
     comparison = _compare(estimate, flags) if flags.method == "all" else {}
     segments = [estimate.by(rows.column(name)) for name in flags.by]
@@ -50,7 +51,9 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
         how = {"random_state": flags.seed, "n_jobs": flags.jobs}
         classifier = PosteriorClassifier(random_labels=flags.random_labels, **how)
         inputs = Inputs(estimate.data, estimate.ledger, estimate.ranked)
-        classifier.fit(inputs, estimate.labeled).save(model)
+        classifier.fit(inputs, estimate.labeled)
+        with replacing(model) as (scratch,):
+            classifier.save(scratch)
     if flags.as_json:
         click.echo(outputs.describe(answer))
     else:
@@ -59,18 +62,32 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
         console.note(f"Wrote {', '.join(map(str, paths))}.")
 
 
-def read_and_estimate(flags: Flags, quiet: bool = False) -> tuple[Loaded, Sheet | None, Estimate]:
-    """``quiet`` holds back the doubts that an audit would settle, but not what was mended."""
+def read_rows(flags: Flags) -> tuple[Loaded, pd.DataFrame | None]:
+    """The rows, with the sheets' answers in their ledger; and the cells, if there is one sheet."""
     rows = load(flags.source, flags.forms)
     note_columns(rows.data)
-    sheet = read_sheet(flags.audit, rows, flags.forms) if flags.audit else None
+    if not flags.audit:
+        return rows, None
+    from puprior.files.sheet.reading import read_sheets
+
+    frames, rounds, _ = read_sheets(flags.audit, rows, flags.forms.encoding)
+    if not rounds:
+        raise InputError(
+            f"{flags.audit} has no outcome yet. Fill in 1 or 0 for each row of a sheet."
+        )
+    inputs = rows.inputs._replace(ledger=rows.inputs.ledger.with_sheets(rounds))
+    return replace(rows, inputs=inputs), frames.get(flags.audit)
+
+
+def read_and_estimate(
+    flags: Flags, quiet: bool = False
+) -> tuple[Loaded, pd.DataFrame | None, Estimate]:
+    """``quiet`` holds back the doubts that an audit would settle, but not what was mended."""
+    rows, sheet = read_rows(flags)
     for name in flags.by:
         rows.column(name)  # a mistake in the name should not wait for the models
-    inputs = rows.inputs._replace(
-        ledger=rows.inputs.ledger.appended(*sheet.rounds if sheet else ())
-    )
-    method = "auto" if flags.method == "all" else flags.method
-    if sheet or not quiet:
+    inputs, method = rows.inputs, "auto" if flags.method == "all" else flags.method
+    if flags.audit or not quiet:
         return rows, sheet, _estimate(inputs, method, flags)
     with warnings.catch_warnings(action="ignore", category=EstimateWarning):
         estimate = _estimate(inputs, method, flags)
@@ -105,9 +122,9 @@ def note_columns(data: Data) -> None:
 
 
 def _compare(first: Estimate, flags: Flags) -> outputs.Comparison:
-    """The other methods' answers, without any audit, which would make them all the same."""
+    """The other methods' answers, without any sheets, which would make them all the same."""
     results: dict[str, Estimate | str] = {first.method: first}
-    inputs = Inputs(first.data, first.ledger.without_draws(), first.ranked)
+    inputs = Inputs(first.data, first.ledger.callers_own(), first.ranked)
     # Each estimate keeps its own warnings.
     with warnings.catch_warnings(action="ignore", category=EstimateWarning):
         for name in progress([name for name in METHODS if name not in results], "methods"):

@@ -2,12 +2,12 @@
 
 import shlex
 from dataclasses import dataclass, fields
-from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 import click
 
+from puprior.base.files import free_path
 from puprior.files.reading import Forms
 from puprior.files.source import Source
 
@@ -69,7 +69,5 @@ def audit_command(size: int) -> str:
                 words.append(f"./{each}" if str(each).startswith("-") else str(each))
             else:
                 words += option.opts if each is True else [*option.opts, str(each)]
-    names = (f"sheet{f'-{number}' * (number > 1)}.csv" for number in count(1))
-    free = next(name for name in names if not Path(name).exists())
-    line = shlex.join([*words, "--size", str(size), "--out", free])
+    line = shlex.join([*words, "--size", str(size), "--out", str(free_path(Path("sheet.csv")))])
     return line.encode(errors="replace").decode()  # a file name need not be valid Unicode

@@ -9,19 +9,18 @@ import click
 import numpy as np
 import pyarrow as pa
 
-from puprior.base.files import atomic
 from puprior.base.parallel import progress
 from puprior.classifiers.base import check_choice, score_batch, share_of_batch
 from puprior.classifiers.loading import KINDS
 from puprior.classifiers.loading import load as load_model
 from puprior.cli import console
-from puprior.cli.estimate import note_columns
+from puprior.cli.estimate import read_rows
 from puprior.cli.flags import Flags
 from puprior.cli.outputs import rounded
 from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
+from puprior.files.keeping import check_outputs, replacing
 from puprior.files.reading import read_table
-from puprior.files.source import load
 from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
 from puprior.prior.share import Share
 from puprior.report.wording import count, percent, rows_of
@@ -30,12 +29,13 @@ from puprior.report.wording import count, percent, rows_of
 def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
     flags = Flags.of(given)
     family = KINDS[check_choice(kind, "--kind", ("posterior", "forest"))]
-    console.check_outputs([path], flags.source.files)
-    inputs = load(flags.source, flags.forms).inputs
+    check_outputs([path], flags.source.files)
+    inputs = read_rows(flags)[0].inputs
     data = inputs.data
-    note_columns(data)
     model = family(prior=flags.prior or "auto", random_state=flags.seed, n_jobs=flags.jobs)
-    model.set_params(random_labels=flags.random_labels).fit(inputs, data.labeled).save(path)
+    model.set_params(random_labels=flags.random_labels).fit(inputs, data.labeled)
+    with replacing(path) as (scratch,):
+        model.save(scratch)
     low, high = map(percent, model.prior_interval_)
     doubt = "" if low == high else f" (90% interval: {low} to {high})"
     click.echo(
@@ -48,7 +48,7 @@ def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
 def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
     flags = Flags.of(given)
     (data,), forms, out, level = flags.source.files, flags.forms, flags.out, flags.level
-    console.check_outputs([out] if out else [], [path, data])
+    check_outputs([out] if out else [], [path, data])
     model = load_model(path)
     model.n_jobs, model.encoder_.assume = flags.jobs, forms.conventions
     table = read_table(data, [column.name for column in model.encoder_.used], forms)
@@ -79,7 +79,7 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
         write_lines(sys.stdout.buffer, [*names, *table.names], lines())
         sys.stdout.buffer.flush()
         return
-    with atomic(out) as scratch, scratch.open("wb") as file:
+    with replacing(out) as (scratch,), scratch.open("wb") as file:
         write_lines(file, [*names, *table.names], lines())
     click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

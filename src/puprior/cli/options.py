@@ -131,6 +131,10 @@ seed = click.option(
     help="The same seed gives the same result.",
 )
 
+audit = click.option(
+    "--audit", type=TABLE, help="A filled sheet, or a folder of them such as a review's."
+)
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 traceback = click.option(

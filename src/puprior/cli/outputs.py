@@ -1,7 +1,6 @@
 """What ``puprior estimate --out`` writes."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +10,10 @@ import pyarrow as pa
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, Ints
-from puprior.base.files import atomic
 from puprior.base.parallel import progress
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
+from puprior.files.keeping import replacing
 from puprior.files.source import Loaded
 from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
 from puprior.report.answer import Drawing
@@ -71,17 +70,14 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     from puprior.report.html import render_report
 
     estimate, reasons = answer.estimate, answer.estimate.reasons(REASONS)
-    title = " and ".join(_printable(path.name) for path in rows.source.files)
     others = [other for other in answer.comparison.values() if isinstance(other, Estimate)]
     top = reasons.index.to_numpy()
     names = rows.take(top).iloc[:, 0] if rows.source.id else rows.places(top)
     named = reasons.set_axis(pd.Index(names))
     page = render_report(
-        estimate, title, others, answer.segments, named, answer.fdr, answer.drawing
+        estimate, title_of(rows), others, answer.segments, named, answer.fdr, answer.drawing
     )
-    # No file is replaced until all three are written, so they always belong together.
-    with ExitStack() as stack:
-        summary, ranking, report = (stack.enter_context(atomic(folder / name)) for name in FILES)
+    with replacing(*(folder / name for name in FILES)) as (summary, ranking, report):
         summary.write_text(describe(answer) + "\n", encoding="utf-8")
         report.write_text(page, encoding="utf-8")
         with ranking.open("wb") as file:
@@ -123,6 +119,6 @@ def _ranked(
     return [*first, *rows.names, last], reordered(lines(), order)
 
 
-def _printable(name: str) -> str:
-    """A file name need not be valid Unicode."""
-    return name.encode(errors="replace").decode()
+def title_of(rows: Loaded) -> str:
+    """The files' names, which need not be valid Unicode."""
+    return " and ".join(path.name for path in rows.source.files).encode(errors="replace").decode()

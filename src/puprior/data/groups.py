@@ -8,14 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from pandas.util import hash_array
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
 from puprior.base.errors import Doubt, groups_flag
 from puprior.base.sampling import numbered, subsample
-from puprior.base.stored import blocks
+from puprior.data.duplicates import row_kinds
 from puprior.data.near_copies import fit_scale, has_near_copies, merge_near_copies
 from puprior.data.object import Data
 
@@ -212,21 +211,3 @@ def _copies(kinds: Ints, labeled: Mask) -> Ints:
     sides = 2 * kinds + labeled
     turn = pd.Series(sides).groupby(sides).cumcount().to_numpy() // usual
     return np.where(whole, 2 * kinds, sides + (turn + 1) * 2 * len(kinds))
-
-
-def row_kinds(X: Matrix) -> Ints:
-    """A number for each row, from 0 up, that equal rows share."""
-    return pd.factorize(row_hashes(X))[0]
-
-
-def row_hashes(X: Matrix) -> Ints:
-    """64 bits a row, equal for equal rows."""
-    factors = hash_array(np.arange(1, X.shape[1] + 1)) | np.uint64(1)
-    hashes = []
-    for block in blocks(X):
-        if sparse.issparse(block):
-            cells = (hash_array(block.data + 0.0), block.indices, block.indptr)
-            hashes.append(sparse.csr_matrix(cells, block.shape) @ factors)
-        else:
-            hashes.append(hash_array(block.ravel() + 0.0).reshape(block.shape) @ factors)
-    return np.concatenate(hashes)

@@ -106,6 +106,18 @@ class Data:
         weights = np.ones(len(self.labeled)) if self.weights is None else self.weights
         return weights / weights[~self.labeled].mean()
 
+    @cached_property
+    def first_copies(self) -> Ints:
+        """For each row, the first row that is the same record. See :mod:`.duplicates`."""
+        from puprior.data.duplicates import first_copies  # which imports pandas
+
+        if self.X is None:
+            return np.arange(len(self.labeled))
+        is_word = np.zeros(self.X.shape[1], bool)
+        for column, features in self.spans:
+            is_word[features] = column.kind == "text"
+        return first_copies(self.X, self.kinds, is_word)
+
     def take(self, rows: Ints | Mask) -> Self:
         names = "X", "labeled", "kinds", "levels", "weights", "index"
         fields = {name: getattr(self, name) for name in names}

@@ -58,7 +58,8 @@ class Bias:
 class Audit:
     """What an audit found, beside the estimate that was made without it.
 
-    ``contradicted`` is True if the two intervals have no share in common.
+    ``contradicted`` is True if the two intervals have no share in common. For a review, the
+    counts are of the rows that it drew at random.
     """
 
     n_checked: int
@@ -81,7 +82,7 @@ class Share:
     ----------
     rests_on
         The known positives alone; a prior that the caller gave; either of those, corrected by
-        checked rows; or a random sample of the unlabeled rows.
+        checked rows; an audit's random sample; or a review's finds, and its bound on the rest.
     if_random
         If the range was widened for labels that may not be random: the answer without that.
     from_labels
@@ -95,7 +96,7 @@ class Share:
     upper_bound: float | None = None
     level: float = 0.9
     purity: float = 1.0
-    rests_on: Literal["labels", "given", "checks", "sample"] = "labels"
+    rests_on: Literal["labels", "given", "checks", "sample", "review"] = "labels"
     doubts: tuple[Doubt, ...] = ()
     curve: Floats | None = field(default=None, repr=False)
     bias: Bias | None = None

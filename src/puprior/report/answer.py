@@ -7,7 +7,7 @@ from puprior.base import priors
 from puprior.base.errors import advice
 from puprior.pipeline import Result
 from puprior.prior.allowance import STRENGTH
-from puprior.prior.share import Audit
+from puprior.prior.share import Share
 from puprior.report.wording import count, indented_table, percent, rows_of
 from puprior.review.audit import checks_for
 from puprior.scoring.calibration import calibrate
@@ -38,6 +38,9 @@ def headline(result: Result) -> str:
 
 
 def basis(result: Result) -> str:
+    if result.share.audit and result.share.rests_on == "review":
+        drawn = count(result.share.audit.n_checked)
+        return f"a review of {count(result.n_checked)} rows, of which {drawn} were drawn at random"
     if result.share.audit:
         return f"an audit of {count(result.share.audit.n_checked)} rows, drawn at random"
     checks = f"and {count(result.n_checked)} checked rows" if result.ledger else "alone"
@@ -63,6 +66,8 @@ def checks_to_halve(result: Result) -> int | None:
     """How many rows an audit needs to halve a wide interval; None if the interval is not wide."""
     share = result.share
     if share.interval is None or share.is_tight or result.n_checked == result.n_unlabeled:
+        return None
+    if share.rests_on == "review":  # whose own next round does better
         return None
     low, high = share.interval
     if (high - low) * result.n_unlabeled < 1:
@@ -118,17 +123,24 @@ def plain_answer(result: Result, drawing: Drawing = in_python) -> str:
         "Allowing for bias": not share.audit and share.bias and share.bias.description,
         "Checked": result.n_checked
         and f"{count(result.n_checked)} rows, of which {count(result.n_found)} are positive",
-        "Before the audit": share.audit and before_audit(share.audit),
+        f"Before the {sampler(share)}": before_audit(share),
         "Method": not share.audit and result.settings.method.name,
     }
     shown = [[title, text] for title, text in lines.items() if isinstance(text, str)]
     return "\n".join([*top, indented_table(shown)])
 
 
-def before_audit(audit: Audit) -> str:
-    low, high = map(percent, audit.first_interval)
-    verdict = "contradicts" if audit.contradicted else "does not contradict"
-    return f"{low if low == high else f'{low} to {high}'}, which the audit {verdict}"
+def sampler(share: Share) -> str:
+    return "review's draws" if share.rests_on == "review" else "audit"
+
+
+def before_audit(share: Share) -> str | None:
+    if share.audit is None:
+        return None
+    low, high = map(percent, share.audit.first_interval)
+    verdict = "contradicts" if share.audit.contradicted else "does not contradict"
+    who = "review" if share.rests_on == "review" else "audit"
+    return f"{low if low == high else f'{low} to {high}'}, which the {who} {verdict}"
 
 
 def short_list(result: Result, fdr: float) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, Ints
 from puprior.pipeline import Result
 from puprior.prior.allowance import STRENGTH, ceilings_by_strength
 from puprior.prior.share import Share
@@ -61,7 +61,7 @@ def draw_distance_curve(ax: Axes, curve: Floats, share: Share) -> None:
 
 def draw_scores(ax: Axes, result: Result) -> None:
     """Both histograms, and the part of the unlabeled one that hidden positives account for."""
-    ranking, labeled, share = result.row_ranking, result.labeled, result.share
+    ranking, labeled, share = result.first_ranking, result.labeled, result.share
     scores = ranking.scores
     # A few extreme scores would squeeze all others into one bar, so the end bars take them in.
     groups = scores[labeled], scores[~labeled]
@@ -119,15 +119,29 @@ def draw_finds(ax: Axes, forecast: Forecast) -> None:
         [0, shown], [0, finds[-1] * shown / max(rows, 1)], ":", color=GREY, label="random order"
     )
     ax.set(xlim=(0, max(shown, 1)), ylim=(0, 1.05 * max(finds[-1], high.max(), 1)))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    _count_on_both_axes(ax)
     _finish(ax, "Rows checked, from the top", "Positives expected")
+
+
+def draw_progress(ax: Axes, history: Ints, known: int, recall: float | None) -> None:
+    """Finds against checks, under the most positives that the pile can hold."""
+    checks, found, left = history.T
+    ax.plot(checks, found, ".-", color=BLUE, linewidth=2, label="found", zorder=3, clip_on=False)
+    ax.fill_between(checks, found, found + left, color=ORANGE, alpha=0.15, linewidth=0)
+    ax.plot(checks, found + left, color=ORANGE, label="plus left at most")
+    allowed = (known + found) / (recall or 1) - known
+    if recall:
+        ax.plot(checks, allowed, ":", color=GREY, label="to stop")
+    # Before any draw the bound is the whole pile, which would flatten the finds.
+    top = max(1.6 * max(allowed[-1], 3), min(1.2 * (found + left)[-1], 5 * found[-1]))
+    ax.set(xlim=(0, max(checks[-1], 1)), ylim=(0, top))
+    _count_on_both_axes(ax)
+    _finish(ax, "Rows checked", "Hidden positives")
 
 
 def draw_sensitivity(ax: Axes, result: Result) -> None:
     """How high the share can be if some positives are so many times less likely to be known."""
-    share, ranking = result.share.from_labels or result.share, result.row_ranking
+    share, ranking = result.share.from_labels or result.share, result.first_ranking
     strengths, rows = np.geomspace(1, STRENGTHS[-1], 40), ~result.labeled
     at_strength = ceilings_by_strength(result.data, ranking, share)
     weights = result.data.relative_weights[rows]
@@ -143,6 +157,12 @@ def draw_sensitivity(ax: Axes, result: Result) -> None:
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.1%}" if shares[-1] < 0.1 else "{x:.0%}"))
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     _finish(ax, "Assumed difference in the chance of being marked", "Hidden positives")
+
+
+def _count_on_both_axes(ax: Axes) -> None:
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
 def _estimate_label(share: Share) -> str:

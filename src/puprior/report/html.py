@@ -17,7 +17,9 @@ from puprior.curve.line import line_curve
 from puprior.metrics.correction import Correction
 from puprior.pipeline import Result
 from puprior.report import answer, charts, wording
+from puprior.report import review as review_wording
 from puprior.report.features import useful_features
+from puprior.review.rounds import Progress, Review
 
 SHOWN_ROWS = 20
 
@@ -44,7 +46,8 @@ def render_report(
     scores, labeled, probabilities = forecast.scores, data.labeled, forecast.probabilities
     curve = share.curve
     if curve is None:
-        curve = line_curve(scores[labeled], scores[~labeled])
+        first = result.first_ranking.scores
+        curve = line_curve(first[labeled], first[~labeled])
     top = probabilities[forecast.to_check]
     images = {
         "finds": _image(charts.draw_finds, forecast),
@@ -84,11 +87,32 @@ def render_report(
             short_list=fdr and answer.short_list(result, fdr),
             segments=[wording.segment_lines(table, share.level) for table in segments],
             quality=quality,
+            review=_review(result.review, result.review.progress(result.review.recall))
+            if result.ledger.reviews
+            else None,
             features=features,
             treatments=data.treatments,
             comparison=[other for other in comparison if other.settings.method != method],
         )
     )
+
+
+def render_review(review: Review, progress: Progress, title: str, warnings: Sequence[str]) -> str:
+    """The page in a review's folder."""
+    page = _environment().get_template("review.html")
+    return page.render(
+        title=title, version=__version__, review=_review(review, progress), warnings=warnings
+    )
+
+
+def _review(review: Review, progress: Progress) -> dict[str, Any]:
+    known = int(review.data.labeled.sum())
+    return {
+        "standing": review_wording.standing(review, progress),
+        "figures": review_wording.figures(review, progress),
+        "method": review_wording.method(review, progress),
+        "chart": _image(charts.draw_progress, review.history(), known, progress.recall),
+    }
 
 
 def _correction(result: Result) -> Correction:
@@ -136,6 +160,5 @@ def _environment() -> Environment:
     environment.filters.update(
         percent=wording.percent,
         count=wording.count,
-        before_audit=answer.before_audit,
     )
     return environment

@@ -21,7 +21,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from puprior.base.arrays import Floats, Ints
-from puprior.data.ledger import Ledger, Round, Strata
+from puprior.data.ledger import Ledger, Pile, Round, Strata
 from puprior.review.forecast import Forecast
 
 # From the exact coverage of a Poisson count at level 0.9. Its least value is 89.4 % with this
@@ -31,18 +31,23 @@ ADDED = 0.875
 
 
 class Proportion(NamedTuple):
-    """An estimated share, its variance, and the most that one check's outcome can move it."""
+    """An estimated share, its variance, and the most that one check's outcome can move it.
+
+    If rows were added after the draws, today's share lies ``moves`` away from it: at least, at
+    best guess and at most. Rows that became known positives move all three.
+    """
 
     alpha: float
     variance: float
     step: float
+    moves: tuple[float, float, float] = 0, 0, 0
 
     def quantile(self, probability: Floats | float, added: float = ADDED) -> Floats:
         """The interval's lower ends for probabilities below a half, and its upper ends above."""
         probability = np.asarray(probability)
         low = self._least(self.alpha, probability, added)
         high = 1 - self._least(1 - self.alpha, 1 - probability, added)
-        return np.where(probability < 0.5, low, high)
+        return np.where(probability < 0.5, low + self.moves[0], high + self.moves[2])
 
     def interval(self, level: float) -> tuple[float, float]:
         low, high = self.quantile(np.array([0.5 - level / 2, 0.5 + level / 2])).tolist()
@@ -71,7 +76,7 @@ def draw_round(ranked: Ints, size: int, found: int, rng: np.random.Generator) ->
     order = rng.permutation(size)
     starts, sizes = edges[:-1][order], np.diff(edges)[order]
     strata = Strata(starts, sizes, len(ranked), found)
-    return Round(ranked[starts + rng.integers(sizes)], np.full(size, np.nan), strata)
+    return Round(ranked[starts + rng.integers(sizes)], np.full(size, np.nan), strata, n_lines=size)
 
 
 def audited_share(
@@ -83,7 +88,7 @@ def audited_share(
     and are 0 for the labeled rows.
     """
     weights = np.ones(len(outcomes)) if weights is None else weights
-    return _joined(_counts(ledger, outcomes, weights), n_unlabeled, weights.max())
+    return _joined(_counts(ledger, outcomes, weights, n_unlabeled), n_unlabeled, weights.max())
 
 
 def expected_width(forecast: Forecast, ledger: Ledger, size: int) -> float:
@@ -95,7 +100,8 @@ def expected_width(forecast: Forecast, ledger: Ledger, size: int) -> float:
     means, squares = (
         np.add.reduceat(chances * weights[rows] ** power, edges[:-1]) / sizes for power in (1, 2)
     )
-    counts = *_counts(ledger, outcomes, weights), _tally(means, squares, sizes, sizes.max(), found)
+    planned = _tally(means, squares, sizes, sizes.max(), found)
+    counts = *_counts(ledger, outcomes, weights, n), planned
     # The interval stays between the shares if no row left is positive, and if all are.
     least = found + means.sum()
     limits = least / n, (least + weights[rows].sum() * (1 - size / len(rows))) / n
@@ -111,12 +117,14 @@ def checks_for(forecast: Forecast, ledger: Ledger, width: float) -> int:
 
 
 class _Count(NamedTuple):
-    """One round's ``Proportion``, as a number of rows."""
+    """One round's ``Proportion``, as a number of rows; and the rows added and made known since."""
 
     checks: int = 0
     positives: float = 0
     variance: float = 0
     step: float = 0
+    added: int = 0
+    gained: int = 0
 
 
 def _edges(population: int, size: int) -> Ints:
@@ -124,13 +132,18 @@ def _edges(population: int, size: int) -> Ints:
     return np.arange(size + 1) * population // size
 
 
-def _counts(ledger: Ledger, outcomes: Floats, weights: Floats) -> list[_Count]:
-    counts, earlier = [], outcomes == 1
-    for rows, strata in ledger.draws[::-1]:
+def _counts(ledger: Ledger, outcomes: Floats, weights: Floats, n_unlabeled: int) -> list[_Count]:
+    counts, earlier, now = [], outcomes == 1, Pile(len(outcomes), len(outcomes) - n_unlabeled)
+    # A drawn row that has since become a known positive was a positive then too.
+    stands_for = np.where(
+        np.isnan(outcomes) & ledger.answered(now.n_rows, 1) & (weights == 0), 1, outcomes * weights
+    )
+    for each, strata in ledger.audits[::-1]:
         # A sheet holds only how many positives had been found, so they get their mean weight.
-        earlier[rows] = False
+        earlier[each.rows], then = False, each.pile or now
         found = strata.found * (weights[earlier].mean() if earlier.any() else 1)
-        counts.append(_count((outcomes * weights)[rows], strata, found))
+        since = {"added": now.n_rows - then.n_rows, "gained": now.n_known - then.n_known}
+        counts.append(_count(stands_for[each.rows], strata, found)._replace(**since))
     return counts[::-1]
 
 
@@ -166,10 +179,18 @@ def _tally(y: Floats, squares: Floats, sizes: Floats | Ints, widest: float, foun
 
 
 def _joined(counts: Sequence[_Count], n_unlabeled: int, heaviest: float) -> Proportion:
-    checks, positives, variances, steps = np.array(counts, float).T
+    checks, positives, variances, steps, added, gained = np.array(counts, float).T
+    # A round that missed many more of today's rows than a later one would only widen the range.
+    checks[added > (added + steps)[checks > 0].min()] = 0
     weights = checks / checks.sum()
+    added, gained = weights @ added / n_unlabeled, weights @ gained / n_unlabeled
+    alpha = float(np.clip(weights @ positives / n_unlabeled, 0, 1))
+    # At best guess, new known positives are new rows, and other new rows are like the old.
+    grown = added - gained
+    guess = min(grown, grown * alpha / (1 - grown)) if grown > 0 else grown
     return Proportion(
-        float(np.clip(weights @ positives / n_unlabeled, 0, 1)),
+        alpha,
         float(weights**2 @ variances / n_unlabeled**2),
         float((weights * steps).max() * heaviest / n_unlabeled),
+        (-gained, guess, grown + added * (heaviest - 1)),
     )

@@ -87,28 +87,35 @@ def _if_random(
     return share, checks.at_shares(curves, alpha, shares)
 
 
-def learn_from_audit(
+def calibrated_to(
     data: Data,
     ranking: Ranking,
     first: Share,
     outcomes: Floats,
-    drawn: Mask,
+    planned: Mask,
     alpha: float,
     shares: Floats,
     seed: int,
 ) -> Scenarios:
-    """The calibration under an audit's ``alpha`` and rising ``shares``, one for each scenario.
+    """The calibration under a settled ``alpha`` and rising ``shares``, one for each scenario.
 
-    The rows that were ``drawn`` only shape the curves.
+    The outcomes only shape the curves. ``planned`` marks the rows that a plan chose, and so
+    nobody for their outcome.
     """
     rng = np.random.default_rng(seed)
     knots, curves = draw_scenarios(ranking, data.labeled, first, rng, DRAWN, DRAWN // 2)
     checks = _Checks(ranking.scores, data, outcomes, knots)
-    curves, _ = checks.likely(curves, np.zeros(DRAWN), drawn | checks.in_whole_stretch(), rng)
+    curves, _ = checks.likely(curves, np.zeros(DRAWN), planned | checks.in_whole_stretch(), rng)
     # Each scenario takes the share of its own rank, which moves it least.
     return checks.at_shares(
         curves, alpha, shares[(curves @ checks.open_rows()).argsort().argsort()]
     )
+
+
+def shares_of(data: Data, scores: Floats, outcomes: Floats, calibration: Scenarios) -> Floats:
+    """The scenarios' shares of all unlabeled rows, rising."""
+    checks = _Checks(scores, data, outcomes, calibration.best.knots)
+    return np.sort(checks.found() + calibration.curves @ checks.open_rows()) / (~data.labeled).sum()
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Self
 
-from puprior.base.arrays import Floats
+import numpy as np
+
+from puprior.base.arrays import Floats, Mask
 from puprior.data.object import Data
 
 if TYPE_CHECKING:
@@ -59,6 +61,14 @@ class Ranking:
         if scores.ndim == 1:
             return cls(scores, scores[:, None], source)
         return cls(scores.mean(axis=1), scores, source)
+
+    def with_scores(self, scores: Floats, labeled: Mask) -> Self:
+        """In another order, and not calibrated. The ceilings go to the rows by their new ranks."""
+        ceilings = self.ceilings
+        if ceilings is not None:
+            rows, ceilings = np.flatnonzero(~labeled), ceilings.copy()
+            ceilings[rows[np.argsort(scores[rows], kind="stable")]] = np.sort(ceilings[rows])
+        return replace(self, scores=scores, ceilings=ceilings, calibration=None)
 
     def as_fitted(self) -> Self:
         """Without what was learned about bias, or from checks."""

@@ -1,19 +1,18 @@
-"""Which rows a label column marks as known positives, and what checks of other rows found."""
+"""Which rows a label column marks as known positives."""
 
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Mask
 from puprior.base.errors import InputError
-from puprior.data.columns.cells import NO, YES, first_cell, levels, matching, quote_all, warn
+from puprior.data.columns.cells import NO, YES, levels, matching, quote_all, warn
 from puprior.data.columns.numbers import read_numbers
 
 _NUMERAL = "[-+\N{MINUS SIGN}]?[0-9.,]+(?:e[-+]?[0-9]+)?"
-_POSITIVE = {*YES, "x", "+", "p", "pos", "positive", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"}
-_UNLABELED = {"", "u", "unknown", "unlabeled", "unlabelled"}
-_NEGATIVE = {*NO, "-1", "neg", "negative"}
+POSITIVE = {*YES, "x", "+", "p", "pos", "positive", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"}
+UNLABELED = {"", "u", "unknown", "unlabeled", "unlabelled"}
+NEGATIVE = {*NO, "-1", "neg", "negative"}
 
 
 def read_labels(column: pd.Series, positive: Collection[str] = ()) -> Mask:
@@ -21,11 +20,11 @@ def read_labels(column: pd.Series, positive: Collection[str] = ()) -> Mask:
 
     A value is obvious if it is 1, yes or the like, or if it is the only one besides blanks.
     """
-    cells = _canonical(column)
+    cells = canonical(column)
     found = cells.value_counts().index.tolist()
     holds = f"Column {column.name!r} holds {quote_all(value or '(blank)' for value in found)}"
     if positive:
-        marks = set(_canonical(pd.Series(list(positive), dtype=object)))
+        marks = set(canonical(pd.Series(list(positive), dtype=object)))
         if absent := sorted(marks.difference(found)):
             raise InputError(f"{holds}, but not {quote_all(absent)}. Pass another --positive.")
     else:
@@ -40,20 +39,7 @@ def read_labels(column: pd.Series, positive: Collection[str] = ()) -> Mask:
     return labeled
 
 
-def read_outcomes(column: pd.Series) -> Floats:
-    """1 for a row that was checked and is positive, 0 for one that is not, and NaN for the rest."""
-    cells = _canonical(column)
-    meanings = dict.fromkeys(_UNLABELED, np.nan) | dict.fromkeys(_POSITIVE - {"x"}, 1.0)
-    meanings |= dict.fromkeys(_NEGATIVE - {"-1"}, 0.0)
-    if (unclear := ~cells.isin(meanings).to_numpy(bool)).any():
-        raise InputError(
-            f"Column {column.name!r} holds {first_cell(column, unclear)}, which is no outcome. "
-            "Write 1 or yes for a positive, 0 or no for a negative, and nothing if it is not known."
-        )
-    return cells.map(meanings).to_numpy(float)
-
-
-def _canonical(column: pd.Series) -> pd.Series:
+def canonical(column: pd.Series) -> pd.Series:
     """As ``levels``, and with one spelling of each whole number: +1, 1.00 and 1e0 are 1."""
     cells = levels(column)
     distinct = pd.Series(cells.unique())
@@ -64,14 +50,14 @@ def _canonical(column: pd.Series) -> pd.Series:
 
 
 def _obvious_marks(found: set[str], holds: str) -> set[str]:
-    marks = found - _UNLABELED - _NEGATIVE
-    negatives = found & _NEGATIVE
+    marks = found - UNLABELED - NEGATIVE
+    negatives = found & NEGATIVE
     one_mark = len(marks) == 1 and not negatives
-    if not (one_mark or marks <= _POSITIVE) or {"0", "-1"} <= found:
+    if not (one_mark or marks <= POSITIVE) or {"0", "-1"} <= found:
         raise InputError(
             f"{holds}. Say which value marks the known positives with --positive; "
             "all other rows then count as unlabeled."
         )
-    if marks and negatives and found & _UNLABELED:
+    if marks and negatives and found & UNLABELED:
         warn(f"{holds}. All rows but those with {quote_all(sorted(marks))} count as unlabeled.")
     return marks

@@ -1,0 +1,256 @@
+"""A review: where it stands, and which rows it should check next.
+
+It picks the best rows for as long as a find makes the proof shorter by more than it costs. From
+then on it draws at random, and returns to picking if the draws show that more are left.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+
+from puprior.base.arrays import Floats, Ints, Mask
+from puprior.data.ledger import Draws, Ledger, Pile, Round
+from puprior.data.object import Data
+from puprior.review.answers import copies_in
+from puprior.review.bound import Evidence
+from puprior.review.tail import Tail
+
+# Chosen on the screening sets and the everyday tables, with seed 0.
+EFFICIENCY = 0.8
+"""The share of the best possible evidence that the bets are expected to earn."""
+BETS = 0.3, 0.97
+"""The least and the boldest bet."""
+WHILE_FINDING, WHILE_PROVING = 2, 4
+"""A row is offered again until it has this many passes. A blank is one, and "unsure" is two."""
+_FRACTIONS = np.r_[0, np.geomspace(1e-4, 0.1, 30), np.linspace(0.11, 0.99, 60)]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where the checks stand. The bounds hold at the estimate's ``level``, at every look together.
+
+    Attributes
+    ----------
+    n_checked, found
+        The unlabeled rows whose class is known from checks, and the positives among them.
+    at_most_left
+        Positives among the other unlabeled rows. Only random draws bring it below their number.
+    recall_at_least
+        (known + found) / (known + found + at_most_left).
+    done
+        Whether that has reached ``recall``, or no row is left to offer.
+    recall
+        What the latest round was to prove, or None.
+    n_undecided
+        Rows that were on a sheet and have no outcome: blank, unsure or disputed.
+    expected_left, checks_needed
+        Guesses: the positives not yet found, and the further checks until ``recall`` is proven.
+        They are None until a review has answers.
+    """
+
+    n_checked: int
+    found: int
+    at_most_left: int
+    recall_at_least: float
+    done: bool
+    recall: float | None
+    n_undecided: int
+    expected_left: float | None
+    checks_needed: int | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as plain values ready for JSON."""
+        return dict(vars(self))
+
+
+class Course(NamedTuple):
+    """The shortest way to a proof: so many picks, and then so many draws with this bet."""
+
+    picks: int
+    draws: int
+    bet: float
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The rows, their checks and the settled ``outcomes``. All else is worked out from those."""
+
+    data: Data
+    ledger: Ledger
+    outcomes: Floats
+    level: float
+
+    @property
+    def recall(self) -> float | None:
+        return self.ledger.reviews[-1][1].recall if self.ledger.reviews else None
+
+    @cached_property
+    def open(self) -> Mask:
+        return ~self.data.labeled & np.isnan(self.outcomes)
+
+    @cached_property
+    def found(self) -> int:
+        return int(np.nansum(self.outcomes))
+
+    @cached_property
+    def passes(self) -> Ints:
+        """How often each row was on a sheet; without limit if its answers disagree."""
+        n_rows, copies = len(self.outcomes), copies_in(self.data, self.ledger)
+        passes = np.zeros(n_rows, int)
+        for each in self.ledger.rounds:
+            passes[copies[each.rows]] += 1
+            passes[copies[each.unsure]] += 1
+            passes[copies[each.rows[~np.isnan(each.outcomes)]]] += WHILE_PROVING
+        return passes[copies]
+
+    @cached_property
+    def fresh(self) -> Mask:
+        """The rows that no sheet has had."""
+        return self.open & (self.passes == 0)
+
+    @cached_property
+    def offered(self) -> Mask:
+        """The rows that a sheet may still have."""
+        return self.open & (self.passes < WHILE_PROVING)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.data, self.ledger, self.outcomes)
+
+    @cached_property
+    def tail(self) -> Tail | None:
+        return Tail.of(self.ledger, self.outcomes)
+
+    @cached_property
+    def at_most_left(self) -> int:
+        return self.evidence.most(self.found, int(self.open.sum()), self.level) - self.found
+
+    @cached_property
+    def left(self) -> Floats | None:
+        """The positives not yet found in each scenario, rising. Undecided rows count as others."""
+        if self.tail is None:
+            return None
+        undecided = (self.open & ~self.fresh).sum() * self.found / (~np.isnan(self.outcomes)).sum()
+        left = self.tail.finds(int(self.fresh.sum()))[:, 0] + undecided
+        return np.sort(left).clip(0, self.at_most_left)
+
+    def progress(self, recall: float | None) -> Progress:
+        in_hand = int(self.data.labeled.sum()) + self.found
+        at_least = in_hand / (in_hand + self.at_most_left)
+        is_proven = recall is not None and at_least >= recall
+        done = is_proven or not self.offered.any()
+        course = None if done or recall is None else self.course(recall)
+        again = int((self.offered & ~self.fresh).sum())
+        return Progress(
+            n_checked=int((~np.isnan(self.outcomes)).sum()),
+            found=self.found,
+            at_most_left=self.at_most_left,
+            recall_at_least=at_least,
+            done=done,
+            recall=recall,
+            n_undecided=int((self.open & ~self.fresh).sum()),
+            expected_left=None if self.left is None else float(np.median(self.left)),
+            checks_needed=0 if done else course and max(course.picks + course.draws + again, 1),
+        )
+
+    @cached_property
+    def first_rounds(self) -> Ints:
+        """For each checked row, the position in the ledger of the round that settled it."""
+        rounds, copies = self.ledger.rounds, copies_in(self.data, self.ledger)
+        first = np.zeros(len(copies), int)
+        for index, each in reversed([*enumerate(rounds)]):
+            first[copies[each.rows[~np.isnan(each.outcomes)]]] = index
+        return first[copies]
+
+    def history(self, most_points: int = 40) -> Ints:
+        """After some rounds, up to the last: the rows checked, found, and left at most."""
+        checked, rounds = ~np.isnan(self.outcomes), self.ledger.rounds
+        when, y, n_unlabeled = (
+            self.first_rounds[checked],
+            self.outcomes[checked],
+            (~self.data.labeled).sum(),
+        )
+        points = []
+        for end in np.unique(np.linspace(0, len(rounds), most_points).round().astype(int)):
+            checks, found = int((when < end).sum()), int(y[when < end].sum())
+            most = self.evidence.until(end).most(found, n_unlabeled - checks, self.level)
+            points.append([checks, found, most - found])
+        return np.array(points)
+
+    def course(self, recall: float) -> Course | None:
+        """None until a review has answers."""
+        if self.tail is None:
+            return None
+        n_rows, known = int(self.fresh.sum()), self.data.labeled.sum()
+        stuck = (self.open & ~self.offered).sum()
+        picks = np.unique(np.r_[0, np.geomspace(1, max(n_rows, 1), 60).round()].astype(int))
+        picks = picks[picks <= n_rows]
+        # The axes are the scenario, the number of picks, and the drawn fraction of the rest.
+        picked = self.tail.finds(picks)[..., None]
+        rest = (self.tail.finds(n_rows)[..., None] - picked).clip(0)
+        hits = rest * _FRACTIONS
+        found = self.found + picked + hits
+        # To prove the recall is to rule out this total, which leaves so many among the rest.
+        total = found + (known + found) * (1 - recall) / recall + 0.5
+        null = np.maximum(total - self.found - picked - stuck, rest)
+        # The best bets earn the ratio of the chances of those hits under the two numbers.
+        earned = (
+            _log_ways(rest, hits) - _log_ways(null, hits) - (null - rest) * np.log1p(-_FRACTIONS)
+        )
+        some = np.linspace(total.min(), total.max(), 12)
+        wealth = np.interp(total, some, [self.evidence.log_wealth(each)[-1] for each in some])
+        enough = wealth + EFFICIENCY * earned >= -np.log1p(-self.level)
+        at = np.where(enough.any(axis=2), enough.argmax(axis=2), len(_FRACTIONS) - 1)
+        draws = np.r_[_FRACTIONS[:-1], 1][at].mean(axis=0) * (n_rows - picks)
+        best = int(np.argmin(picks + draws))
+        ruled_out = null[np.arange(len(at)), 0, at[:, 0]].mean()
+        bet = np.clip(1 - rest[:, 0].mean() / max(ruled_out, 1e-9), *BETS)
+        return Course(int(picks[best]), int(np.ceil(draws[best])), round(float(bet), 2))
+
+    def next_round(
+        self, scores: Floats, size: int, recall: float | None, rng: np.random.Generator
+    ) -> Round:
+        """Rows that were passed over, and then picked and drawn ones in random order."""
+        course = None if recall is None else self.course(recall)
+        course = course or Course(size, 0, BETS[0])
+        is_late = course.picks < size or self.fresh.sum() < size
+        again = (
+            self.open & ~self.fresh & (self.passes < (WHILE_PROVING if is_late else WHILE_FINDING))
+        )
+        copies = self.data.first_copies
+        carried = _one_of_each(np.flatnonzero(again), copies, size)
+
+        pool, room = np.flatnonzero(self.fresh), size - len(carried)
+        pool = pool[np.argsort(-scores[pool], kind="stable")]
+        picked = _one_of_each(pool, copies, min(course.picks, room))
+        pool = np.sort(pool[~np.isin(copies[pool], copies[picked])])
+        drawn = _one_of_each(rng.permutation(pool), copies, room - len(picked))
+        # A drawn row takes its duplicates out of the pool.
+        sizes = np.bincount(copies[pool], minlength=len(copies))[copies[drawn]]
+
+        # The draws keep their order, so that a sheet that is filled halfway has the first of them.
+        is_drawn = rng.permutation(len(picked) + len(drawn)) < len(drawn)
+        is_drawn = np.r_[np.zeros(len(carried), bool), is_drawn]
+        rows, populations = np.zeros((2, len(is_drawn)), int)
+        rows[~is_drawn], rows[is_drawn] = np.r_[carried, rng.permutation(picked)], drawn
+        populations[is_drawn] = len(pool) - sizes.cumsum() + sizes
+        draws = Draws(is_drawn.cumsum() * is_drawn, populations, len(drawn), course.bet, recall)
+        planned = self.ledger.next_number, len(rows), Pile.of(self.data.labeled)
+        return Round(rows, np.full(len(rows), np.nan), None, draws, *planned)
+
+
+def _one_of_each(rows: Ints, copies: Ints, count: int) -> Ints:
+    """The first ``count`` of the rows, without the duplicates of earlier ones."""
+    length = count
+    while len(firsts := np.unique(copies[rows[:length]], return_index=True)[1]) < count:
+        if length >= len(rows):
+            break
+        length *= 2
+    return rows[np.sort(firsts)[:count]]
+
+
+def _log_ways(total: Floats, taken: Floats) -> Floats:
+    return gammaln(total + 1) - gammaln(total - taken + 1)
