@@ -122,7 +122,7 @@ class Review:
 
     @cached_property
     def tail(self) -> Tail | None:
-        return Tail.of(self.ledger, self.outcomes)
+        return Tail.of(self.ledger, self.outcomes, int(self.fresh.sum()))
 
     @cached_property
     def at_most_left(self) -> int:
@@ -134,8 +134,7 @@ class Review:
         if self.tail is None:
             return None
         undecided = (self.open & ~self.fresh).sum() * self.found / (~np.isnan(self.outcomes)).sum()
-        left = self.tail.finds(int(self.fresh.sum()))[:, 0] + undecided
-        return np.sort(left).clip(0, self.at_most_left)
+        return np.sort(self.tail.left + undecided).clip(0, self.at_most_left)
 
     def progress(self, recall: float | None) -> Progress:
         in_hand = int(self.data.labeled.sum()) + self.found
@@ -186,11 +185,11 @@ class Review:
             return None
         n_rows, known = int(self.fresh.sum()), self.data.labeled.sum()
         stuck = (self.open & ~self.offered).sum()
-        picks = np.unique(np.r_[0, np.geomspace(1, max(n_rows, 1), 60).round()].astype(int))
+        picks = np.unique(np.r_[0, np.geomspace(1, max(n_rows, 1), 40).round()].astype(int))
         picks = picks[picks <= n_rows]
         # The axes are the scenario, the number of picks, and the drawn fraction of the rest.
         picked = self.tail.finds(picks)[..., None]
-        rest = (self.tail.finds(n_rows)[..., None] - picked).clip(0)
+        rest = (self.tail.left[:, None, None] - picked).clip(0)
         hits = rest * _FRACTIONS
         found = self.found + picked + hits
         # To prove the recall is to rule out this total, which leaves so many among the rest.
@@ -200,7 +199,7 @@ class Review:
         earned = (
             _log_ways(rest, hits) - _log_ways(null, hits) - (null - rest) * np.log1p(-_FRACTIONS)
         )
-        some = np.linspace(total.min(), total.max(), 12)
+        some = np.linspace(total.min(), total.max(), 8)
         wealth = np.interp(total, some, [self.evidence.log_wealth(each)[-1] for each in some])
         enough = wealth + EFFICIENCY * earned >= -np.log1p(-self.level)
         at = np.where(enough.any(axis=2), enough.argmax(axis=2), len(_FRACTIONS) - 1)
