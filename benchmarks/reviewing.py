@@ -34,7 +34,10 @@ def screening_problems(seed: int, n_known: int) -> Iterator[tuple[str, Problem]]
         raise Unavailable("The mirror has no screening/*.csv.gz.")
     for path in paths:
         name, papers = path.name.removesuffix(".csv.gz"), pd.read_csv(path)
-        y, rng = papers.pop("included").to_numpy(bool), np.random.default_rng(derive_seed(seed, name))
+        y, rng = (
+            papers.pop("included").to_numpy(bool),
+            np.random.default_rng(derive_seed(seed, name)),
+        )
         known = rng.permutation(np.flatnonzero(y))[:n_known]
         yield name, Problem(papers, np.isin(np.arange(len(y)), known), y, None)
 
@@ -58,7 +61,9 @@ def forest_finds(problem: Problem, n_checks: int, seed: int) -> int:
     folds = StratifiedKFold(FOREST_FOLDS, shuffle=True, random_state=seed)
     X, unlabeled = pd.get_dummies(problem.X).to_numpy(float), ~problem.labeled
     chances = cross_val_predict(forest, X, problem.y, cv=folds, method="predict_proba")[:, 1]
-    return int(problem.y[unlabeled][np.argsort(-chances[unlabeled], kind="stable")[:n_checks]].sum())
+    return int(
+        problem.y[unlabeled][np.argsort(-chances[unlabeled], kind="stable")[:n_checks]].sum()
+    )
 
 
 def asreview_order(problem: Problem, seed: int) -> Ints:
