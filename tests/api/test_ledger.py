@@ -13,10 +13,10 @@ from tests.samples import gaussians
 X, S, Y = gaussians(d=1, shift=3)
 
 
-def test_a_later_outcome_replaces_an_earlier_one_and_a_blank_does_not():
+def test_answers_that_disagree_leave_a_row_undecided_and_a_blank_does_not():
     first = Ledger.of(np.array([1, 0, 1, np.nan]))
     both = first.appended(Round(np.array([0, 1, 3]), np.array([0, np.nan, np.nan])))
-    np.testing.assert_array_equal(both.outcomes(4), [0, 0, 1, np.nan])
+    np.testing.assert_array_equal(both.outcomes(4), [np.nan, 0, 1, np.nan])
     np.testing.assert_array_equal(first.outcomes(4), [1, 0, 1, np.nan])
 
 

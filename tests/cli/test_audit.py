@@ -84,9 +84,8 @@ def test_a_half_filled_sheet_warns(run, sheet, blank):
         (lambda t: t.assign(id=["99999", *t.id[1:]]), "The ID '99999'"),
         (lambda t: t.assign(id=sorted(t.id)), "sort all columns together"),
         (lambda t: t.assign(audit_key=["", *t.audit_key[1:]]), "missing, changed"),
-        (lambda t: pd.concat([t, t[:1]]), "repeated"),
         (lambda t: t.drop(columns="audit_key"), "no column 'audit_key'"),
-        (lambda t: t.assign(outcome="maybe"), "is no outcome"),
+        (lambda t: t.assign(outcome="likely"), "is no outcome"),
         (lambda t: t.assign(outcome=""), "no outcome yet"),
     ],
 )
@@ -99,13 +98,19 @@ def test_a_damaged_sheet_is_refused(run, sheet, change, message):
     "change",
     [
         lambda t: t[:-5],
-        lambda t: t.assign(known=t.known[::-1].to_numpy()),
         lambda t: t.assign(y=t.y[::-1].to_numpy(), town=t.town.sort_values().to_numpy()),
     ],
 )
 def test_a_sheet_for_other_data_is_refused(run, data, sheet, change):
     change(data.drop(columns="truth")).to_csv("data.csv", index=False)
     assert "drawn from other data" in run(ESTIMATE, 2).stderr
+
+
+def test_a_negative_answer_to_a_known_positive_is_refused(run, data, sheet):
+    data.assign(known=data.known[::-1].to_numpy()).drop(columns="truth").to_csv(
+        "data.csv", index=False
+    )
+    assert "now mark it as a known positive" in run(ESTIMATE, 2).stderr
 
 
 def test_no_command_overwrites_a_sheet(run, sheet):

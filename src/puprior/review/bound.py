@@ -16,7 +16,6 @@ from bisect import bisect_left
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import logsumexp
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.data.ledger import Draws, Ledger, Pile, Round, Strata
@@ -24,7 +23,7 @@ from puprior.data.object import Data
 from puprior.review.answers import copies_in
 
 # Set by hand. A round splits the wealth between several values of c. What it puts on 0 is safe.
-REVIEW_SAFE = 0.02
+REVIEW_SAFE = 0.005
 """So lost lines cannot ruin a review."""
 AUDIT_STAKES, AUDIT_BETS = (0.7, 0.1, 0.1, 0.1), (0, 0.2, 0.5, 0.9)
 """An audit may come while many positives are left, and then loses most of what it stakes."""
@@ -95,7 +94,9 @@ class Evidence(NamedTuple):
         gains = self.hits[:, None] * np.log1p(-self.bets)
         gains -= self.draws[:, None] * np.log1p(-self.bets * chances)
         sums, firsts = gains.cumsum(axis=0), self.rounds.searchsorted(self.rounds)
-        in_round = logsumexp(sums - (sums - gains)[firsts], axis=1, b=self.stakes)
+        with np.errstate(divide="ignore"):
+            parts = sums - (sums - gains)[firsts] + np.log(self.stakes)
+        in_round = np.logaddexp.reduce(parts, axis=1)
         banked = np.r_[0, np.cumsum(in_round * np.r_[np.diff(self.rounds) > 0, True])]
         return np.r_[0, banked[firsts] + in_round]
 

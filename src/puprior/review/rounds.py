@@ -1,31 +1,22 @@
-"""A review: where it stands, and which rows it should check next.
-
-It picks the best rows for as long as a find makes the proof shorter by more than it costs. From
-then on it draws at random, and returns to picking if the draws show that more are left.
-"""
+"""A review: where it stands, and which rows it should check next."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.special import gammaln
 
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.data.ledger import Draws, Ledger, Pile, Round
 from puprior.data.object import Data
 from puprior.review.answers import copies_in
 from puprior.review.bound import Evidence
+from puprior.review.course import Course, Goal, shortest_course
 from puprior.review.tail import Tail
 
-# Chosen on the screening sets and the everyday tables, with seed 0.
-EFFICIENCY = 0.8
-"""The share of the best possible evidence that the bets are expected to earn."""
-BETS = 0.3, 0.97
-"""The least and the boldest bet."""
+# Set by hand.
 WHILE_FINDING, WHILE_PROVING = 2, 4
 """A row is offered again until it has this many passes. A blank is one, and "unsure" is two."""
-_FRACTIONS = np.r_[0, np.geomspace(1e-4, 0.1, 30), np.linspace(0.11, 0.99, 60)]
 
 
 @dataclass(frozen=True)
@@ -64,14 +55,6 @@ class Progress:
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain values ready for JSON."""
         return dict(vars(self))
-
-
-class Course(NamedTuple):
-    """The shortest way to a proof: so many picks, and then so many draws with this bet."""
-
-    picks: int
-    draws: int
-    bet: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +123,7 @@ class Review:
         in_hand = int(self.data.labeled.sum()) + self.found
         at_least = in_hand / (in_hand + self.at_most_left)
         is_proven = recall is not None and at_least >= recall
-        done = is_proven or not self.offered.any()
+        done = bool(is_proven or not self.offered.any())
         course = None if done or recall is None else self.course(recall)
         again = int((self.offered & ~self.fresh).sum())
         return Progress(
@@ -152,7 +135,7 @@ class Review:
             recall=recall,
             n_undecided=int((self.open & ~self.fresh).sum()),
             expected_left=None if self.left is None else float(np.median(self.left)),
-            checks_needed=0 if done else course and max(course.picks + course.draws + again, 1),
+            checks_needed=0 if done else course and max(course.checks + again, 1),
         )
 
     @cached_property
@@ -183,38 +166,17 @@ class Review:
         """None until a review has answers."""
         if self.tail is None:
             return None
-        n_rows, known = int(self.fresh.sum()), self.data.labeled.sum()
-        stuck = (self.open & ~self.offered).sum()
-        picks = np.unique(np.r_[0, np.geomspace(1, max(n_rows, 1), 40).round()].astype(int))
-        picks = picks[picks <= n_rows]
-        # The axes are the scenario, the number of picks, and the drawn fraction of the rest.
-        picked = self.tail.finds(picks)[..., None]
-        rest = (self.tail.left[:, None, None] - picked).clip(0)
-        hits = rest * _FRACTIONS
-        found = self.found + picked + hits
-        # To prove the recall is to rule out this total, which leaves so many among the rest.
-        total = found + (known + found) * (1 - recall) / recall + 0.5
-        null = np.maximum(total - self.found - picked - stuck, rest)
-        # The best bets earn the ratio of the chances of those hits under the two numbers.
-        earned = (
-            _log_ways(rest, hits) - _log_ways(null, hits) - (null - rest) * np.log1p(-_FRACTIONS)
+        stuck, known = int((self.open & ~self.offered).sum()), int(self.data.labeled.sum())
+        return shortest_course(
+            self.tail, Goal(recall, self.level, known, self.found, stuck), self.evidence
         )
-        some = np.linspace(total.min(), total.max(), 8)
-        wealth = np.interp(total, some, [self.evidence.log_wealth(each)[-1] for each in some])
-        enough = wealth + EFFICIENCY * earned >= -np.log1p(-self.level)
-        at = np.where(enough.any(axis=2), enough.argmax(axis=2), len(_FRACTIONS) - 1)
-        draws = np.r_[_FRACTIONS[:-1], 1][at].mean(axis=0) * (n_rows - picks)
-        best = int(np.argmin(picks + draws))
-        ruled_out = null[np.arange(len(at)), 0, at[:, 0]].mean()
-        bet = np.clip(1 - rest[:, 0].mean() / max(ruled_out, 1e-9), *BETS)
-        return Course(int(picks[best]), int(np.ceil(draws[best])), round(float(bet), 2))
 
     def next_round(
         self, scores: Floats, size: int, recall: float | None, rng: np.random.Generator
     ) -> Round:
         """Rows that were passed over, and then picked and drawn ones in random order."""
         course = None if recall is None else self.course(recall)
-        course = course or Course(size, 0, BETS[0])
+        course = course or Course(size, 0.5, 0)
         is_late = course.picks < size or self.fresh.sum() < size
         again = (
             self.open & ~self.fresh & (self.passes < (WHILE_PROVING if is_late else WHILE_FINDING))
@@ -249,7 +211,3 @@ def _one_of_each(rows: Ints, copies: Ints, count: int) -> Ints:
             break
         length *= 2
     return rows[np.sort(firsts)[:count]]
-
-
-def _log_ways(total: Floats, taken: Floats) -> Floats:
-    return gammaln(total + 1) - gammaln(total - taken + 1)

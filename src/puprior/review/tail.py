@@ -15,11 +15,11 @@ from puprior.base.sampling import evenly_spaced
 from puprior.data.ledger import Ledger
 
 # Chosen on the screening sets and the everyday tables, with seed 0.
-SLOPES, USUAL_SLOPE, SLOPE_SPREAD = np.geomspace(0.2, 7, 40), 2.2, 0.5
+SLOPES, USUAL_SLOPE, SLOPE_SPREAD = np.geomspace(0.2, 7, 40), 2.5, 0.5
 """The slopes that are tried, and the median and the log spread of the belief in them."""
-RECENCY = 1.5
+RECENCY = 2.5
 """A round counts by this power of its rank over the present one, as the line fits only locally."""
-PRIOR_HITS = 0.5
+PRIOR_HITS = 0.25
 SCENARIOS = 24
 _SCATTERED = (np.arange(SCENARIOS) * 7 % SCENARIOS + 0.5) / SCENARIOS
 
@@ -74,7 +74,10 @@ class Tail(NamedTuple):
 
     def finds(self, top: Ints) -> Floats:
         """Among so many of the best of them; shape (n_scenarios, len(top))."""
-        ends, slopes = self.depth + (1 - self.depth) * top / max(self.n_rows, 1), self.slopes[:, None]
+        ends, slopes = (
+            self.depth + (1 - self.depth) * top / max(self.n_rows, 1),
+            self.slopes[:, None],
+        )
         parts = _part(self.depth, np.minimum(ends, 1), slopes) / _part(self.depth, 1.0, slopes)
         return np.minimum(self.left[:, None] * parts, top)
 

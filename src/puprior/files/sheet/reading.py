@@ -196,7 +196,7 @@ def _rounds(lines: pd.DataFrame) -> Iterator[Round]:
     chosen = _as_round(main)._replace(n_lines=first.n_lines or len(main))
     if first.bet:
         draws = Draws(
-            starts, populations, first.size, first.bet / 100, first.found / BILLION or None
+            starts, populations, first.size, first.bet / 100, float(first.found / BILLION) or None
         )
         yield chosen._replace(draws=draws)
     else:
