@@ -24,11 +24,11 @@ from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
 from puprior.prior.share import Share
 from puprior.review.answers import ledger_doubts, settled_outcomes
-from puprior.review.audited import rest_on_sample
-from puprior.review.checked import calibrated_to, learn_from_checks, shares_of
+from puprior.review.checked import calibrated_to, learn_from_checks
 from puprior.review.forecast import Forecast
 from puprior.review.rounds import Review
 from puprior.review.scenarios import draw_scenarios
+from puprior.review.shares import rest_on_sample, with_finds
 from puprior.scoring.calibration import Calibration, calibrate
 from puprior.scoring.ranking import Ranking, Source, default_ranking
 
@@ -122,22 +122,24 @@ class Result:
     @cached_property
     def row_ranking(self) -> Ranking:
         """What orders the rows. Shares that rest on labels never read it."""
-        first, scores, data = self.first_ranking, self.learned_scores, self.data
-        if scores is first.scores:
-            return first
-        ranking = first.with_scores(scores, data.labeled)
-        if first.calibration is None:
-            return ranking
-        shares = shares_of(data, first.scores, self.outcomes, first.calibration)
-        planned, share = self.ledger.planned(len(scores)), self.share
-        calibration = calibrated_to(
-            data, ranking, share, self.outcomes, planned, share.alpha, shares, self.settings.seed
+        first, scores = self.first_ranking, self.learned_scores
+        return self.calibrated(
+            first if scores is first.scores else first.with_scores(scores, self.labeled)
         )
-        return replace(ranking, calibration=calibration)
+
+    def calibrated(self, ranking: Ranking) -> Ranking:
+        """With the maps to probabilities that the checks teach, if there are any."""
+        if ranking.calibration or self.share.scenarios is None:
+            return ranking
+        checks = self.outcomes, self.ledger.planned(len(self.labeled))
+        return replace(
+            ranking,
+            calibration=calibrated_to(self.data, ranking, self.share, *checks, self.settings.seed),
+        )
 
     def calibration_of(self, ranking: Ranking) -> Calibration:
-        if ranking.calibration:
-            return ranking.calibration.best
+        if found := self.calibrated(ranking).calibration:
+            return found.best
         share = self.share
         return calibrate(ranking.scores, self.labeled, share.alpha, share.purity, ranking.weights)
 
@@ -159,11 +161,10 @@ class Result:
     @cached_property
     def forecast(self) -> Forecast:
         share, ranking = _with_interval(self)
-        if self.row_ranking is not self.first_ranking:
-            ranking = ranking.with_scores(self.row_ranking.scores, self.labeled)
-            ranking = replace(ranking, calibration=self.row_ranking.calibration)
-        if ranking.calibration:
-            curves = ranking.calibration.curves
+        if self.learned_scores is not self.first_ranking.scores:
+            ranking = ranking.with_scores(self.learned_scores, self.labeled)
+        if taught := self.row_ranking.calibration:
+            curves = taught.curves
         else:
             rng = np.random.default_rng(self.settings.seed)
             curves = draw_scenarios(ranking, self.labeled, share, rng)[1]
@@ -216,15 +217,15 @@ def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
         return result
     data, seed, first = result.data, result.settings.seed, result.share.from_labels or result.share
     review = Review(data, ledger, settled_outcomes(data, ledger), first.level)
-    outcomes, picked = review.outcomes, review.outcomes.copy()
+    picked = review.outcomes.copy()
     picked[ledger.audited_rows] = np.nan
     share, calibration, (start, ranking) = first, None, _with_interval(result)
-    if not np.isnan(picked).all():
+    if review.tail:
+        share = with_finds(review, ranking, start)
+    elif not np.isnan(picked).all():
         share, calibration = learn_from_checks(data, ranking, start, picked, seed)
     if sampled := rest_on_sample(review, share):
-        (share, shares), planned = sampled, ledger.planned(len(outcomes))
-        how = share.alpha, shares, seed
-        calibration = calibrated_to(data, ranking, start, outcomes, planned, *how)
+        share, calibration = sampled, None
     elif ledger.audits and not ledger.reviews:
         raise InputError("The audit has no outcome yet. Fill in 1 or 0 for each of its rows.")
     share = replace(share.doubted(*ledger_doubts(data, ledger)), from_labels=first)

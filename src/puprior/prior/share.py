@@ -85,6 +85,8 @@ class Share:
         checked rows; an audit's random sample; or a review's finds, and its bound on the rest.
     if_random
         If the range was widened for labels that may not be random: the answer without that.
+    scenarios
+        If checks have changed the answer: equally likely shares, rising.
     from_labels
         If checks have changed the answer: what it was without any.
 
@@ -103,6 +105,7 @@ class Share:
     bias_check: Bias | None = None
     audit: Audit | None = None
     if_random: "Share | None" = field(default=None, repr=False)
+    scenarios: Floats | None = field(default=None, repr=False)
     from_labels: "Share | None" = field(default=None, repr=False)
 
     @property

@@ -54,7 +54,7 @@ def assumptions(result: Result) -> list[str]:
         return ["the checks are right"]
     is_block = any(doubt.code == "block" for doubt in share.doubts)
     apart = ", apart from the bias that is named" if share.bias or is_block else ""
-    if share.if_random is None or share.interval is None:
+    if (share.from_labels or share).if_random is None or share.interval is None:
         labels = f"the known positives are a random sample of all positives{apart}"
         return [labels, "few negatives look just like them"]
     labels = f"no positive is over {STRENGTH} times as likely to be known as another{apart}"

@@ -43,8 +43,6 @@ def figures(review: Review, progress: Progress) -> dict[str, str]:
         "Left at most": most
         + ("; only random draws can lower that" if is_trivial else f", {sure}"),
         "Recall at least": _at_least(progress.recall_at_least),
-        "Left, at a guess": progress.expected_left is not None
-        and f"{count(progress.expected_left)}, from how the finds thin out",
         "Undecided": progress.n_undecided
         and f"{count(progress.n_undecided)} rows: blank, unsure or disputed. Each may be positive",
     }

@@ -52,11 +52,14 @@ def learn_from_checks(
         from_zero = replace(vouched, interval=(first.ends[0], vouched.ends[1]))
         wider, scenarios = _if_random(data, ranking, from_zero, outcomes, seed)
         share = replace(share, interval=(min(share.ends[0], wider.ends[0]), share.ends[1]))
+        share = replace(share, scenarios=wider.scenarios)
         calibration = calibration._replace(curves=scenarios.curves)
     # Checks say nothing of a bias against rows that are unlike them, so the ceilings stay.
     most = np.where(np.isnan(outcomes), ranking.ceilings, outcomes)[~data.labeled]
     high = max(share.ends[1], float(np.average(most, weights=data.relative_weights[~data.labeled])))
-    first = replace(first, rests_on="checks", if_random=if_random, alpha=share.alpha)
+    first = replace(
+        first, rests_on="checks", if_random=if_random, alpha=share.alpha, scenarios=share.scenarios
+    )
     margin, left = first.bound - first.ends[1], np.where(outcomes == 0, 0, 1)[~data.labeled]
     limit = float(np.average(left, weights=data.relative_weights[~data.labeled]))
     interval, bound = (share.ends[0], high), max(min(high + margin, limit), high, share.bound)
@@ -84,38 +87,25 @@ def _if_random(
     low, high = np.clip(central_range(drawn, first.level), [0, alpha], [alpha, 1]).tolist()
     bound = float(min(max(first.bound, high), most))
     share = replace(first, alpha=alpha, interval=(low, high), upper_bound=bound)
-    return share, checks.at_shares(curves, alpha, shares)
+    return replace(share, scenarios=np.sort(shares)), checks.at_shares(curves, alpha, shares)
 
 
 def calibrated_to(
-    data: Data,
-    ranking: Ranking,
-    first: Share,
-    outcomes: Floats,
-    planned: Mask,
-    alpha: float,
-    shares: Floats,
-    seed: int,
+    data: Data, ranking: Ranking, share: Share, outcomes: Floats, planned: Mask, seed: int
 ) -> Scenarios:
-    """The calibration under a settled ``alpha`` and rising ``shares``, one for each scenario.
+    """The calibration under a ``share`` that checks have settled, and its scenarios.
 
     The outcomes only shape the curves. ``planned`` marks the rows that a plan chose, and so
     nobody for their outcome.
     """
+    assert share.scenarios is not None
     rng = np.random.default_rng(seed)
-    knots, curves = draw_scenarios(ranking, data.labeled, first, rng, DRAWN, DRAWN // 2)
+    knots, curves = draw_scenarios(ranking, data.labeled, share, rng, DRAWN, DRAWN // 2)
     checks = _Checks(ranking.scores, data, outcomes, knots)
     curves, _ = checks.likely(curves, np.zeros(DRAWN), planned | checks.in_whole_stretch(), rng)
     # Each scenario takes the share of its own rank, which moves it least.
-    return checks.at_shares(
-        curves, alpha, shares[(curves @ checks.open_rows()).argsort().argsort()]
-    )
-
-
-def shares_of(data: Data, scores: Floats, outcomes: Floats, calibration: Scenarios) -> Floats:
-    """The scenarios' shares of all unlabeled rows, rising."""
-    checks = _Checks(scores, data, outcomes, calibration.best.knots)
-    return np.sort(checks.found() + calibration.curves @ checks.open_rows()) / (~data.labeled).sum()
+    ranks = (curves @ checks.open_rows()).argsort().argsort()
+    return checks.at_shares(curves, share.alpha, share.scenarios[ranks])
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,9 +37,8 @@ class Progress:
         What the latest round was to prove, or None.
     n_undecided
         Rows that were on a sheet and have no outcome: blank, unsure or disputed.
-    expected_left, checks_needed
-        Guesses: the positives not yet found, and the further checks until ``recall`` is proven.
-        They are None until a review has answers.
+    checks_needed
+        A forecast of the further checks until ``recall`` is proven, if there can be one.
     """
 
     n_checked: int
@@ -49,7 +48,6 @@ class Progress:
     done: bool
     recall: float | None
     n_undecided: int
-    expected_left: float | None
     checks_needed: int | None
 
     def to_dict(self) -> dict[str, Any]:
@@ -134,7 +132,6 @@ class Review:
             done=done,
             recall=recall,
             n_undecided=int((self.open & ~self.fresh).sum()),
-            expected_left=None if self.left is None else float(np.median(self.left)),
             checks_needed=0 if done else course and max(course.checks + again, 1),
         )
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from puprior.base.arrays import Floats, Ints, Mask
 
@@ -79,21 +79,26 @@ def density_ratios(
 
 def shifted(curves: Floats, rows: Floats, means: Floats | float) -> Floats:
     """Move each curve's log-odds until the ``rows`` at its knots have the wanted mean."""
-    log_odds = logit(np.clip(curves, _TINY, 1 - _TINY))
-    wanted = np.clip(means, _TINY, 1 - _TINY)[..., None]
-    shares, shift = rows / max(rows.sum(), _TINY), np.zeros_like(wanted)
-    low, high = shift - 80, shift + 80
-    # Newton's method on the logit of the mean, which falls back on halving the bracket.
+    odds = np.atleast_2d(np.clip(curves, _TINY, 1 - _TINY))
+    odds, shares = odds / (1 - odds), rows / max(rows.sum(), _TINY)
+    wanted = np.broadcast_to(np.clip(means, _TINY, 1 - _TINY), len(odds))
+    shift, at = np.zeros(len(odds)), np.arange(len(odds))
+    low, high, moved = shift - 80, shift + 80, np.empty_like(odds)
+    # Newton's method on the logit of the mean, which falls back on halving the bracket. Only the
+    # curves in ``at`` have not arrived yet.
     for _ in range(60):
-        moved = expit(log_odds + shift)
-        mean = np.clip(moved @ shares, _TINY, 1 - _TINY)[..., None]
-        if np.abs(mean - wanted).max() < 1e-12:
-            break
-        low, high = np.where(mean < wanted, shift, low), np.where(mean > wanted, shift, high)
-        slope = ((moved * (1 - moved)) @ shares)[..., None] / (mean * (1 - mean))
-        step = shift + (logit(wanted) - logit(mean)) / np.maximum(slope, _TINY)
+        now = odds[at] * np.exp(shift)[:, None]
+        moved[at] = now = now / (1 + now)
+        mean = np.clip(now @ shares, _TINY, 1 - _TINY)
+        slope, goal = (mean - (now * now) @ shares) / (mean * (1 - mean)), wanted[at]
+        low, high = np.where(mean < goal, shift, low), np.where(mean > goal, shift, high)
+        step = shift + (logit(goal) - logit(mean)) / np.maximum(slope, _TINY)
         shift = np.where((low <= step) & (step <= high), step, (low + high) / 2)
-    return moved
+        is_off = np.abs(mean - goal) >= 1e-12
+        at, shift, low, high = (each[is_off] for each in (at, shift, low, high))
+        if not len(at):
+            break
+    return moved.reshape(np.shape(curves))
 
 
 def spread(scores: Floats, knots: Floats, weights: Floats | float = 1) -> Floats:
