@@ -43,7 +43,7 @@ def screening_problems(seed: int, n_known: int) -> Iterator[tuple[str, Problem]]
 
 
 def round_size(problem: Problem) -> int:
-    """The rows of a table that one round checks: a quarter of the hidden positives, or 20 to 100."""
+    """The rows of a table that a round checks: a quarter of the hidden positives, or 20 to 100."""
     return int(np.clip(problem.y[~problem.labeled].sum() // 4, 20, 100))
 
 

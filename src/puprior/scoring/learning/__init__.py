@@ -1,55 +1,70 @@
-"""Scores that learn from checked rows."""
+"""Scores that learn from checked rows.
+
+The models learn from the positives, known or found, against the checked negatives and, more weakly,
+the unchecked rows. They are kept blind to the data's blocks, where labels may be scarce only since
+a rule passed those rows by. The checks then decide how to blend the models with the first scores,
+and how high to rank each block.
+"""
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
-from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.base.arrays import Floats
 from puprior.base.parallel import thread_map
-from puprior.base.sampling import draw_folds, subsample
+from puprior.base.sampling import subsample
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import row_slices
 from puprior.data.object import Data
+from puprior.scoring.learning.blend import fit_blend
 from puprior.scoring.learning.features import fit_reader
-from puprior.scoring.stack.linear import fit_ridge
-from puprior.scoring.stack.link import softplus
+from puprior.scoring.learning.lessons import MAX_UNCHECKED, Lessons
+from puprior.scoring.learning.models import fit_forest, fit_linear
 
-FOLDS, CAP, MANY_KNOWN = 5, 3000, 50
+# Chosen on the everyday tables and the screening sets.
+FOR_TABLES, FOR_WORDS = {fit_linear: 0.4, fit_forest: 0.6}, {fit_linear: 1.0}
+"""The models, and their weights before any check."""
+FIRST_WEIGHT, ENOUGH_KNOWN = 0.33, 50
+"""The first scores have this weight before any check, or less if fewer positives were known."""
 
 
 def learned_scores(data: Data, first: Floats, outcomes: Floats, seed: int, n_jobs: int) -> Floats:
-    """Every row's score, from the ``first`` scores and the checks. Higher is more positive."""
-    checked, known = ~np.isnan(outcomes), data.labeled
-    if data.X is None or (not checked.any() and known.sum() >= MANY_KNOWN and np.ptp(first)):
+    """Every row's score, from the ``first`` scores and the checks. Higher is more positive.
+
+    ``outcomes`` is 1 or 0 for the checked rows, and NaN for all others. ``first`` may be constant
+    if there are no first scores. A positive or a checked row is scored by models that were fitted
+    without it and its group, unless no positive or no other row would be left.
+    """
+    trust = min(data.labeled.sum() / ENOUGH_KNOWN, 1) ** 2 * (np.ptp(first) > 0)
+    if data.X is None or (trust == 1 and np.isnan(outcomes).all()):
         return first
-    rng = np.random.default_rng(derive_seed(seed, "learning"))
-    sides = known, ~known & (outcomes != 1), checked
-    parts = [subsample(np.flatnonzero(side), CAP, rng) for side in sides]
-    rows, positive = np.concatenate(parts), known | (outcomes == 1)
-    read, folds = fit_reader(data, data.X[rows]), draw_folds(positive, FOLDS, rng, data.groups)
-    blocks = np.array([b.rows for b in data.blocks or ()], bool).reshape(-1, len(known)).T
+    n_rows, rng = len(first), np.random.default_rng(derive_seed(seed, "learning"))
+    blocks = np.array([block.rows for block in data.blocks or ()], bool).reshape(-1, n_rows).T
+    # One BLAS thread: sums, and so results, must not depend on the machine's cores.
+    with threadpool_limits(1):
+        # Rows in the SVD get larger topics, so choosing them by their answers would leak those.
+        blind = subsample(np.arange(n_rows), MAX_UNCHECKED, rng)
+        read = fit_reader(data, data.X[blind], derive_seed(seed, "topics"))
+        lessons = Lessons.draw(data, outcomes, blocks, rng)
+        features = read(data.X[lessons.rows])
+        models = FOR_TABLES if features.has_ranks else FOR_WORDS
+        fits = [fit(features, lessons, rng, n_jobs) for fit in models]
+        held_out, shares = np.array([fit.held_out for fit in fits]), np.array([*models.values()])
 
-    def design(rows: Ints, is_check: Floats) -> Matrix:
-        values, on = sparse.csr_matrix(read(data.X[rows]).values), is_check[:, None]
-        levels = np.hstack([3 * on, 3 * blocks[rows] * (1 - on), 1.5 * blocks[rows] * on])
-        return sparse.hstack([values, values.multiply(on / 2), levels], "csr", np.float32)
+        # The first scores may have any scale, so they are given the models' own, rank for rank.
+        rescaled = np.interp(first, np.sort(first[lessons.rows]), np.sort(shares @ held_out))
+        # They have learned to pass the blocks by, so with blocks they must earn their weight.
+        own = 0 if data.blocks else FIRST_WEIGHT * trust
+        lines = np.vstack([held_out, rescaled[lessons.rows], blocks[lessons.rows].T])
+        checked, expected = lessons.checked, np.r_[(1 - own) * shares, own]
+        weights = fit_blend(lines[:, checked], lessons.positive[checked], expected)
 
-    train = design(rows, np.repeat([0.0, 0.0, 1.0], [*map(len, parts)]))
+        def score(rows: slice) -> Floats:
+            part = read(data.X[rows])
+            predicted = [fit.predict(part) for fit in fits]
+            return weights @ np.vstack([*predicted, rescaled[rows], blocks[rows].T])
 
-    def fit(fold: int) -> Floats:
-        kept, y = folds[rows] != fold, positive[rows]
-
-        def loss(f: Floats, _: float) -> tuple[float, Floats, float]:
-            return float(kept @ (softplus(f) - y * f)), kept * (expit(f) - y), 0.0
-
-        return fit_ridge(train, loss, 1.0, np.zeros(train.shape[1] + 2), maxiter=30)
-
-    thetas = np.array(thread_map(fit, range(FOLDS + 1), n_jobs))
-    own = np.where(known | checked, folds, FOLDS)
-
-    def score(part: slice) -> Floats:
-        rows = np.arange(*part.indices(len(known)))
-        lines = design(rows, np.ones(len(rows))) @ thetas[:, 2:].T + thetas[:, 0]
-        return lines[np.arange(len(rows)), own[rows]]
-
-    return np.concatenate(thread_map(score, row_slices(data.X), n_jobs))
+        scores = np.empty(n_rows)
+        if len(lessons.rows) < n_rows:
+            scores = np.concatenate(thread_map(score, row_slices(data.X), n_jobs))
+        scores[lessons.rows] = weights @ lines
+    return scores
