@@ -23,7 +23,7 @@ from puprior.scoring.learning.models import fit_forest, fit_linear
 # Chosen on the everyday tables and the screening sets.
 FOR_TABLES, FOR_WORDS = {fit_linear: 0.4, fit_forest: 0.6}, {fit_linear: 1.0}
 """The models, and their weights before any check."""
-FIRST_WEIGHT, ENOUGH_KNOWN = 0.33, 50
+FIRST_WEIGHT, ENOUGH_KNOWN = 0.25, 50
 """The first scores have this weight before any check, or less if fewer positives were known."""
 
 

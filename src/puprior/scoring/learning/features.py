@@ -20,7 +20,7 @@ from puprior.scoring.stack.bins import CODES, fit_bins
 # Chosen on the everyday tables and the screening sets.
 RANK_SCALE, TOPIC_SCALE = 0.3, 1.5
 """Beside words of unit length. The larger a feature, the less its weight is penalised."""
-TOPICS = 100
+TOPICS = 30
 STEM = 6
 """Words that begin with the same so many letters count as one."""
 LEAST_FILLED = 0.1

@@ -13,17 +13,18 @@ MAX_ANSWERED, MAX_UNCHECKED = 2_000, 6_000
 # Chosen on the everyday tables and the screening sets.
 UNCHECKED_WORTH = 300
 """The unchecked rows together count as so many checked negatives."""
-NEGATIVE_SHARE = 1.5
+NEGATIVE_SHARE = 2.0
 """All negatives together weigh so many times the positives."""
 
 
 class Lessons(NamedTuple):
-    """Some of the data's ``rows``, in order, and what is known of them.
+    """Some ``rows`` of the data's ``n_rows``, in order, and what is known of them.
 
     ``strata`` has a number that the rows share which lie in the same ones of the data's blocks.
     """
 
     rows: Ints
+    n_rows: int
     positive: Mask
     checked: Mask
     strata: Ints
@@ -39,7 +40,8 @@ class Lessons(NamedTuple):
         rows.sort()
         strata = np.unique(blocks[rows], axis=0, return_inverse=True)[1].ravel()
         groups = None if data.groups is None else numbered(data.groups[rows])
-        return cls(rows, data.labeled[rows] | (outcomes[rows] == 1), checked[rows], strata, groups)
+        positive = data.labeled[rows] | (outcomes[rows] == 1)
+        return cls(rows, len(checked), positive, checked[rows], strata, groups)
 
     @property
     def unchecked(self) -> Mask:

@@ -17,13 +17,17 @@ from puprior.scoring.stack.link import softplus
 
 # Chosen on the everyday tables and the screening sets.
 LINEAR_FOLDS, PENALTY = 5, 0.5
-FOREST_FOLDS, FOREST_ROUNDS = 3, 12
-"""The forest has a tree for each fold of each round."""
-TREE_UNCHECKED, LEAF_ROWS = 1_000, 3
-TRIED_SHARE, MOST_TRIED = 0.25, 40
+TREE_UNCHECKED, LEAF_ROWS = 2_000, 3
+TRIED_SHARE, MOST_TRIED = 0.33, 40
 """A split tries this share of the columns, up to this number."""
 LEAST_VOTE = 0.02
 """Keeps the forest's log-odds finite."""
+
+# Set by hand, to keep a round of checks well below the time of the first estimate.
+FOREST_FOLDS, ROUNDS, ROWS_PER_ROUND = 3, (5, 16), 400
+"""The forest has a tree for each fold of each round, and more rounds the more lessons there are."""
+FIRST_TREES, MOST_REFINED = 6, 40_000
+"""These few trees score every row. All trees score only about so many rows that those put first."""
 
 
 class Fitted(NamedTuple):
@@ -72,7 +76,8 @@ def fit_forest(
     from sklearn.tree import DecisionTreeRegressor
 
     X, bags = np.ascontiguousarray(features.values, np.float32), []
-    for folds in [lessons.folds(FOREST_FOLDS, rng) for _ in range(FOREST_ROUNDS)]:
+    for _ in range(np.clip(len(X) // ROWS_PER_ROUND, *ROUNDS)):
+        folds = lessons.folds(FOREST_FOLDS, rng)
         for fold in range(FOREST_FOLDS):
             rows = _training_rows(folds != fold, lessons)
             unchecked = lessons.unchecked[rows]
@@ -89,19 +94,29 @@ def fit_forest(
     seeds = rng.integers(2**32, size=len(bags)).tolist()
     trees = thread_map(fit, zip(bags, seeds, strict=True), n_jobs)
 
-    def votes(values: Floats) -> Floats:
+    def votes(values: Floats, voters: list[Any]) -> Floats:
         values = np.ascontiguousarray(values, np.float32)
-        return np.array([tree.predict(values, check_input=False) for tree in trees])
+        return np.array([tree.predict(values, check_input=False) for tree in voters])
 
-    def log_odds(vote: Floats) -> Floats:
-        return logit(LEAST_VOTE + (1 - 2 * LEAST_VOTE) * vote)
-
-    unseen = np.ones((len(bags), len(X)), bool)
+    unseen, own = np.ones((len(bags), len(X)), bool), votes(X, trees)
     for line, rows in zip(unseen, bags, strict=True):
         line[rows] = False
     unseen |= ~unseen.any(axis=0)
-    held_out = log_odds(votes(X).mean(axis=0, where=unseen))
-    return Fitted(held_out, lambda rows: log_odds(votes(rows.values).mean(axis=0)))
+    hasty = own[:FIRST_TREES].mean(axis=0)[lessons.unchecked]
+    spared = 1 - MOST_REFINED / lessons.n_rows
+    bar = np.quantile(hasty, spared) if spared > 0 and len(hasty) else -1
+
+    def predict(rows: Features) -> Floats:
+        vote = votes(rows.values, trees[:FIRST_TREES]).mean(axis=0)
+        leading = vote > bar
+        vote[leading] = votes(rows.values[leading], trees).mean(axis=0)
+        return _log_odds(vote)
+
+    return Fitted(_log_odds(own.mean(axis=0, where=unseen)), predict)
+
+
+def _log_odds(vote: Floats) -> Floats:
+    return logit(LEAST_VOTE + (1 - 2 * LEAST_VOTE) * vote)
 
 
 def _training_rows(kept: Mask, lessons: Lessons) -> Ints:
