@@ -14,6 +14,8 @@ from puprior.data.causes import Block
 from puprior.data.object import Data
 from puprior.inputs import read_data
 from puprior.scoring.learning import learned_scores
+from puprior.scoring.learning.features import RANK_SCALE, fit_reader
+from puprior.scoring.stack.bins import fit_bins
 
 
 def table(n=1500, seed=0):
@@ -103,6 +105,20 @@ def test_every_form_of_features_is_learned_from(form):
     scores = scores_after(Data(form(X), known), y, np.flatnonzero(~known)[:100])
     assert np.isfinite(scores).all()
     assert auc(scores[~known], y[~known]) > 0.85
+
+
+def test_each_column_is_read_as_the_level_of_its_bin():
+    X = with_gaps(table()[0].round(2))
+    bins = fit_bins(X[:500])
+    expected = RANK_SCALE * bins.levels[np.arange(6), bins.codes(X)]
+    assert (fit_reader(Data(X, np.zeros(len(X), bool)), X[:500], 0)(X).values == expected).all()
+
+
+def test_a_table_too_large_for_every_tree_to_score_keeps_its_top():
+    X = np.random.default_rng(0).normal(size=(100_000, 3))
+    y = (np.abs(X[:, :2]) < 0.25).all(axis=1)
+    known = y & (np.arange(len(y)) < 5000)
+    assert y[~known][np.argsort(-scores_after(Data(X, known), y, [])[~known])[:1000]].mean() > 0.9
 
 
 def test_the_scores_depend_on_neither_the_storage_nor_the_threads():

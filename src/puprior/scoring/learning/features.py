@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Matrix
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Matrix, dense
 from puprior.base.association import LARGEST
+from puprior.base.kernels import kernel
 from puprior.data.columns.kinds import Text
 from puprior.data.object import Data
-from puprior.scoring.stack.bins import CODES, fit_bins
+from puprior.scoring.stack.bins import fit_bins
 
 # Chosen on the everyday tables and the screening sets.
 RANK_SCALE, TOPIC_SCALE = 0.3, 1.5
@@ -73,8 +74,24 @@ def _fit_ranks(X: Matrix) -> Callable[[Matrix], Floats]:
     spans = np.ptp(bins.levels, axis=1, keepdims=True)
     is_binary = np.count_nonzero(bins.levels, axis=1, keepdims=True) <= 2
     levels = RANK_SCALE * bins.levels / np.where(is_binary & (spans > 0), spans, 1)
-    starts = CODES * np.arange(len(levels), dtype=np.int32)
-    return lambda rows: levels.take(bins.codes(rows) + starts)
+
+    def ranks(rows: Matrix) -> Floats:
+        values = np.empty(rows.shape, np.float32)
+        _look_up(np.ascontiguousarray(dense(rows), float), bins.cuts, levels, values)
+        return values
+
+    return ranks
+
+
+@kernel(allocates=False)
+def _look_up(X: Floats, cuts: Floats, levels: Floats, values: Floats) -> None:
+    """Set ``values`` to the levels of :meth:`.Bins.codes`, by a quicker search without branches."""
+    for row in range(X.shape[0]):
+        for column in range(X.shape[1]):
+            code = 0
+            for bit in range(7, -1, -1):
+                code += (X[row, column] > cuts[column, code + (1 << bit)]) << bit
+            values[row, column] = levels[column, code]
 
 
 def _fit_words(

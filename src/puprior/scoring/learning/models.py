@@ -96,7 +96,8 @@ def fit_forest(
 
     def votes(values: Floats, voters: list[Any]) -> Floats:
         values = np.ascontiguousarray(values, np.float32)
-        return np.array([tree.predict(values, check_input=False) for tree in voters])
+        # The estimator's own predict spends as long on checks as on a block of rows.
+        return np.array([tree.tree_.predict(values).ravel() for tree in voters])
 
     unseen, own = np.ones((len(bags), len(X)), bool), votes(X, trees)
     for line, rows in zip(unseen, bags, strict=True):
