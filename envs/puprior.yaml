@@ -27,4 +27,6 @@ dependencies:
   - threadpoolctl=3.7
   - tqdm=4.70
   - xlrd=2.0
-  - xopen=2
+  - xopen=2.1
+  - pip
+  - pip: [rispy==0.10.0]
