@@ -4,14 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from puprior import PUExtraTrees, PUNetwork, estimate_prior, metrics
 from puprior.base.errors import EstimateWarning, InputError
+from puprior.classifiers import base
+from puprior.inputs import read_inputs
 from puprior.prior import auto
 from puprior.prior.share import Share
 from tests.classifiers.conformance import run_estimator_checks
@@ -139,3 +142,17 @@ def test_a_failed_refit_leaves_no_model_behind(model):
         model.set_params(prior=2).fit(X[:, :1], s)
     with pytest.raises(NotFittedError):
         model.predict(X[:, :1])
+
+
+def test_a_search_passes_groups_on_with_metadata_routing(model, monkeypatch):
+    (X, s, _), seen = gaussians(0.3, 100, 200), []
+
+    def reading(*arguments, groups, **others):
+        seen.append(len(groups))
+        return read_inputs(*arguments, groups=groups, **others)
+
+    monkeypatch.setattr(base, "read_inputs", reading)
+    with config_context(enable_metadata_routing=True):
+        search = GridSearchCV(model.set_fit_request(groups=True), {}, cv=StratifiedGroupKFold(2))
+        search.fit(X, s, groups=np.arange(300) // 2)
+    assert (sum(seen[:2]), seen[2:]) == (300, [300])

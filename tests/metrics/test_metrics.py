@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
+from sklearn import config_context
 from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
@@ -212,3 +213,28 @@ def test_a_fold_without_positives_scores_nan_and_says_why():
             LogisticRegression(), X, s, cv=folds, scoring=metrics.scorer("roc_auc", 0.3)
         )
     assert np.isnan(values).tolist() == [not s[test].any() for _, test in folds.split(X)]
+
+
+@pytest.mark.filterwarnings("ignore:prior=")
+@pytest.mark.parametrize("pooled", [False, True])
+@pytest.mark.parametrize("metric", ["roc_auc", "average_precision", *DECISIONS])
+def test_a_scorer_counts_a_weighted_row_as_that_many(metric, pooled):
+    X, s, _ = gaussians(0.3, 100, 300, shift=1)
+    model, weights = LogisticRegression().fit(X, s), np.arange(400) % 4 * (1 + (X[:, 1] > 0))
+    scoring = partial(metrics.scorer(metric, 0.3, pooled=pooled), model)
+    repeated = scoring(X.repeat(weights, axis=0), s.repeat(weights))
+    assert scoring(X, s, sample_weight=weights) == pytest.approx(repeated)
+    assert scoring(X, s, sample_weight=None) == scoring(X, s) != repeated
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("routing", [False, True])
+def test_a_search_passes_its_weights_to_the_scorer(routing):
+    X, s, _ = gaussians(0.3, 100, 300)
+    with config_context(enable_metadata_routing=routing):
+        model, scoring = LogisticRegression(), metrics.scorer("roc_auc", 0.2)
+        if routing:
+            model.set_fit_request(sample_weight=True)
+            scoring.set_score_request(sample_weight=True)
+        search = GridSearchCV(model, {"C": [1]}, scoring=scoring, error_score="raise")
+        assert search.fit(X, s, sample_weight=1 + np.arange(400) % 3).best_score_ > 0.9

@@ -81,32 +81,49 @@ def correct(
     data, _, ranking = read_inputs(scores, s, "score", groups=groups, bias=bias, lenient=True)
     assert ranking
     data = with_found_groups(data)
-    if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
-        raise InputError(
-            "purity, the share of true positives among the labeled rows, "
-            f"must be above 0 and at most 1, not {purity!r}."
-        )
+    purity = check_purity(purity)
     if data.seeks_causes:
         raise InputError(
             "A score has no columns to search for a bias. Name what labeling depends on: "
             f"{advice('est.bias_check.columns', 'the warning of puprior estimate')} has suspects."
         )
     if isinstance(prior, str) and prior == "auto":
-        return _estimated(data, ranking.scores, float(purity), pooled)
-    alpha = check_prior(prior, float(purity))
-    scores, purity = ranking.scores, float(purity)
+        return _estimated(data, ranking.scores, purity, pooled)
+    return with_prior(data, ranking.scores, check_prior(prior, purity), purity, pooled)
+
+
+def with_prior(data: Data, scores: Floats, alpha: float, purity: float, pooled: bool) -> Correction:
+    """The correction for a known prior, with a warning if the scores contradict that."""
     weights = _weights_under_bias(data, scores, alpha, purity) if data.causes else None
-    correction = Correction(scores, data.labeled, alpha, purity, pooled, weights, data.groups)
+    correction = Correction(
+        scores,
+        data.labeled,
+        alpha,
+        purity,
+        pooled,
+        weights,
+        data.groups,
+        sample_weight=data.weights,
+    )
     if correction.contradicts_prior():
         warnings.warn(
-            f"{advice('prior=', '--prior ')}{prior:g} is too high for these scores: fewer "
+            f"{advice('prior=', '--prior ')}{alpha:g} is too high for these scores: fewer "
             "unlabeled rows score high than "
             "it implies, so the corrected metrics flatter the model. The prior is the share of "
             "positives among the unlabeled rows only, and the scores must be out of sample.",
             EstimateWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
     return correction
+
+
+def check_purity(purity: Any) -> float:
+    if not isinstance(purity, Real) or not 0 < float(purity) <= 1:
+        raise InputError(
+            "purity, the share of true positives among the labeled rows, "
+            f"must be above 0 and at most 1, not {purity!r}."
+        )
+    return float(purity)
 
 
 def check_prior(prior: Any, purity: float) -> float:

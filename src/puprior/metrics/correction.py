@@ -34,7 +34,7 @@ class Correction:
 
     Under biased labels, ``weights`` say how much each row stands for the hidden positives.
     ``doubt`` is the interval of ``alpha`` and its level, if known; and ``if_random`` the narrower
-    interval that random labels would give.
+    interval that random labels would give. ``sample_weight`` says how many rows each stands for.
     """
 
     scores: Floats
@@ -46,6 +46,7 @@ class Correction:
     groups: Ints | None = None
     doubt: tuple[tuple[float, float], float] | None = None
     if_random: tuple[float, float] | None = None
+    sample_weight: Floats | None = None
 
     @cached_property
     def samples(self) -> tuple[Floats, Floats]:
@@ -60,19 +61,26 @@ class Correction:
     @cached_property
     def thresholds(self) -> Floats:
         """Infinity, then every distinct score from the highest down."""
-        return np.r_[np.inf, np.unique(self.scores)[::-1]]
+        scores = self.scores if self.sample_weight is None else self.scores[self.sample_weight > 0]
+        return np.r_[np.inf, np.unique(scores)[::-1]]
 
     @property
     def positive(self) -> float:
         """Share of positives in the population that is measured."""
         if not self.pooled:
             return self.alpha
-        n_unlabeled, n_labeled = np.bincount(self.labeled)
+        n_unlabeled, n_labeled = np.bincount(self.labeled, self.sample_weight)
         return pooled_prior(self.alpha, n_labeled, n_unlabeled, self.purity)
 
     def shares_above(self, thresholds: Floats) -> list[Floats]:
         """Shares of the labeled and of the unlabeled rows that reach each threshold."""
-        return [(len(v) - np.searchsorted(v, thresholds)) / len(v) for v in self.samples]
+        if self.sample_weight is None:
+            return [(len(v) - np.searchsorted(v, thresholds)) / len(v) for v in self.samples]
+        order = np.argsort(self.scores)
+        places = np.searchsorted(self.scores[order], thresholds)
+        sides = (self.sample_weight[order] * side[order] for side in (self.labeled, ~self.labeled))
+        below = [np.r_[0, side.cumsum()] for side in sides]
+        return [1 - weight[places] / weight[-1] for weight in below]
 
     def rates(self, thresholds: Floats) -> tuple[Floats, Floats]:
         """True and false positive rates: unbiased, so noise can take them outside [0, 1]."""
@@ -112,8 +120,8 @@ class Correction:
         return Confusion(tpr, fpr, self.positive)
 
     def roc_auc(self) -> float:
-        both = np.concatenate(self.samples)
-        plain = auc_pu(both, np.arange(len(both)) < len(self.samples[0]))
+        labeled, unlabeled = self.shares_above(self.thresholds)
+        plain = np.trapezoid(labeled, unlabeled)
         area = 0.5 + (plain - 0.5) / (self.purity - self.alpha)
         return float(np.clip(area, 0, 1))
 
@@ -134,8 +142,9 @@ class Correction:
     def contradicts_prior(self) -> bool:
         """Do far fewer unlabeled rows score high than the hidden positives alone would?"""
         labeled, unlabeled = self.shares_above(self.thresholds)
-        n_labeled = effective_size(self.labeled, self.groups, self.weights)
-        n_unlabeled = effective_size(~self.labeled, self.groups)
+        known = self.sample_weight if self.weights is None else self.weights
+        n_labeled = effective_size(self.labeled, self.groups, known)
+        n_unlabeled = effective_size(~self.labeled, self.groups, self.sample_weight)
         ratio = self.alpha / self.purity
         least = ratio * labeled
         share = (least + np.minimum(least, unlabeled)) / 2  # if both estimate the same share

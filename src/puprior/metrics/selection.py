@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puprior.base.errors import EstimateWarning, InputError, unknown
-from puprior.metrics.arguments import check_prior, correct
+from puprior.inputs import read_inputs
+from puprior.metrics.arguments import check_prior, check_purity, with_prior
 from puprior.metrics.confusion import MEASURES
 
 RANKING_MEASURES = ("roc_auc", "average_precision")
@@ -18,6 +19,8 @@ def scorer(
     metric: str, prior: float, *, purity: float = 1, pooled: bool = False
 ) -> Callable[..., float]:
     """A corrected metric for the ``scoring`` argument of ``GridSearchCV`` and its relatives.
+
+    If the search passes it a ``sample_weight``, each row counts as that many.
 
     Parameters
     ----------
@@ -50,11 +53,14 @@ def scorer(
             "Pass estimate_prior(X, s).alpha."
         )
     response = ("decision_function", "predict_proba") if metric in RANKING_MEASURES else "predict"
-    settings = {"prior": check_prior(prior, purity), "purity": purity, "pooled": pooled}
+    purity = check_purity(purity)
+    settings = {"alpha": check_prior(prior, purity), "purity": purity, "pooled": pooled}
     return make_scorer(_score_fold, response_method=response, metric=metric, **settings)
 
 
-def _score_fold(s: ArrayLike, scores: ArrayLike, *, metric: str, **settings: Any) -> float:
+def _score_fold(
+    s: ArrayLike, scores: ArrayLike, *, sample_weight: Any = None, metric: str, **settings: Any
+) -> float:
     if len(np.unique(np.asarray(s))) < 2:
         warnings.warn(
             f"A fold lacks labeled or unlabeled rows, so its {metric} is NaN. "
@@ -63,7 +69,9 @@ def _score_fold(s: ArrayLike, scores: ArrayLike, *, metric: str, **settings: Any
             stacklevel=2,
         )
         return float("nan")
-    correction = correct(s, scores, **settings)
+    data, _, ranking = read_inputs(scores, s, "score", sample_weight=sample_weight, lenient=True)
+    assert ranking
+    correction = with_prior(data, ranking.scores, **settings)
     if metric in RANKING_MEASURES:
         return float(getattr(correction, metric)())
     return correction.measure(metric, 0.5)
