@@ -12,13 +12,13 @@ import pandas as pd
 from puprior.base.arrays import Floats, Mask
 from puprior.base.checks import check_labels, check_matrix, check_scores, check_weights
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError, advice
-from puprior.base.sampling import numbered
 from puprior.data.causes import read_causes
 from puprior.data.columns.cells import first_cell, quote_all, warn
 from puprior.data.columns.guessing import IDENTIFIER
+from puprior.data.columns.ids import groups_of, read_ids
 from puprior.data.columns.labels import read_outcomes
 from puprior.data.encoder import Encoder
-from puprior.data.frames import aligned, index_of, read_column
+from puprior.data.frames import aligned, check_computed, index_of, read_column
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.scoring.ranking import Ranking
@@ -51,6 +51,7 @@ def read_inputs(
     """
     if isinstance(X, Inputs):
         return X
+    check_computed(X)
     # A matrix of distances need not have a line for every row.
     rows = np.zeros(np.size(s)) if holds == "distances" else X
     named = {"groups": groups, "checked": checked}
@@ -70,7 +71,7 @@ def read_inputs(
         read = read_data if holds == "features" else _read_for_model
         data = read(X, s, Encoder(drop=[*map(str, withheld)]))
 
-    codes = numbered(pd.factorize(columns["groups"][0])[0]) if "groups" in columns else None
+    codes = groups_of(read_ids(columns["groups"][0])) if "groups" in columns else None
     data = replace(data, groups=codes, withheld=withheld, table=X)
     data = with_bias(data, bias, None if ranking else X)
     outcomes = np.full(len(data.labeled), np.nan)

@@ -87,6 +87,22 @@ def test_odd_frames_of_numbers_are_read_as_their_arrays(frame):
     np.testing.assert_array_equal(read_data(frame, S).X, frame.to_numpy())
 
 
+def test_a_lazy_frame_is_refused_with_the_way_out():
+    frame = pl.DataFrame({"x": X[:, 0], "s": S})
+    lazy, model = frame.lazy(), puprior.PUExtraTrees(0.3, n_estimators=2).fit(frame[["x"]], S)
+    for call in (
+        lambda: puprior.estimate_prior(lazy, S),
+        lambda: puprior.estimate_prior(lazy, S, groups="x"),
+        lambda: puprior.estimate_prior(lazy, S, scorer=LogisticRegression()),
+        lambda: puprior.estimate_prior(frame, lazy.select("s")),
+        lambda: puprior.estimate_prior_from_scores(lazy.select("x"), S),
+        lambda: model.predict(lazy),
+        lambda: model.fit(lazy, S),
+    ):
+        with pytest.raises(InputError, match=r"LazyFrame.*collect\(\)"):
+            call()
+
+
 def test_a_column_left_out_as_an_id_is_logged(caplog):
     assert read_data(pd.DataFrame({"id": ORDER, "x": X[:, 0]}), S).names == ("x",)
     assert caplog.messages == ["Left out 'id': looks like an ID."]

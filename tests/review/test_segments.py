@@ -80,3 +80,29 @@ def test_segments_keep_their_names_and_join_spellings(cells, names, codes):
     found, index = segments_of(pd.Series(cells, name="column"))
     assert ["(missing)" if pd.isna(name) else name for name in index] == names
     assert list(found) == codes
+
+
+AGES = np.arange(900) % 45 + 18
+
+
+@pytest.mark.parametrize(
+    ("column", "count"),
+    [
+        (pd.Series(AGES, name="age"), 5),
+        (pd.Series(AGES.astype(str), name="age"), 5),
+        (pd.Series([None, *AGES], dtype="Int64", name="age"), 6),
+        (pd.Series(np.arange(900) ** 2, name="column"), 5),
+        (pd.Series(AGES % 24, name="hour"), 24),
+        (pd.Series(AGES, name="store"), 45),
+        (pd.Series(AGES, name="branch_no"), 45),
+        (pd.Series(AGES, name="age", dtype="category"), 45),
+    ],
+)
+def test_whole_numbers_go_in_fifths_if_they_are_measurements(column, count):
+    assert len(segments_of(column)[1]) == count
+
+
+def test_a_categorical_column_has_a_segment_for_each_value(run):
+    est, s, _ = run
+    ages = pd.Series(np.arange(len(s)) % 45 + 18, name="age")
+    assert (len(est.by(ages)), len(est.by(ages.astype("category")))) == (5, 45)

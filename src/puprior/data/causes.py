@@ -179,7 +179,7 @@ def _read(key: Key, table: Any, assume: Collection[str], category: Collection[st
             f"Labeling cannot depend on {title} ({reason or error}). {way_out}"
         ) from None
     if isinstance(encoder.used[0], Text | Vector):
-        kind = "free text" if isinstance(encoder.used[0], Text) else "vector"
+        kind = {"text": "free text", "codes": "list of codes"}.get(encoder.used[0].kind, "vector")
         raise InputError(f"Labeling cannot be modelled along {title}, a {kind}. {way_out}")
     cause = of_all_rows(lambda X: feature_cause(X, encoder, 0), encoder.encode(table, True).X)
     if len(np.unique(cause.values)) < 2:

@@ -8,18 +8,35 @@ import pandas as pd
 
 from puprior.base.errors import InputError
 from puprior.data.columns.cells import find_column, warn
+from puprior.data.table import exact_type
 
 
 def as_frame(X: Any) -> pd.DataFrame | None:
     """``X`` as a pandas frame if it is a table, one column or a list of texts; otherwise None."""
-    if hasattr(X, "to_pandas"):
-        X = X.to_pandas()
-    elif isinstance(X, list | np.ndarray) and isinstance(next(iter(X), None), str):
+    X = _as_pandas(X)
+    if isinstance(X, list | np.ndarray) and isinstance(next(iter(X), None), str):
         X = pd.Series(X)
     if isinstance(X, pd.Series):
         return X.to_frame()
     # A frame whose columns are all sparse is a sparse matrix, and may be too large to make dense.
     return X if isinstance(X, pd.DataFrame) and not hasattr(X, "sparse") else None
+
+
+def _as_pandas(values: Any) -> Any:
+    """A table or a column of another library as one of pandas, and anything else as it is."""
+    check_computed(values)
+    if type(values).__module__.startswith(("polars", "pyarrow")) and hasattr(values, "to_pandas"):
+        return values.to_pandas(types_mapper=exact_type)
+    return values.to_pandas() if hasattr(values, "to_pandas") else values
+
+
+def check_computed(values: Any) -> None:
+    """A query may give its rows in another order each time, so only its caller can run it."""
+    if hasattr(type(values), "collect"):
+        raise InputError(
+            f"A {type(values).__name__} is a query, and has no rows yet. Call its collect() once, "
+            "and take both the features and the labels from the result."
+        )
 
 
 def is_column(X: Any) -> bool:
@@ -48,26 +65,36 @@ def read_column(given: Any, X: Any, name: str) -> tuple[pd.Series, list[Any]]:
         else:
             names = [*map(str, frame.columns)]
             given = frame.iloc[:, names.index(find_column(given, names))]
-    values = np.asarray(aligned(given, index_of(X), name))
+    given = aligned(given, index_of(X), name)
+    given = given if (own := as_frame(given)) is None or own.shape[1] > 1 else own.iloc[:, 0]
+    values = np.asarray(given)
     n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
     if values.shape not in ((n_rows,), (n_rows, 1)):
         raise InputError(
             f"{name} has shape {values.shape}, but there are {n_rows:,} rows. "
             "Pass a column's name, or one value for each row."
         )
-    column = pd.Series(values.ravel(), name=getattr(given, "name", None) or name)
+    # NumPy has no categories, and would round long whole numbers if one is missing.
+    is_typed = isinstance(given, pd.Series | pd.Index) and (
+        given.dtype.kind in "iu" or given.dtype == "category"
+    )
+    exact = given.array if is_typed else values.ravel()
+    column = pd.Series(exact, name=getattr(given, "name", None) or name)
     holding = [
         title
         for title, cells in (() if frame is None else frame.items())
         # The first rows rule out most columns quickly.
-        if all(_equal(cells.iloc[:n], values.ravel()[:n]) for n in (20, n_rows))
+        if all(_equal(cells.iloc[:n], column.iloc[:n]) for n in (20, n_rows))
     ]
     return column, holding
 
 
-def _equal(cells: pd.Series, values: np.ndarray) -> bool:
-    """As objects, since pandas would guess another type for a stretch of missing values."""
-    return pd.Series(np.asarray(cells), dtype=object).equals(pd.Series(values, dtype=object))
+def _equal(first: pd.Series, second: pd.Series) -> bool:
+    """As objects, since each type has its own missing value."""
+    one, other = (
+        c.astype(object).where(c.notna(), None).reset_index(drop=True) for c in (first, second)
+    )
+    return one.equals(other)
 
 
 def aligned(values: Any, index: pd.Index | None, name: str, lenient: bool = False) -> Any:
@@ -76,6 +103,7 @@ def aligned(values: Any, index: pd.Index | None, name: str, lenient: bool = Fals
     An index of 0, 1, 2, ... may name rows, or be left over from a reset. So where it matters
     which it is, the caller is asked; or, with ``lenient``, warned that the order was kept.
     """
+    check_computed(values)
     own = index_of(values)
     if own is None or index is None or len(own) != len(index) or own.equals(index):
         return values

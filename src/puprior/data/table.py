@@ -1,9 +1,9 @@
 """A file's content, and the limits on its size."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -81,10 +81,17 @@ class Table:
         return self._to_frame(self._spool.take(rows), self.names)
 
     def column(self, name: str) -> pd.Series:
+        return next(self.columns([name]))
+
+    def columns(self, names: Sequence[str]) -> Iterator[pd.Series]:
+        """One after another. A large table's are fetched a few at a time."""
         if not self._spool:
-            return self.sample[name]
-        parts = (table.select([_INDEX, name]) for table in self._spool.tables())
-        return self._to_frame(joined(parts), [name])[name]
+            yield from (self.sample[name] for name in names)
+            return
+        step = 1 + SAMPLE_BATCHES * BATCH_CELLS // len(self)
+        for some in (names[at : at + step] for at in range(0, len(names), step)):
+            parts = (table.select([_INDEX, *some]) for table in self._spool.tables())
+            yield from (cells for _, cells in self._to_frame(joined(parts), some).items())
 
     def without(self, names: Collection[str]) -> Self:
         rest = copy(self)
@@ -100,7 +107,17 @@ class Table:
 
 
 def to_pandas(table: pa.Table) -> pd.DataFrame:
-    return table.to_pandas(types_mapper=_TYPES.get, use_threads=False)
+    return table.to_pandas(types_mapper=exact_type, use_threads=False)
+
+
+def exact_type(arrow: pa.DataType) -> Any:
+    """The type that pandas should give an Arrow column, where its own choice would lose something.
+
+    Records and maps stay in Arrow, since their types cannot be told from Python's objects.
+    """
+    if pa.types.is_struct(arrow) or "map<" in str(arrow):
+        return pd.ArrowDtype(arrow)
+    return _TYPES.get(arrow)
 
 
 def _batched(frames: Iterable[pd.DataFrame], size: int) -> Iterator[pa.Table]:

@@ -16,8 +16,7 @@ from puprior.base.errors import InputError
 from puprior.base.priors import central_range
 from puprior.base.sampling import effective_size
 from puprior.data.columns.cells import levels
-from puprior.data.columns.guessing import guess
-from puprior.data.columns.kinds import Date, Number
+from puprior.data.columns.guessing import is_named_like_codes, typed
 from puprior.review.forecast import Forecast
 from puprior.scoring.calibration import spread_sets
 
@@ -25,22 +24,18 @@ from puprior.scoring.calibration import spread_sets
 SHIFTS = np.linspace(-4, 4, 41)
 SPREADS = np.array([0.3, 0.6, 1.2, 2.4])
 """The standard deviations that the segments' shifts may have."""
-MAX_SEGMENTS, MAX_VALUES, RANGES = 10_000, 50, 5
+MAX_SEGMENTS, MAX_VALUES, RANGES = 10_000, 31, 5
+UNNAMED = "column"
+"""What ``Estimate.by`` calls an array."""
 
 
 def segments_of(column: pd.Series) -> tuple[Ints, pd.Index]:
     """Each row's segment, and their names. Dates go by month, and measurements by fifths."""
-    kind, readings = guess(str(column.name), [column])
-    if isinstance(kind, Date):
-        days = pd.to_datetime(readings[0].settle(), unit="D")
-        column = pd.Series(days.strftime("%Y-%m"), name=column.name)
-    elif isinstance(kind, Number):
-        values = pd.Series(readings[0].settle(), name=column.name)
-        whole = (values.dropna() % 1 == 0).all()
-        if values.nunique() > MAX_VALUES and not whole:
-            column = pd.qcut(values, RANGES, duplicates="drop")
-        elif column.dtype.kind not in "biuf" and values.nunique() > 2:  # yes and no stay words
-            column = values.convert_dtypes()
+    column = typed(column, len(column))
+    if column.dtype.kind == "M":
+        column = column.dt.strftime("%Y-%m")
+    elif column.dtype.kind in "iuf" and _are_measurements(column):
+        column = pd.qcut(column.astype(float), RANGES, duplicates="drop")
     if pd.api.types.is_string_dtype(column.dtype):
         # Spellings of one value are one segment, under the first of them.
         keys = levels(column)
@@ -53,6 +48,15 @@ def segments_of(column: pd.Series) -> tuple[Ints, pd.Index]:
             f"{column.name!r} has {len(names):,} values, too many segments. Use a coarser column."
         )
     return codes, pd.Index(names, name=column.name)
+
+
+def _are_measurements(numbers: pd.Series) -> bool:
+    """Whole numbers may be codes instead: if their name says so, or they have none and recur."""
+    sizes, name = numbers.value_counts(), str(numbers.name)
+    if len(sizes) <= MAX_VALUES:
+        return False
+    are_codes = is_named_like_codes(name) or (name == UNNAMED and sizes.median() > 2)
+    return not (are_codes and (sizes.index % 1 == 0).all())
 
 
 def _all_text(column: pd.Series) -> bool:

@@ -1,11 +1,11 @@
-"""Deciding what a column holds: numbers, dates, categories, free text or identifiers.
+"""Deciding what a column holds: numbers, dates, categories, codes, free text or identifiers.
 
 A column comes in one part per file, since each file may write its values in its own way, and the
 decision is made for all parts together.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 import pandas as pd
@@ -22,10 +22,12 @@ from puprior.data.columns.cells import (
     tidy,
     warn,
 )
+from puprior.data.columns.codes import as_lists, list_separators
 from puprior.data.columns.dates import read_dates, read_dates_or_serials
 from puprior.data.columns.kinds import (
     FEW_LEVELS,
     Category,
+    Codes,
     Column,
     Date,
     LeftOut,
@@ -45,8 +47,17 @@ _PROBED_ROWS = 2_000
 _NEARLY_ALL = 0.9
 _CODE_NAMES = {"id", "uuid", "guid", "code", "zip", "zipcode", "postcode"}
 _ID_NAMES = _CODE_NAMES | {"key", "no", "nr", "number", "ref", "reference", "row", "rowid"}
-_ROW_NAMES = {"column 1", "Unnamed: 0", "(unnamed)"}
-"""What a first column is called that has no name, as R and pandas write their row names."""
+_KINDS_OF_THINGS = {
+    *("branch", "category", "class", "cluster", "county", "department", "district"),
+    *("group", "hospital", "office", "region", "school", "segment", "shop", "site", "state"),
+    *("store", "team", "type", "ward"),
+}
+_ROW_NAMES = re.compile(
+    r"column 1|\(unnamed\)|Unnamed: 0(?:\.\d+)*(?:_[xy])?|\.\.\.1|__index_level_0__"
+)
+"""What R and pandas call a column of row names that has no name, also after saving it again."""
+_MAYBE_ROW_NAMES = re.compile(r"X(?:\.\d+)?|\.\.\.\d+|V1|_c0|index|level_0")
+"""Those that a feature may have too."""
 _DATE_NAMES = {"date", "datetime", "timestamp", "time", "day", "datum", "fecha"}
 
 
@@ -89,12 +100,36 @@ def guess(name: str, parts: list[pd.Series]) -> tuple[Column, list[Reading]]:
     return _non_numeric(name, parts), []
 
 
+def typed(column: pd.Series, split: int, *hints: Collection[str | None]) -> pd.Series:
+    """Text as the numbers or dates that it holds. A second file's cells start at ``split``.
+
+    ``hints`` name the conventions for cells that can be read in two ways. Yes and no stay words.
+    """
+    kind, readings = guess(str(column.name), [column])
+    if not isinstance(kind, Number | Date):
+        return column
+    if isinstance(kind, Number) and (
+        column.dtype.kind in "biuf" or len(np.unique(_present(readings[0]))) <= 2
+    ):
+        return column
+    read = read_numbers if isinstance(kind, Number) else read_dates_or_serials
+    parts = column.iloc[:split], column.iloc[split:]
+    values = np.concatenate([read(part).settle(*hints) for part in parts if len(part)])
+    cells = pd.Series(values, column.index, name=column.name)
+    return pd.to_datetime(cells, unit="D") if isinstance(kind, Date) else cells.convert_dtypes()
+
+
+def is_named_like_codes(name: str) -> bool:
+    """Whether whole numbers under this name stand for things, and measure nothing."""
+    return _is_named(name, _ID_NAMES | _KINDS_OF_THINGS)
+
+
 def as_category(name: str, parts: list[pd.Series]) -> Column:
     return _non_numeric(name, parts, declared=True)
 
 
 def as_text(name: str, parts: list[pd.Series]) -> Column:
-    text = Text.learn(name, pd.concat(map(as_given, parts)))
+    text = Text(name, [], []).learn(pd.concat(map(as_given, parts)))
     return text if text.words else LeftOut(name, "no word occurs in two rows")
 
 
@@ -150,17 +185,22 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
     if not len(pooled) or pooled.min() == pooled.max():
         return None
     if (pooled == np.floor(pooled)).all() and np.abs(pooled).max() < 1e20:
-        if _are_ids(max(values, key=len), named=_is_id_name(name)):
+        if _are_ids(max(values, key=len), name):
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
             return None
     return Number(name)
 
 
-def _are_ids(integers: Floats, named: bool) -> bool:
-    """Whether whole numbers identify rows. ``named`` says that the column is named like an ID."""
+def _are_ids(integers: Floats, name: str) -> bool:
+    """Whether the whole numbers of this column identify rows."""
     n, distinct = len(integers), len(pd.unique(integers))
-    if named:
+    # Row numbers repeat where tables were stacked, but still count up.
+    if _ROW_NAMES.fullmatch(name) and distinct > FEW_LEVELS:
+        return True
+    if _MAYBE_ROW_NAMES.fullmatch(name) and np.mean(np.diff(integers) > 0) > _NEARLY_ALL:
+        return distinct > FEW_LEVELS
+    if _is_id_name(name):
         return distinct > _NEARLY_ALL * n
     # Measured values would repeat: n draws from a range of r values collide about n²/2r times.
     return distinct == n and n**2 / (2 * (float(np.ptp(integers)) + 1)) >= 20
@@ -175,6 +215,8 @@ def _non_numeric(name: str, parts: list[pd.Series], declared: bool = False) -> C
     largest = max(by_file, key=len)
     filled = largest[largest != ""]
     distinct = filled.nunique()
+    if not declared and distinct > FEW_LEVELS and (codes := _as_codes(name, parts)):
+        return codes
     unique = distinct > _NEARLY_ALL * len(filled) and distinct > 1
     if unique and (_is_id_name(name) or (declared and distinct > FEW_LEVELS)):
         return LeftOut(name, IDENTIFIER)
@@ -198,6 +240,13 @@ def _non_numeric(name: str, parts: list[pd.Series], declared: bool = False) -> C
     return category if category.features else LeftOut(name, IDENTIFIER)
 
 
+def _as_codes(name: str, parts: list[pd.Series]) -> Codes | None:
+    if not (separators := list_separators(_probe(max(parts, key=len)))):
+        return None
+    codes = Codes(name, [], [], separators).learn(pd.concat(map(as_lists, parts)))
+    return codes if codes.words else None
+
+
 def _warn_if_nearly_read(name: str, probe: pd.Series) -> None:
     for kind, read in (("numbers", read_numbers), ("dates", read_dates)):
         failed = read(probe).unreadable
@@ -214,7 +263,7 @@ def _present(reading: Reading) -> Floats:
 
 
 def _is_id_name(name: str) -> bool:
-    return name in _ROW_NAMES or _is_named(name, _ID_NAMES)
+    return bool(_ROW_NAMES.fullmatch(name)) or _is_named(name, _ID_NAMES)
 
 
 def _is_named(name: str, endings: set[str]) -> bool:

@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.data.columns.codes import count_codes
 from puprior.data.columns.dates import read_dates_or_serials
 from puprior.data.columns.notation import DESCRIPTIONS, Reading
 from puprior.data.columns.numbers import read_numbers
@@ -201,14 +202,16 @@ class Text:
     words: list[str]
     idf: list[float]
 
-    @classmethod
-    def learn(cls, name: str, column: pd.Series) -> Self:
-        counts, found = count_words(column)
+    def learn(self, column: pd.Series) -> Self:
+        counts, found = self.count(column)
         rows_with = pd.Series(counts.getnnz(axis=0), found).sort_index()
         rows_with = rows_with[rows_with > 1].sort_values(ascending=False, kind="stable")
         rows_with = rows_with[:MAX_WORDS].sort_index()
         idf = np.log((1 + len(column)) / (1 + rows_with)) + 1
-        return cls(name, idf.index.tolist(), idf.tolist())
+        return replace(self, words=idf.index.tolist(), idf=idf.tolist())
+
+    def count(self, column: pd.Series) -> tuple[Matrix, pd.Index]:
+        return count_words(column, self.words)
 
     @property
     def features(self) -> list[str]:
@@ -219,10 +222,25 @@ class Text:
         return f"tf-idf of {len(self.words):,} words"
 
     def encode(self, column: pd.Series) -> Matrix:
-        X = count_words(column, self.words)[0]
+        X = self.count(column)[0]
         X.data = (1 + np.log(X.data)) * np.take(self.idf, X.indices)
         X.data /= np.sqrt(X.power(2) @ np.ones(len(self.words))).repeat(np.diff(X.indptr))
         return X
+
+
+@dataclass(frozen=True)
+class Codes(Text):
+    """Lists such as E11.9|I10. They are weighed as text is, with each whole code for a word."""
+
+    kind: ClassVar[str] = "codes"
+    separators: str
+
+    def count(self, column: pd.Series) -> tuple[Matrix, pd.Index]:
+        return count_codes(column, self.separators, self.words)
+
+    @property
+    def note(self) -> str:
+        return f"tf-idf of {len(self.words):,} codes"
 
 
 @dataclass(frozen=True)
@@ -245,7 +263,7 @@ class Vector:
         return read_vectors(column, self.size)
 
 
-Used = Number | Date | Category | Text | Vector
+Used = Number | Date | Category | Text | Codes | Vector
 Column = Used | LeftOut
 KINDS: dict[str, type[Column]] = {kind.kind: kind for kind in Column.__args__}
 

@@ -5,11 +5,12 @@ Polars is quick, but hangs in a forked process once its parent has used it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pyarrow import compute
 from scipy import sparse
 
@@ -24,11 +25,18 @@ def count_words(column: pd.Series, known: Sequence[str] = ()) -> tuple[Matrix, p
     """How often each row holds each word, as CSR; and the words, which are ``known`` if given."""
     # Arrow cuts the cells at their spaces, so Python looks at each distinct piece only once.
     cut = compute.ascii_split_whitespace(to_arrow(tidy(column)).combine_chunks().fill_null(""))
+    return count_terms(cut, _WORD.findall, known)
+
+
+def count_terms(
+    cut: pa.Array, terms_in: Callable[[str], list[str]], known: Sequence[str]
+) -> tuple[Matrix, pd.Index]:
+    """As :func:`count_words`, for cells that are ``cut`` into lists of pieces."""
     pieces = cut.flatten().dictionary_encode()
     texts = pieces.dictionary.to_pylist()
     by_row = _counts(np.array(pieces.indices), np.array(cut.value_lengths()), len(texts))
 
-    found = [_WORD.findall(text) for text in texts]
+    found = [terms_in(text) for text in texts]
     flat = pd.Index(chain.from_iterable(found), dtype=object)
     words = pd.Index(known, dtype=object) if len(known) else flat.unique()
     # One more column takes the words that are not known.
