@@ -10,9 +10,11 @@ from datetime import date
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from puprior.base.errors import EstimateWarning, InputError
+from puprior.files.reading import read_table
 
 HEADER = ["id", "day", "amount", "town", "known"]
 ROWS = [
@@ -66,6 +68,7 @@ SAME = {
     "utf-16": text(dialect={"delimiter": "\t"}).encode("utf-16"),
     "utf-16 without bom": CLEAN.encode("utf-16-le"),
     "gzip": gzip.compress(CLEAN.encode()),
+    "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
     "bzip2": bz2.compress(CLEAN.encode()),
     "titles": text(above=[["Payments, first quarter"], [], ["Exported", "2024-04-01"]]),
     "group names": text(above=[["", "payment", "", "place", ""]]),
@@ -94,6 +97,8 @@ SAME_WITH_A_WARNING = {
     "windows": (CLEAN.encode("cp1252"), "read as cp1252"),
     "total": (text(below=[["Total", "", "1310.25", "", "2"]]), r"line 6 \('Total'\)"),
     "remark": (text(below=[[], ["Source: our ledger"]]), "line 7"),
+    "end mark": (text(below=[["!series_matrix_table_end"]]), "line 6"),
+    "count and mark": (text(below=[["4"], ["EOF"]]), "line [67]"),
     "short rows": (text(known=["x", "", "", "x"]).replace(",\n", "\n"), "fewer cells.*line 3"),
     "zeros and blanks": (text(known=["1", "0", "", "1"]), "count as unlabeled"),
 }
@@ -120,6 +125,20 @@ def test_row_of_units_is_skipped(write, rows_of):
 
 def test_last_row_stays_if_total_is_an_ordinary_value(write, rows_of):
     assert len(rows_of(write("loss,known\ntotal,1\npartial,0\ntotal,0\n")).labeled) == 3
+
+
+@pytest.mark.filterwarnings("ignore:.*fewer cells")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,known\na,x\nb,x\nc,x\nd\n",
+        "x,y,known\n1.5,2,1\n2.5,3,0\n4.5,1,0\n3.5,,\n",
+        "x,y,known\n1.5,2,1\n2.5\n4.5,1,0\n3.5\n",
+    ],
+    ids=["no label", "empty cells", "as other rows"],
+)
+def test_a_last_row_that_only_has_gaps_stays(content, write):
+    assert len(read_table(write(content), ["known"])) == 4
 
 
 def test_file_without_a_header_has_numbered_columns(write, rows_of):

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 from scipy import sparse
 
 from puprior import EstimateWarning, InputError
@@ -15,6 +16,7 @@ from puprior.base import spool, stored
 from puprior.data import table
 from puprior.files.reading import Forms, read_table
 from puprior.files.source import Source, load
+from puprior.files.writing import write_csv
 
 N = 6000
 
@@ -90,6 +92,83 @@ def test_a_counting_index_and_gaps_in_whole_numbers_survive_the_batches(write):
     found = read_table(write(given.set_axis(pd.RangeIndex(7, 4007, 2, name="id")).to_parquet()))
     assert found.column("id").tolist() == list(range(7, 4007, 2))
     assert found.column("n").tolist() == given.n.tolist()
+
+
+def test_an_index_that_pandas_lost_in_the_parts_is_not_invented(frame, tmp_path):
+    given = frame.drop(columns="id").set_axis(pd.RangeIndex(1, N + 1, name="id"))
+    given.to_parquet(tmp_path / "parts", partition_cols=["known"])
+    with pytest.raises(InputError, match=r"'id' was the index.*reset_index"):
+        load(Source((tmp_path / "parts",), "known", id="id"), Forms())
+    assert read_table(tmp_path / "parts").names.tolist() == ["x", "town", "known"]
+
+
+@pytest.mark.parametrize("index", [pd.RangeIndex(3), pd.Index([5, 1, 2]), pd.Index([*"abc"])])
+def test_an_index_that_is_a_column_too_is_read_once(index, write):
+    given = pd.DataFrame({"id": index, "x": 0.5}, index.rename("id"))
+    found = read_table(write(given.to_parquet())).sample
+    assert found.to_dict("list") == given.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    ("log", "name"),
+    [
+        ("_delta_log/00000000000000000001.json", "Delta Lake"),
+        ("orders/_delta_log/00000000000000000001.json", "Delta Lake"),
+        ("metadata/v2.metadata.json", "Iceberg"),
+        (".hoodie/hoodie.properties", "Hudi"),
+    ],
+)
+def test_a_table_that_keeps_its_old_files_is_refused_by_its_name(log, name, frame, tmp_path):
+    frame.to_parquet(tmp_path / "old.parquet")
+    (tmp_path / log).parent.mkdir(parents=True)
+    (tmp_path / log).write_text("{}")
+    with pytest.raises(InputError, match=f"{name} table.*Save the table"):
+        read_table(tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore:Skipped .*part-0, which is empty")
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"\r\n",
+        gzip.compress(b""),
+        b"other,names\n",
+        pd.DataFrame().to_parquet(),
+        pd.DataFrame({"id": [], "x": [], "town": [], "known": []}).to_parquet(),
+    ],
+    ids=["no bytes", "a line end", "gzip", "a header", "no columns", "other types"],
+)
+def test_an_empty_part_adds_nothing(content, frame, write, tmp_path):
+    write(content, "part-0")
+    with pytest.raises(InputError, match="It is empty"):
+        read_table(tmp_path)
+    frame.to_parquet(tmp_path / "part-1")
+    assert_holds(tmp_path, frame)
+
+
+@pytest.mark.parametrize("blank", [0, 1])
+def test_a_column_may_be_without_values_in_one_part(blank, frame, tmp_path):
+    for at, part in enumerate([frame[:3000], frame[3000:]]):
+        (part.assign(town=np.nan) if at == blank else part).to_parquet(tmp_path / f"part-{at}")
+    rows = load(Source((tmp_path,), "known", id="id"), Forms())
+    assert rows.column("town").isna().sum() == 3000
+    assert "town = bonn" in rows.data.names
+
+
+@pytest.mark.parametrize("size", [400, N])
+@pytest.mark.parametrize("drop", [(), ("tags", "nested")])
+def test_maps_are_read_as_lists_of_their_entries(size, drop, frame, tmp_path):
+    kind = pa.map_(pa.string(), pa.int64())
+    maps = [{f"k{k}": 1 for k in (at % 7, at % 11, at % 13)} if at % 9 else None for at in range(N)]
+    given = pa.Table.from_pandas(frame).append_column("tags", pa.array(maps, kind))
+    given = given.append_column("nested", pa.array([[each] for each in maps], pa.list_(kind)))
+    parquet.write_table(given[:size], tmp_path / "data.parquet")
+    rows = load(Source((tmp_path / "data.parquet",), "known", id="id", drop=drop), Forms())
+    assert len(rows.data.labeled) == size
+    assert ("tags: k3=1" in rows.data.names) == (not drop)
+    write_csv(tmp_path / "out.csv", rows.take(np.array([1, 9])))
+    assert pd.read_csv(tmp_path / "out.csv").tags.isna().tolist() == [False, True]
 
 
 def test_faults_are_added_up_and_placed_by_their_line(write, rows_of):

@@ -1,7 +1,9 @@
 import csv
 import gzip
 import io
+import lzma
 import pickle
+import re
 import zipfile
 from contextlib import suppress
 
@@ -65,6 +67,7 @@ def test_sparse_npz_gives_its_matrix(write):
     assert found.sparse.toarray().tolist() == X.tolist()
 
 
+LOAD_FILE = "þDOCIDþ\x14þknownþ\r\nþA1þ\x14þ1þ\r\n"
 REFUSED = {
     "empty": (b"", "is empty"),
     "header only": (b"a,known\n", "no rows of data"),
@@ -81,6 +84,23 @@ REFUSED = {
     "json": (b'[{"a": 1, "known": 0}]', "is JSON"),
     "pickle": (pickle.dumps(X), "is a pickle"),
     "pickle in npy": (saved(np.save, np.array([{}, {}])), "cannot be read"),
+    "rds": (gzip.compress(b"X\n\0\0\0\3\0\4\3\1\0\3\5\0"), "R data file.*readRDS"),
+    "RData": (lzma.compress(b"RDX3\nX\n\0\0\0\3"), r"R data file.*load\(FILE"),
+    **{
+        f"concordance in {name}": (LOAD_FILE.encode(name), "Concordance load file.*read_csv")
+        for name in ("utf-8", "utf-8-sig", "cp1252", "utf-16")
+    },
+    "stata": (saved(lambda file: pd.DataFrame(X).add_prefix("x").to_stata(file)), "read_stata"),
+    "newer stata": (b"<stata_dta><header>", "read_stata"),
+    "spss": (b"$FL2@(#) IBM SPSS STATISTICS", "read_spss"),
+    "sas": (b"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!", "read_sas"),
+    "feather": (saved(pd.DataFrame({"known": S}).to_feather), "read_feather"),
+    "orc": (saved(pd.DataFrame({"known": S}).to_orc), "read_orc"),
+    "ods": (zipped("content.xml", "<"), "OpenDocument.*save it as xlsx"),
+    "bibtex": (b"% Encoding: UTF-8\n\n@article{a,\n title={b},\n}", "BibTeX.*export it as RIS"),
+    "endnote": (b"%0 Journal Article\n%T a\n", "EndNote.*export it as RIS"),
+    "pubmed xml": (b'<?xml version="1.0"?>\n<PubmedArticleSet>', "references in XML"),
+    "json in utf-16": ('[{"a": 1, "known": 0}]'.encode("utf-16"), "is JSON"),
     "cube": (saved(np.save, np.zeros((2, 2, 2))), "shape"),
     "uneven npz": (saved(np.savez, X=X, s=S[:2]), "X has 3, s has 2"),
     "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not text"),
@@ -93,6 +113,25 @@ def test_bad_file_is_refused_with_its_cause(kind, write, rows_of):
     content, message = REFUSED[kind]
     with pytest.raises(InputError, match=message):
         rows_of(write(content))
+
+
+@pytest.mark.parametrize(
+    "first", ["ORC", "ORCID", "BMI", "RDX2", "X", "A", "PT J", "TY", "PMID", "FN", "Obj", "@id"]
+)
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_header_is_not_taken_for_another_format(first, separator, write):
+    content = f"{first},known\n1.5,1\n2.5,0\n".replace(",", separator)
+    assert read_table(write(content), ["known"]).names.tolist() == [first, "known"]
+
+
+def test_the_way_out_of_a_concordance_file_works(write):
+    with pytest.raises(InputError) as caught:
+        read_table(path := write(LOAD_FILE))
+    call = re.search(r"pandas.read_csv\(.*?\)", str(caught.value))[0]
+    assert eval(call, {"pandas": pd, "FILE": path}).to_dict("list") == {
+        "DOCID": ["A1"],
+        "known": ["1"],
+    }
 
 
 @pytest.mark.parametrize(

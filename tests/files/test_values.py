@@ -12,6 +12,8 @@ from puprior.base.errors import InputError
 from puprior.data.columns.dates import read_dates
 from puprior.data.columns.labels import read_labels
 from puprior.data.columns.numbers import read_numbers
+from puprior.files.reading import Forms
+from puprior.files.source import Source, load
 
 NUMBER_STYLES = [(",", "."), ("", "."), ("'", "."), (".", ","), ("", ","), ("\u00a0", ",")]
 DATE_LAYOUTS = {
@@ -101,3 +103,17 @@ def test_first_row_is_the_known_positive(cells, positive):
 def test_unclear_labels_are_refused(cells, positive, message):
     with pytest.raises(InputError, match=message):
         read_labels(pd.Series(cells, name="known"), positive)
+
+
+def test_a_column_for_segments_is_read_as_the_features_are(write):
+    def values(name, forms, other="7", **named):
+        rows = f"01/02/2024;1,234;{other};1\n01/03/2024;999;8;0\n02/03/2024;5;9;0\n"
+        path = write(f"day;amount;other;known\n{rows}")
+        return load(Source((path,), "known", **named), forms).values(name)
+
+    german, english = Forms("comma", "day-first"), Forms("point", "month-first")
+    assert values("day", german).dt.month.tolist() == [2, 3, 3]
+    assert values("day", english, score="other").dt.month.tolist() == [1, 1, 2]
+    assert values("amount", english).tolist() == [1234, 999, 5]
+    assert values("amount", Forms(dates="day-first"), "0,5").tolist() == [1.234, 999, 5]
+    assert values("other", german, category=("other",)).dtype == "category"

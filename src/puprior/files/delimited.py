@@ -23,7 +23,7 @@ import pyarrow as pa
 
 from puprior.base.errors import InputError
 from puprior.base.parallel import progress
-from puprior.data.columns.cells import fold, warn
+from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
 
@@ -78,21 +78,33 @@ def _encoding_sample(file: IO[bytes]) -> bytes:
     return b""
 
 
-def read_delimited(text: IO[str], expected: Collection[str], no_header: bool = False) -> Table:
-    """Read the table in a text. Its index holds line numbers."""
+def read_delimited(
+    text: IO[str], expected: Collection[str], no_header: bool = False, ids: pd.Series | None = None
+) -> Table:
+    """Read the table in a text, or else its list of ``ids``. The index holds line numbers."""
     csv.field_size_limit(LIMITS["bytes in a line"])
     head = _from_the_top(text).read(_TOP_CHARACTERS)
     separator = _separator(head, expected)
+    # An ID may hold what looks like a separator, as sp|P04637|P53_HUMAN does.
+    if ids is not None and _lines_are_ids(head, ids):
+        separator = "\t"
     # Spaces are kept, for the sake of IDs, unless they come before an opening quote.
     padded = separator == " " or f'{separator} "' in head
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": padded}
-    try:
+
+    def read() -> Table:
+        rows = (row for _, row in _records(text, dialect, []))
+        if ids is not None and layout.is_list(top := layout.top_rows(rows)):
+            return Table([layout.as_list(chain(top, rows))])
         return Table(_frames(text, dialect, expected, no_header))
+
+    try:
+        return read()
     except InputError:
         if separator == "\t":  # where a quotation mark is often just part of the text
             with suppress(InputError):
                 dialect["quoting"] = csv.QUOTE_NONE
-                return Table(_frames(text, dialect, expected, no_header))
+                return read()
         raise
 
 
@@ -102,6 +114,11 @@ def _from_the_top(text: IO[str]) -> IO[str]:
     if text.read(1) != "\ufeff":
         text.seek(0)
     return text
+
+
+def _lines_are_ids(head: str, ids: pd.Series) -> bool:
+    lines = exact_ids(pd.Series(head.splitlines()[: layout.TOP_ROWS], dtype=object))
+    return bool(lines[lines != ""].isin(ids).to_numpy(bool).sum() > (lines != "").sum() / 2)
 
 
 def _separator(head: str, expected: Collection[str]) -> str:

@@ -30,7 +30,7 @@ MOST_COMMENTS = 10_000
 
 _NUMBER = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ -]*(?:e[-+]?\d+)?[%)]?", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totale|sum|summe|gesamt|average|mean)\b\W*(.*)")
-_FEW_KINDS, _FOOTER_COLUMNS = 5, 500
+_FEW_KINDS, _FOOTER_COLUMNS, _MOST_MARKS = 5, 500, 3
 
 Row = Sequence[Any]
 
@@ -51,6 +51,18 @@ def top_rows(rows: Iterable[Row]) -> list[Any]:
         if others == TOP_ROWS or len(top) == MOST_COMMENTS:
             break
     return top
+
+
+def is_list(top: Sequence[Row]) -> bool:
+    """Whether the filled cells stand in one column, or in one row."""
+    widths = [len(cells) for cells in map(_filled, without_comments(top)) if cells]
+    return len(widths) == 1 or set(widths) == {1}
+
+
+def as_list(rows: Iterable[Row]) -> pd.DataFrame:
+    """All filled cells as one column, without the remarks."""
+    cells = [cell for row in rows if not _is_remark(row) for cell in row if _spell(cell)]
+    return pd.DataFrame({"1": pd.Series(cells, dtype=object)}).rename(index=lambda at: at + 1)
 
 
 def find_header(
@@ -247,9 +259,12 @@ def _units_rows(frame: pd.DataFrame) -> int:
 
 
 def _footer_rows(frame: pd.DataFrame) -> int:
-    """How many of the last rows are totals, or notes: a few words and no number."""
+    """How many of the last rows are totals, end marks, or notes: a few words and no number."""
     rows = [[*map(_spell, row)] for row in frame.iloc[-TOP_ROWS:, :_FOOTER_COLUMNS].to_numpy()]
     usual = np.median([sum(map(bool, row)) for row in rows] or [0])
+    # A line that ends after its first cell is a mark, unless rows further up end there too.
+    lone = frame.iloc[-TOP_ROWS:, 1:_FOOTER_COLUMNS].isna().all(axis="columns").to_numpy()
+    marks = lone.sum() if lone.sum() <= _MOST_MARKS and lone[-lone.sum() :].all() else 0
     for skipped, row in enumerate(rows[:0:-1]):
         first, *rest = _filled(row) or [""]
         # "Total" may be an ordinary value of its column, and "Mean streets" that of a full row.
@@ -263,7 +278,8 @@ def _footer_rows(frame: pd.DataFrame) -> int:
         )
         is_note = is_prose and (misplaced or (row[0] and not rest)) and usual >= 3
         is_note = is_note and len(rest) < usual / 2 and not any(map(_NUMBER.fullmatch, rest))
-        if not (is_total or is_note or (_is_remark(row) and not is_comment(rows[0]))):
+        is_mark = skipped < marks and usual > 1 + (first[:1].isalnum() and not misplaced)
+        if not (is_total or is_note or is_mark or (_is_remark(row) and not is_comment(rows[0]))):
             return skipped
         place = f"{frame.index.name} {frame.index[-1 - skipped]}"
         warn(f"Skipped {place} ({quote(first)}), which is a total or a remark below the table.")

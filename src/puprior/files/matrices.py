@@ -14,7 +14,7 @@ from scipy import sparse
 from puprior.base.checks import check_matrix
 from puprior.base.errors import InputError
 from puprior.base.parallel import progress
-from puprior.data.columns.cells import distinct_names
+from puprior.data.columns.cells import distinct_names, match_column
 from puprior.data.columns.vectors import flattened
 from puprior.data.table import Table, batch_rows, check_limit, check_shape, to_pandas
 
@@ -33,25 +33,41 @@ def read_parquet(source: IO[bytes], expected: Collection[str]) -> Table:
     file = parquet.ParquetFile(source, coerce_int96_timestamp_unit="us", pre_buffer=False)
     check_limit(file.metadata.num_rows, "rows")
     check_limit(file.metadata.num_columns, "columns")
-    indexes = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-    # pandas stores an index that counts up as its start and step, not as a column.
-    counted = [index for index in indexes if isinstance(index, dict) and index["name"]]
+    counted = _counted_indexes(file, expected)
     first = next(file.iter_batches(1), None)
     lists = [] if first is None else [c for c in first.columns if hasattr(c, "value_lengths")]
-    width = file.metadata.num_columns + sum(len(column.flatten()) for column in lists)
+    width = file.metadata.num_columns + sum(len(column.values) for column in lists)
 
     def frames() -> Iterator[pd.DataFrame]:
         batches, done = file.iter_batches(batch_rows(width)) if first else [file.read()], 0
         for batch in progress(batches, "Reading"):
             frame = to_pandas(pa.table(batch))
-            for index in counted:
-                values = index["start"] + index["step"] * np.arange(done, done + len(frame))
-                frame.index = pd.Index(values, name=index["name"])
-            frame = frame.reset_index(drop=not any(frame.index.names))
+            stored = [n for n in frame.index.names if n in batch.schema.names and n not in frame]
+            frame = frame.reset_index(stored) if stored else frame
+            for name, values in counted.items():
+                frame.insert(0, name, np.array(values[done : done + len(frame)], np.int64))
             yield _numbered(flattened(frame, expected), expected, done)
             done += len(frame)
 
     return Table(frames())
+
+
+def _counted_indexes(file: parquet.ParquetFile, expected: Collection[str]) -> dict[str, range]:
+    """pandas stores an index that counts up as its start and step, and not as a column."""
+    counted = {}
+    for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", []):
+        if not isinstance(index, dict) or index["name"] in (None, *file.schema_arrow.names):
+            continue
+        name, values = str(index["name"]), range(index["start"], index["stop"], index["step"])
+        if len(values) == file.metadata.num_rows:
+            counted[name] = values
+        # Each part of a partitioned table gets the range of the whole, which fits none of them.
+        elif file.metadata.num_rows and match_column(name, expected):
+            raise InputError(
+                f"{name!r} was the index of a pandas table, and its values were lost when that was "
+                "split into parts. Call reset_index() on the table, and save it again."
+            )
+    return counted
 
 
 def read_npy(file: IO[bytes]) -> Table:

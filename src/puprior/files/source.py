@@ -1,6 +1,6 @@
 """From a user's files and the names of their columns to the data object."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,19 +11,17 @@ import pandas as pd
 from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.checks import check_labels
 from puprior.base.errors import InputError, about
-from puprior.base.sampling import numbered
 from puprior.data.columns.cells import (
     as_given,
     find_column,
     first_cell,
-    levels,
     match_column,
     matcher,
-    quote_all,
     warn,
 )
-from puprior.data.columns.guessing import guess
-from puprior.data.columns.kinds import LeftOut
+from puprior.data.columns.guessing import guess, typed
+from puprior.data.columns.ids import groups_of, read_ids
+from puprior.data.columns.kinds import Date, LeftOut, Number
 from puprior.data.columns.labels import read_labels
 from puprior.data.columns.numbers import read_numbers
 from puprior.data.encoder import Encoder, Files
@@ -31,8 +29,12 @@ from puprior.data.groups import joined
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.data.table import Table
+from puprior.files.id_lists import listed_rows
 from puprior.files.matrices import SVMLIGHT_LABEL
+from puprior.files.own_columns import own_columns
 from puprior.files.reading import Forms, read_table
+from puprior.files.references import DETAILS, RECORD, are_references
+from puprior.files.repeats import without_known_papers
 from puprior.inputs import Inputs, read_checks, read_data, with_bias, with_weights
 from puprior.scoring.ranking import Ranking
 
@@ -61,6 +63,18 @@ class Source:
     category: tuple[str, ...] = ()
     weight: str | None = None
 
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns that every file must have, and that are no features."""
+        named = {"label": self.label, "ID": self.id, "group": self.group, "score": self.score}
+        return {role: name for role, name in (named | {"weight": self.weight}).items() if name}
+
+    @property
+    def named(self) -> list[str]:
+        """All columns that the user has named."""
+        others = [*self.text, *self.category, *self.drop, *filter(None, [self.checked])]
+        return [*self.roles.values(), *others]
+
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
@@ -69,6 +83,7 @@ class Loaded:
     source: Source
     tables: list[Table]
     inputs: Inputs
+    conventions: Collection[str] = ()
 
     @property
     def data(self) -> Data:
@@ -98,6 +113,16 @@ class Loaded:
         )
         return pd.concat(parts).rename(name)
 
+    def values(self, name: str) -> pd.Series:
+        """As :meth:`column`, with numbers, dates and categories read as they are for features."""
+        column, encoder = self.column(name), self.data.encoder
+        if match_column(str(column.name), self.source.category):
+            return column.astype("category")
+        parsed = [c for c in (encoder.used if encoder else ()) if isinstance(c, Number | Date)]
+        fitted = [c.convention for c in parsed if c.name == column.name]
+        hints = self.conventions, fitted, [c.convention for c in parsed]
+        return typed(column, len(self.tables[0]), *hints)
+
     def take(self, rows: Ints) -> pd.DataFrame:
         """The cells of these rows, as the files gave them."""
         files, places = rows >= len(self.tables[0]), self.places(rows) - 1
@@ -118,15 +143,11 @@ class Loaded:
 
 def load(source: Source, forms: Forms) -> Loaded:
     """Read the files, find the labels, and encode the other columns or read the score."""
-    named = {"label": source.label, "ID": source.id, "group": source.group, "score": source.score}
-    named |= {"weight": source.weight}
-    roles = {role: name for role, name in named.items() if name}
-    asked = [*source.text, *source.category, *source.drop, *filter(None, [source.checked])]
-    files = {path: read_table(path, [*roles.values(), *asked], forms) for path in source.files}
-    listed = _listed_positives(source, files, forms)
-    if listed is not None:
-        del files[source.files[0]]
+    files, listed = _read_files(source, forms)
     tables, features = list(files.values()), Files()
+    if not source.id and all(map(are_references, tables)):
+        source = replace(source, id=RECORD)
+    roles, aside = source.roles, _set_aside(source, tables)
     for path, table in files.items():
         with about(path):
             taken = [find_column(name, table.names) for name in roles.values()]
@@ -141,7 +162,8 @@ def load(source: Source, forms: Forms) -> Loaded:
             raise InputError(
                 "The checks need a column of their own, apart from label, ID and score."
             )
-        features[path] = table.features(without=[*taken, *filter(None, [checks])])
+        unused = filter(None, [checks, *map(matcher(table.names), aside)])
+        features[path] = table.features(without=[*taken, *unused])
     labeled = _labels(source, tables) if listed is None else listed
 
     ranking = None
@@ -156,12 +178,13 @@ def load(source: Source, forms: Forms) -> Loaded:
         encoder = Encoder(source.text, drop, forms.conventions, source.category)
         data = read_data(features, labeled, encoder)
     found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
+    found += [(name, LeftOut.kind, why) for name, why in aside.items() if not source.score]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
     data = _with_bias(replace(data, groups=groups, roles=found), source, files, forms)
     if source.weight:
         weights = [_numbers(path, table, source.weight, forms) for path, table in files.items()]
         data = with_weights(data, np.concatenate(weights))
-    rows = Loaded(source, tables, Inputs(data, ranking=ranking))
+    rows = Loaded(source, tables, Inputs(data, ranking=ranking), forms.conventions)
     if not source.checked:
         return rows
     # With two files, only that of the unlabeled rows needs the column.
@@ -181,39 +204,40 @@ def _with_bias(data: Data, source: Source, files: dict[Path, Table], forms: Form
     return with_bias(data, names, Files(files), forms.conventions, source.category)
 
 
-def _listed_positives(source: Source, files: dict[Path, Table], forms: Forms) -> Mask | None:
-    """If the file of positives holds only IDs: the rows of the other file that they name."""
+def _read_files(source: Source, forms: Forms) -> tuple[dict[Path, Table], Mask | None]:
+    """The tables; and the known positives, if a list of IDs names them."""
     path, other = source.files[0], source.files[-1]
-    listed, table = files[path], files[other]
-    if len(files) == 1 or len(listed.names) != 1 or len(table.names) < 2:
-        return None
-    if source.id is None:
-        # A feature that the other file has too is no list of IDs, unless it looks like one.
-        own = match_column(listed.names[0], table.names)
-        if own and not isinstance(guess(own, [table.sample[own]])[0], LeftOut):
-            return None
-        raise InputError(
-            f"{path} has only one column. If it lists the IDs of rows in {other}, name their "
-            "column there with --id. Otherwise give both files the same columns."
-        )
+    table = read_table(other, source.named, forms, source.id, source.label)
+    if len(source.files) == 1:
+        return {other: table}, None
     with about(other):
-        ids = _ids(table, source.id)
-    # The list may have no header, and then its first line is an ID too.
-    if ids.isin(levels(pd.Series(listed.names))).any() and not match_column(
-        source.id, listed.names
-    ):
-        listed = read_table(path, (), replace(forms, no_header=True))
-    given = listed.column(listed.names[0])
-    labeled, absent = (
-        ids.isin(levels(given)).to_numpy(bool),
-        ~levels(given).isin(ids).to_numpy(bool),
-    )
-    problem = f"{absent.sum():,} of the {len(absent):,} IDs in {path} are not in {other}"
-    if absent.all():
-        raise InputError(f"{problem}. Check that both name the rows in the same way.")
-    if absent.any():
-        warn(f"{problem}, and are ignored: {quote_all(given[absent])}.")
-    return labeled & (ids != "").to_numpy(bool)
+        ids = _ids(table, source.id) if source.id and len(table.names) > 1 else None
+    known = read_table(path, source.named, replace(forms, ids=ids), source.id)
+    if len(known.names) == 1 and ids is not None:
+        return {other: table}, listed_rows(known.column(known.names[0]), ids, path, other)
+    if len(known.names) == 1 < len(table.names):
+        # A feature that the other file has too is no list of IDs, unless it looks like one.
+        own = match_column(known.names[0], table.names)
+        if not own or isinstance(guess(own, [table.sample[own]])[0], LeftOut):
+            raise InputError(
+                f"{path} has only one column. If it lists the IDs of rows in {other}, name their "
+                "column there with --id. Otherwise give both files the same columns."
+            )
+    if are_references(known) and are_references(table):
+        with about(other):
+            known, table = without_known_papers(known, table)
+    return {path: known, other: table}, None
+
+
+def _set_aside(source: Source, tables: list[Table]) -> dict[str, str]:
+    """The columns that are no features unless the user names them, each with the reason."""
+    aside: dict[str, str] = {}
+    for table in tables:
+        aside |= dict.fromkeys(own_columns(table.sample), "written by puprior")
+        if are_references(table):
+            aside |= dict.fromkeys([RECORD, *DETAILS], "written differently by each database")
+    named = {match_column(name, table.names) for name in source.named for table in tables}
+    return {name: why for name, why in aside.items() if name not in named}
 
 
 def _labels(source: Source, tables: list[Table]) -> Mask:
@@ -238,16 +262,11 @@ def _labels(source: Source, tables: list[Table]) -> Mask:
 
 
 def _ids(table: Table, name: str) -> pd.Series:
-    name = find_column(name, table.names)
-    only = table.without(table.names.drop(name))
-    return pd.concat(levels(frame[name]) for frame in only.batches())
+    return read_ids(table.column(find_column(name, table.names)))
 
 
 def _groups(tables: list[Table], name: str | None) -> Ints | None:
-    if name is None:
-        return None
-    cells = pd.concat([_ids(table, name) for table in tables], ignore_index=True)
-    return numbered(np.where(cells == "", -1, pd.factorize(cells)[0]))
+    return groups_of(pd.concat(_ids(table, name) for table in tables)) if name else None
 
 
 def _numbers(path: Path, table: Table, name: str, forms: Forms) -> Floats:

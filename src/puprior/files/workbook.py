@@ -14,11 +14,11 @@ from openpyxl.cell.read_only import EMPTY_CELL
 from puprior.base.errors import InputError, unknown
 from puprior.data.columns.cells import fold, match_column, quote_all, warn
 from puprior.data.table import Table, check_shape
-from puprior.files.layout import TOP_ROWS, find_header, to_frames, top_rows
+from puprior.files.layout import TOP_ROWS, as_list, find_header, is_list, to_frames, top_rows
 
 
 def read_workbook(
-    file: IO[bytes], expected: Collection[str], name: str | None, no_header: bool
+    file: IO[bytes], expected: Collection[str], name: str | None, no_header: bool, may_list: bool
 ) -> Table:
     """Read the values that the sheet shows; formulas are not run. The index holds row numbers."""
     with warnings.catch_warnings():
@@ -36,6 +36,8 @@ def read_workbook(
         if blanks:
             _warn_of_formulas(openpyxl.load_workbook(file, read_only=True)[sheet.title], blanks)
     padded = [row + [None] * (width - len(row)) for row in rows.values()]
+    if may_list and is_list(top_rows(padded)):
+        return Table([as_list(padded)])
     start, header = find_header(top_rows(padded), expected, no_header)
     grid = pd.DataFrame(padded, index=pd.Index(rows, name="row"), dtype=object)
     frames = to_frames(iter([grid.iloc[start + bool(header) :]]), header, expected)
