@@ -69,3 +69,14 @@ def test_evaluate_widens_its_ranges_by_the_priors_interval(run, data):
     )
     truth = data.query("known == 0 and x >= 2").truth.mean()
     assert loose[0] < exact[0] - 0.1 < exact[0] < truth < exact[1]
+
+
+def test_segments_follow_the_flags_for_dates_and_decimals(run, data):
+    rows = data.assign(
+        day=["01/02/2024", "01/03/2024", "02/03/2024"] * 100, fee=["1,250", "5", "7"] * 100
+    )
+    rows.drop(columns="truth").to_csv("data.csv", index=False)
+    flags = "--dates day-first --decimal point --by day --by fee --json"
+    found = json.loads(run(f"estimate data.csv --label known {flags}").stdout)["segments"]
+    assert [line["value"] for line in found["day"]] == ["2024-02", "2024-03"]
+    assert [line["value"] for line in found["fee"]] == ["5", "7", "1250"]

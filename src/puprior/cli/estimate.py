@@ -35,7 +35,7 @@ def run_estimate(given: dict[str, Any], model: Path | None) -> None:
     console.check_outputs(paths, flags.source.files)
     rows, _, estimate = read_and_estimate(flags)
     comparison = _compare(estimate, flags) if flags.method == "all" else {}
-    segments = [estimate.by(rows.column(name)) for name in flags.by]
+    segments = [estimate.by(rows.values(name)) for name in flags.by]
     # Doubts about the file belong with the answer, wherever that is stored.
     own = {doubt.message: doubt for doubt in estimate.share.doubts}
     doubts = tuple(own.get(text) or Doubt("input", text) for text in console.shown_warnings())
