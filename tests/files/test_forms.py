@@ -97,6 +97,7 @@ SAME_WITH_A_WARNING = {
     "windows": (CLEAN.encode("cp1252"), "read as cp1252"),
     "total": (text(below=[["Total", "", "1310.25", "", "2"]]), r"line 6 \('Total'\)"),
     "remark": (text(below=[[], ["Source: our ledger"]]), "line 7"),
+    "one unit": (CLEAN.replace("\n007", "\n,,$,,-\n007"), "line 2, which holds units"),
     "end mark": (text(below=[["!series_matrix_table_end"]]), "line 6"),
     "count and mark": (text(below=[["4"], ["EOF"]]), "line [67]"),
     "short rows": (text(known=["x", "", "", "x"]).replace(",\n", "\n"), "fewer cells.*line 3"),

@@ -66,6 +66,12 @@ def test_ids_may_stand_in_one_line_or_in_quotes(line, write):
     assert listed(write(line, "known.txt")) == ["SEPT2", "007"]
 
 
+def test_a_list_may_have_remarks_beside_its_ids(write):
+    assert listed(write("Source,Gene\na paper,007\n,SEPT2\n", "known.csv")) == ["SEPT2", "007"]
+    with pytest.raises(InputError, match="lists no ID"):
+        listed(write("gene\n", "known.csv"))
+
+
 def test_an_id_that_is_spelled_another_way_is_named_beside_its_twin(write):
     with pytest.warns(EstimateWarning, match="1 of the 2 IDs.*'07' is not '007'"):
         assert listed(write("07\nSEPT2\n", "known.txt")) == ["SEPT2"]

@@ -88,6 +88,7 @@ SAVED = {
     "plain": str.encode,
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "from a web page": lambda text: text.replace(" ", "\u00a0").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "no blank lines": lambda text: text.replace("\n\n", "\n").strip().encode(),

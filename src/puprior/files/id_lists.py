@@ -7,7 +7,27 @@ import pandas as pd
 
 from puprior.base.arrays import Mask
 from puprior.base.errors import InputError
-from puprior.data.columns.cells import exact_ids, fold, levels, quote, quote_all, warn
+from puprior.data.columns.cells import (
+    exact_ids,
+    fold,
+    levels,
+    match_column,
+    matcher,
+    quote,
+    quote_all,
+    warn,
+)
+
+
+def id_column(names: pd.Index, others: pd.Index, id: str, drop: Collection[str]) -> str | None:
+    """The column that lists the IDs, if a file with these ``names`` is such a list.
+
+    It may have remarks beside them, but no feature of the file whose columns are ``others``.
+    """
+    if len(names) == 1:
+        return str(names[0])
+    shared = [name for name in filter(matcher(others), names) if not match_column(name, drop)]
+    return shared[0] if shared == [match_column(id, names)] else None
 
 
 def listed_rows(cells: pd.Series, ids: pd.Series, path: Path, other: Path) -> Mask:
@@ -19,12 +39,12 @@ def listed_rows(cells: pd.Series, ids: pd.Series, path: Path, other: Path) -> Ma
     given = given[given != ""]
     found = given.isin(ids).to_numpy(bool)
     absent = [cell for cell in given[~found] if fold(cell) != ids_name]
-    problem = (
-        f"{len(absent):,} of the {len(absent) + found.sum():,} IDs in {path} are not in {other}"
-    )
+    if not (total := len(absent) + found.sum()):
+        raise InputError(f"{path} lists no ID. Check that the export finished.")
+    problem = f"{len(absent):,} of the {total:,} IDs in {path} are not in {other}"
     if not found.any():
         raise InputError(
-            f"{problem}: {quote_all(absent) or 'it lists none'}.{_near_miss(absent, ids)} "
+            f"{problem}: {quote_all(absent)}.{_near_miss(absent, ids)} "
             "Check that both name the rows in the same way."
         )
     if absent:

@@ -243,8 +243,8 @@ def _repeats_header(grid: pd.DataFrame, header: list[str] | None) -> Mask:
 
 
 def _units_rows(frame: pd.DataFrame) -> int:
-    """1 if the first row has no number, and words above two or more columns of numbers."""
-    if len(frame) < 2 or any(map(_NUMBER.fullmatch, _filled(frame.iloc[0].tolist()))):
+    """1 if the first row has no number, and above columns of numbers two words or its only one."""
+    if len(frame) < 2 or any(map(_NUMBER.fullmatch, first := _filled(frame.iloc[0].tolist()))):
         return 0
     words = []
     for column in frame.iloc[:20].to_numpy().T:
@@ -252,7 +252,8 @@ def _units_rows(frame: pd.DataFrame) -> int:
         cells = [cell for cell in cells if cell.lower() not in MISSING]
         if word.lower() not in MISSING and cells and all(map(_NUMBER.fullmatch, cells)):
             words.append(word)
-    if len(words) < 2:
+    is_alone = frame.shape[1] > 2 and sum(cell.lower() not in MISSING for cell in first) == 1
+    if len(words) < 2 - is_alone:
         return 0
     warn(f"Skipped {frame.index.name} {frame.index[0]}, which holds units ({quote_all(words)}).")
     return 1

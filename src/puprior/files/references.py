@@ -150,7 +150,8 @@ class _Paper(NamedTuple):
 
 def _lines(text: str) -> list[str]:
     """Those that are not blank. Exports that were joined have byte-order marks in the middle."""
-    return [line for line in re.split(r"[\r\n]+", text.replace("\ufeff", "")) if line.strip()]
+    plain = text.replace("\ufeff", "").replace("\N{NO-BREAK SPACE}", " ")
+    return [line for line in re.split(r"[\r\n]+", plain) if line.strip()]
 
 
 def _field(record: Mapping[str, Any], name: str, form: Format) -> str | None:

@@ -29,7 +29,7 @@ from puprior.data.groups import joined
 from puprior.data.ledger import Ledger
 from puprior.data.object import Data
 from puprior.data.table import Table
-from puprior.files.id_lists import listed_rows
+from puprior.files.id_lists import id_column, listed_rows
 from puprior.files.matrices import SVMLIGHT_LABEL
 from puprior.files.own_columns import own_columns
 from puprior.files.reading import Forms, read_table
@@ -213,8 +213,8 @@ def _read_files(source: Source, forms: Forms) -> tuple[dict[Path, Table], Mask |
     with about(other):
         ids = _ids(table, source.id) if source.id and len(table.names) > 1 else None
     known = read_table(path, source.named, replace(forms, ids=ids), source.id)
-    if len(known.names) == 1 and ids is not None:
-        return {other: table}, listed_rows(known.column(known.names[0]), ids, path, other)
+    if ids is not None and (column := id_column(known.names, table.names, ids.name, source.drop)):
+        return {other: table}, listed_rows(known.column(column), ids, path, other)
     if len(known.names) == 1 < len(table.names):
         # A feature that the other file has too is no list of IDs, unless it looks like one.
         own = match_column(known.names[0], table.names)

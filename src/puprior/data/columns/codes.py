@@ -3,7 +3,6 @@
 The shares in the rule that recognises them were set by hand.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,27 +38,26 @@ def count_codes(
 
 def list_separators(probe: pd.Series) -> str:
     """What separates the codes in these cells; "" if they are no lists of codes."""
-    cells = tidy(as_lists(probe)).dropna().unique().tolist()
+    cells = tidy(as_lists(probe)).dropna().drop_duplicates()
     for separators in SEPARATORS:
-        split = re.compile(_between(separators)).split
-        lists = pd.Series(
-            [[c for p in split(cell) for c in _code_in(p)] for cell in cells], dtype=object
-        )
-        if _are_lists(lists, by_spaces=" " in separators):
+        # Long lists with spaces between their codes are read well as text.
+        if " " in separators and cells.str.count(" ").mean() >= 2:
+            break
+        pieces = compute.split_pattern_regex(to_arrow(cells), _between(separators))
+        lists = [[code for p in cell for code in _code_in(p)] for cell in pieces.to_pylist()]
+        if _are_lists(pd.Series(lists, dtype=object), needs_digits=" " in separators):
             return separators
     return ""
 
 
-def _are_lists(lists: pd.Series, by_spaces: bool) -> bool:
+def _are_lists(lists: pd.Series, needs_digits: bool) -> bool:
     """Whether many cells have several short items, from a stock that the cells share."""
     lengths = lists.map(len)
     if not (lengths > 1).mean() > 0.2:
         return False
     items = lists.explode().dropna()
     words = 1 + items.str.count(" ").mean()
-    # With spaces between them, long lists are read as text, and so are words without digits.
-    is_text = by_spaces and (lengths.mean() >= 3 or items.str.contains(r"\d").mean() < 0.9)
-    if is_text or words >= _MOST_WORDS:
+    if words >= _MOST_WORDS or (needs_digits and items.str.contains(r"\d").mean() < 0.9):
         return False
     # Phrases that seldom recur say more word by word.
     if items.duplicated(keep=False).mean() < (0.2 if words < 1.1 else 0.8):
