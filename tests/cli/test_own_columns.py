@@ -59,6 +59,17 @@ def test_a_sheet_and_a_reviews_finds_bring_no_features(run, own):
         assert features("written.csv", "data.csv", label=None, drop=("known",)) == own
 
 
+def test_the_escape_of_formulas_does_not_tell_two_files_apart(run, data):
+    rows = data.assign(id="@" + data.id, town=["+", "=", "'s"] * 100).drop(columns="truth")
+    rows.rename(columns={"x": "-log p"}).to_csv("data.csv", index=False)
+    run(f"estimate data.csv {LINE} --out out")
+    ranked, given = (
+        load(Source((Path(p),), "known", id="id"), Forms()) for p in ("out/ranked.csv", "data.csv")
+    )
+    assert ranked.data.names == given.data.names
+    assert set(ranked.column("id")) == set(rows.id)
+
+
 def test_checks_that_were_typed_into_the_ranking_give_the_same_answer(run, data):
     run(f"estimate data.csv {LINE} --out out")
     ranked = pd.read_csv("out/ranked.csv", dtype=str).sort_values("row", key=pd.to_numeric)

@@ -74,11 +74,10 @@ def read_column(given: Any, X: Any, name: str) -> tuple[pd.Series, list[Any]]:
             f"{name} has shape {values.shape}, but there are {n_rows:,} rows. "
             "Pass a column's name, or one value for each row."
         )
-    # NumPy has no categories, and would round long whole numbers if one is missing.
-    is_typed = isinstance(given, pd.Series | pd.Index) and (
-        given.dtype.kind in "iu" or given.dtype == "category"
-    )
-    exact = given.array if is_typed else values.ravel()
+    # NumPy would round long whole numbers if one is missing, and forget that they are categories.
+    is_pandas = isinstance(given, pd.Series | pd.Index)
+    is_whole = is_pandas and getattr(given.dtype, "categories", given).dtype.kind in "iu"
+    exact = given.array if is_whole else values.ravel()
     column = pd.Series(exact, name=getattr(given, "name", None) or name)
     holding = [
         title

@@ -12,12 +12,17 @@ import numpy as np
 import pandas as pd
 
 from puprior.base.arrays import Floats
-from puprior.data.columns.cells import fold, matching, tidy
+from puprior.data.columns.cells import TEXT, fold, matching, rewrite, tidy
 from puprior.data.columns.numbers import read_numbers
+from puprior.data.table import Table
+
+WRITTEN = "written by puprior"
+"""The reason for leaving such a column out."""
 
 # Set by hand. People edit these files, so most cells, and not all, must look right.
 _MOST = 0.8
 _PREFIX = "(?:puprior )"  # as folded; a column gets it where its name is taken
+_ESCAPED = "^'([\t\r]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20])"
 _REASON = r".+(?: is (?:high|low) \(.+\)| is missing| is a rare value| has ['\"].+| = .+)"
 
 Columns = Mapping[str, pd.Series]
@@ -32,6 +37,16 @@ def own_columns(frame: pd.DataFrame) -> list[str]:
         own.update(found)
         rest = [name for name in rest if name not in found]
     return [name for name in frame.columns if name in own]
+
+
+def unescaped(table: Table) -> Table:
+    """Without the apostrophes that puprior has put before formulas, if it wrote the table."""
+
+    def restored(frame: pd.DataFrame) -> pd.DataFrame:
+        cells = {n: rewrite(c, {_ESCAPED: r"\1"}) for n, c in frame.items() if c.dtype == TEXT}
+        return frame.assign(**cells).rename(columns=lambda name: re.sub(_ESCAPED, r"\1", name))
+
+    return Table(map(restored, table.batches())) if own_columns(table.sample) else table
 
 
 def _outermost(frame: pd.DataFrame, names: list[str]) -> list[str]:

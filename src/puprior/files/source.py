@@ -31,7 +31,7 @@ from puprior.data.object import Data
 from puprior.data.table import Table
 from puprior.files.id_lists import id_column, listed_rows
 from puprior.files.matrices import SVMLIGHT_LABEL
-from puprior.files.own_columns import own_columns
+from puprior.files.own_columns import WRITTEN, own_columns, unescaped
 from puprior.files.reading import Forms, read_table
 from puprior.files.references import DETAILS, RECORD, are_references
 from puprior.files.repeats import without_known_papers
@@ -116,12 +116,12 @@ class Loaded:
     def values(self, name: str) -> pd.Series:
         """As :meth:`column`, with numbers, dates and categories read as they are for features."""
         column, encoder = self.column(name), self.data.encoder
-        if match_column(str(column.name), self.source.category):
-            return column.astype("category")
         parsed = [c for c in (encoder.used if encoder else ()) if isinstance(c, Number | Date)]
         fitted = [c.convention for c in parsed if c.name == column.name]
         hints = self.conventions, fitted, [c.convention for c in parsed]
-        return typed(column, len(self.tables[0]), *hints)
+        values = typed(column, len(self.tables[0]), *hints)
+        are_codes = match_column(str(column.name), self.source.category)
+        return values.astype("category") if are_codes and values.dtype.kind in "iu" else values
 
     def take(self, rows: Ints) -> pd.DataFrame:
         """The cells of these rows, as the files gave them."""
@@ -207,12 +207,12 @@ def _with_bias(data: Data, source: Source, files: dict[Path, Table], forms: Form
 def _read_files(source: Source, forms: Forms) -> tuple[dict[Path, Table], Mask | None]:
     """The tables; and the known positives, if a list of IDs names them."""
     path, other = source.files[0], source.files[-1]
-    table = read_table(other, source.named, forms, source.id, source.label)
+    table = unescaped(read_table(other, source.named, forms, source.id, source.label))
     if len(source.files) == 1:
         return {other: table}, None
     with about(other):
         ids = _ids(table, source.id) if source.id and len(table.names) > 1 else None
-    known = read_table(path, source.named, replace(forms, ids=ids), source.id)
+    known = unescaped(read_table(path, source.named, replace(forms, ids=ids), source.id))
     if ids is not None and (column := id_column(known.names, table.names, ids.name, source.drop)):
         return {other: table}, listed_rows(known.column(column), ids, path, other)
     if len(known.names) == 1 < len(table.names):
@@ -233,7 +233,7 @@ def _set_aside(source: Source, tables: list[Table]) -> dict[str, str]:
     """The columns that are no features unless the user names them, each with the reason."""
     aside: dict[str, str] = {}
     for table in tables:
-        aside |= dict.fromkeys(own_columns(table.sample), "written by puprior")
+        aside |= dict.fromkeys(own_columns(table.sample), WRITTEN)
         if are_references(table):
             aside |= dict.fromkeys([RECORD, *DETAILS], "written differently by each database")
     named = {match_column(name, table.names) for name in source.named for table in tables}

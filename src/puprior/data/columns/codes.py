@@ -38,12 +38,16 @@ def count_codes(
 
 def list_separators(probe: pd.Series) -> str:
     """What separates the codes in these cells; "" if they are no lists of codes."""
-    cells = tidy(as_lists(probe)).dropna().drop_duplicates()
+    cells = as_lists(probe).dropna().drop_duplicates()
+    words = (1 + cells.str.count(" ")).sum()
     for separators in SEPARATORS:
-        # Long lists with spaces between their codes are read well as text.
-        if " " in separators and cells.str.count(" ").mean() >= 2:
-            break
-        pieces = compute.split_pattern_regex(to_arrow(cells), _between(separators))
+        between = _between(separators)
+        # Prose has long pieces. And long lists with spaces between them are read well as text.
+        if words >= _MOST_WORDS * (1 + cells.str.count(between)).sum() or (
+            " " in separators and words >= 3 * len(cells)
+        ):
+            continue
+        pieces = compute.split_pattern_regex(to_arrow(tidy(cells).dropna()), between)
         lists = [[code for p in cell for code in _code_in(p)] for cell in pieces.to_pylist()]
         if _are_lists(pd.Series(lists, dtype=object), needs_digits=" " in separators):
             return separators
@@ -51,16 +55,15 @@ def list_separators(probe: pd.Series) -> str:
 
 
 def _are_lists(lists: pd.Series, needs_digits: bool) -> bool:
-    """Whether many cells have several short items, from a stock that the cells share."""
+    """Whether many cells have several items, from a stock that the cells share."""
     lengths = lists.map(len)
     if not (lengths > 1).mean() > 0.2:
         return False
     items = lists.explode().dropna()
-    words = 1 + items.str.count(" ").mean()
-    if words >= _MOST_WORDS or (needs_digits and items.str.contains(r"\d").mean() < 0.9):
+    if needs_digits and items.str.contains(r"\d").mean() < 0.9:
         return False
     # Phrases that seldom recur say more word by word.
-    if items.duplicated(keep=False).mean() < (0.2 if words < 1.1 else 0.8):
+    if items.duplicated(keep=False).mean() < (0.8 if items.str.contains(" ").mean() > 0.1 else 0.2):
         return False
     if lengths.value_counts(normalize=True).iloc[0] < 0.9:
         return True
