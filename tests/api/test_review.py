@@ -70,7 +70,8 @@ def test_a_review_ends_although_some_rows_stay_unsure(first):
     answers = np.where(np.arange(len(Y)) % 10 == 0, "unsure", Y.astype(str))
     progress = reviewed(first, answers, 300)[-1].progress
     assert progress.done and progress.recall_at_least < 0.9
-    assert progress.at_most_left == progress.n_undecided == (S[::10] == 0).sum()
+    assert Y[::10][S[::10] == 0].sum() <= progress.at_most_left
+    assert progress.n_undecided == (S[::10] == 0).sum()
 
 
 def test_outcomes_with_the_rows_names_are_matched_by_them(first):

@@ -3,6 +3,7 @@ import pytest
 from click.testing import CliRunner
 
 from puprior.cli import main
+from tests.cli.sheets import ROWS, fill
 from tests.samples import gaussians
 
 
@@ -34,3 +35,10 @@ def data(tmp_path):
     )
     frame.to_csv(tmp_path / "data.csv", index=False)
     return frame.assign(truth=y)
+
+
+@pytest.fixture
+def sheet(run, data):
+    """sheet.csv, a filled audit of 40 rows."""
+    run(f"audit {ROWS} --size 40 --out sheet.csv")
+    return fill(data)

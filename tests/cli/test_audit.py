@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pandas as pd
@@ -6,27 +5,7 @@ import pytest
 from pytest import approx
 
 from puprior import estimate_prior_from_scores
-
-ROWS = "data.csv --label known --id id --score x"
-ESTIMATE = f"estimate {ROWS} --audit sheet.csv"
-
-
-def fill(data, path="sheet.csv"):
-    sheet = pd.read_csv(path, dtype=str)
-    sheet["outcome"] = data.set_index("id").truth[sheet.id].to_numpy()
-    sheet.to_csv(path, index=False)
-    return sheet
-
-
-@pytest.fixture
-def sheet(run, data):
-    run(f"audit {ROWS} --size 40 --out sheet.csv")
-    return fill(data)
-
-
-def answer(run, line=ESTIMATE):
-    found = json.loads(run(f"{line} --json").stdout)
-    return found["alpha"], found["interval"], found["audit"]["n_checked"]
+from tests.cli.sheets import ESTIMATE, ROWS, answer, fill
 
 
 def test_the_sheet_is_blank_blind_and_pythons_plan(run, data):

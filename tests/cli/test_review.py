@@ -171,7 +171,8 @@ def test_a_run_that_ends_at_any_step_loses_nothing_and_goes_on(run, sheet, monke
             patch.setattr(os, "replace", failing)
             if isinstance(error, Killed):
                 patch.setattr(Path, "unlink", lambda *_, **__: None)  # nothing is cleaned up
-                pytest.raises(Killed, run, REVIEW)
+                with pytest.raises(Killed):
+                    run(REVIEW)
             else:
                 assert "Make room" in run(REVIEW, 1).stderr
         assert run(REVIEW).stdout == whole
