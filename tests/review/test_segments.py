@@ -102,6 +102,12 @@ def test_whole_numbers_go_in_fifths_if_they_are_measurements(column, count):
     assert len(segments_of(column)[1]) == count
 
 
+def test_the_fifths_of_whole_numbers_end_at_whole_numbers():
+    codes, names = segments_of(pd.Series(AGES, name="age"))
+    assert all(age in names[code] for age, code in zip(AGES, codes, strict=True))
+    assert (names[0].left, names[-1].right) == (17, 62)
+
+
 def test_a_categorical_column_has_a_segment_for_each_value(run):
     est, s, _ = run
     ages = pd.Series(np.arange(len(s)) % 45 + 18, name="age")

@@ -35,7 +35,7 @@ def segments_of(column: pd.Series) -> tuple[Ints, pd.Index]:
     if column.dtype.kind == "M":
         column = column.dt.strftime("%Y-%m")
     elif column.dtype.kind in "iuf" and _are_measurements(column):
-        column = pd.qcut(column.astype(float), RANGES, duplicates="drop")
+        column = _in_ranges(column.astype(float))
     if pd.api.types.is_string_dtype(column.dtype):
         # Spellings of one value are one segment, under the first of them.
         keys = levels(column)
@@ -57,6 +57,14 @@ def _are_measurements(numbers: pd.Series) -> bool:
         return False
     are_codes = is_named_like_codes(name) or (name == UNNAMED and sizes.median() > 2)
     return not (are_codes and (sizes.index % 1 == 0).all())
+
+
+def _in_ranges(numbers: pd.Series) -> pd.Series:
+    """About equally many in each. The ranges of whole numbers end at whole numbers."""
+    if (numbers.dropna() % 1 != 0).any() or numbers.abs().max() >= 2**53:
+        return pd.qcut(numbers, RANGES, duplicates="drop")
+    ends = numbers.quantile(np.linspace(0, 1, RANGES + 1)[1:], "lower")
+    return pd.cut(numbers, [int(numbers.min()) - 1, *map(int, ends.unique())])
 
 
 def _all_text(column: pd.Series) -> bool:
