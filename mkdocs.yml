@@ -41,6 +41,8 @@ nav:
       - groups.md
       - bias.md
       - audit.md
+      - review.md
+      - sheets.md
       - decisions.md
       - batches.md
       - metrics.md

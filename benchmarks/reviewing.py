@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy.stats import hypergeom
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import LinearSVC
 
-from puprior.base.arrays import Ints
+from puprior.base.arrays import Ints, Mask
 from puprior.base.seeds import derive_seed
 from puprior.study.bias.labelings import Problem
 from puprior.study.datasets import Unavailable
@@ -92,3 +93,18 @@ def share_read(problem: Problem, order: Ints) -> float:
     unlabeled = problem.y[~problem.labeled]
     needed = np.ceil(TEXT_RECALL * unlabeled.sum())
     return float((problem.y[order].cumsum().searchsorted(needed) + 1) / len(unlabeled))
+
+
+def hypergeometric_stops(read: Mask, unread: int, known: int, recall: float, risk: float) -> bool:
+    """Callaghan and Müller-Hansen's test. ``read`` has the classes in the order of reading.
+
+    It takes the last rows for a random sample, and tries every number of them, so it is no proof.
+    """
+    in_hand = known + read.sum()
+    if (missed := int(in_hand / recall) + 1 - in_hand) > unread:
+        return True
+    hits = read[::-1].cumsum()
+    # Of the windows with one number of hits, the longest gives the least chance.
+    lengths = np.flatnonzero(np.r_[np.diff(hits), 1]) + 1
+    hits = hits[lengths - 1]
+    return bool(hypergeom.cdf(hits, unread + lengths, missed + hits, lengths).min() < risk)

@@ -67,8 +67,12 @@ def payments(n: int, start: str, days: int, first_id: int, seed: int) -> pd.Data
     return table
 
 
+def past_payments() -> pd.DataFrame:
+    return payments(4000, "2024-01-01", days=91, first_id=1, seed=0)
+
+
 def main(folder: Path) -> None:
-    past = payments(4000, "2024-01-01", days=91, first_id=1, seed=0)
+    past = past_payments()
     later = payments(300, "2024-04-01", days=7, first_id=4001, seed=1)
     frauds = np.flatnonzero(past["fraud"])
     known = np.random.default_rng(2).choice(frauds, round(KNOWN_SHARE * len(frauds)), replace=False)

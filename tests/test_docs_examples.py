@@ -9,6 +9,8 @@ import ast
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +26,7 @@ from puprior import Estimate
 from puprior.cli import main
 from puprior.prior.registry import Method, Reads
 from puprior.prior.sample import Sample
-from tests.pages import PAGES, ROOT, TABLES, blocks
+from tests.pages import PAGES, ROOT, TABLES, blocks, text
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -75,6 +77,13 @@ def check_audit(names, values, printed):
     assert values["more.estimate(y[more.rows])"].audit.n_checked == 200
 
 
+def check_review(names, values, printed):
+    progress, hidden = names["est"].progress, names["y"][names["s"] == 0].sum()
+    assert hidden - progress.found <= progress.at_most_left
+    assert progress.recall_at_least >= 0.9
+    assert progress.n_checked < 700
+
+
 def check_decisions(names, values, printed):
     y, unlabeled = names["y"], names["s"] == 0
     assert values["est.finds([10, 100])"].finds[100] == approx(100, abs=5)
@@ -117,6 +126,7 @@ CHECKS = {
     "estimate.md": check_estimate,
     "metrics.md": check_metrics,
     "results.md": check_results,
+    "review.md": check_review,
 }
 
 
@@ -160,6 +170,21 @@ def test_the_guides_commands_succeed_without_a_warning(name, tmp_path, monkeypat
         result = CliRunner().invoke(main, shlex.split(line))
         assert result.exit_code == 0, result.output
         assert "Warning" not in result.output
+
+
+@pytest.mark.slow
+def test_the_reviews_transcript_runs_and_says_what_the_page_shows(tmp_path):
+    page = tmp_path / "review.md"
+    page.write_text(text("review.md"), "utf-8")
+    subprocess.run([sys.executable, ROOT / "examples/refresh_tutorial.py", page], check=True)
+    printed, shown = (
+        NUMBER.sub("#", each) for each in (page.read_text("utf-8"), text("review.md"))
+    )
+    assert printed == shown
+    found = [
+        re.findall(r"Found (\d+)", each) for each in (page.read_text("utf-8"), text("review.md"))
+    ]
+    assert [*map(int, found[0])] == approx([*map(int, found[1])], abs=8)
 
 
 def test_the_readmes_command_prints_the_readmes_transcript(tmp_path, monkeypatch):

@@ -14,7 +14,12 @@ PUBLIC = [getattr(module, name) for module in (puprior, metrics) for name in mod
 
 METHODS = {
     method
-    for owner in [puprior.Estimate, puprior.AuditPlan, *(v for v in PUBLIC if hasattr(v, "fit"))]
+    for owner in [
+        puprior.Estimate,
+        puprior.AuditPlan,
+        puprior.ReviewPlan,
+        *(v for v in PUBLIC if hasattr(v, "fit")),
+    ]
     for name, method in inspect.getmembers(owner, inspect.isfunction)
     if not name.startswith("_") and method.__module__.startswith("puprior")
 }

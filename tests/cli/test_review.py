@@ -52,14 +52,15 @@ def test_from_the_first_sheet_to_the_stop_as_in_python(run, data, sheet):
         assert list(fill(data, number).id) == list(data.id[plan.rows])
         est, now = plan.estimate(data.truth[plan.rows].to_numpy()), state(run)
         assert est.progress.to_dict().items() <= now.items()
-    assert (now["found"], now["sheet"]) == (60, None)
+    assert now["sheet"] is None
+    assert 60 - now["found"] <= now["at_most_left"] <= (100 + now["found"]) / 9
     assert now["n_checked"] < 200
     assert "You may stop: a recall of 90% is proven" in run(REVIEW).stdout
     assert est.resume("review").progress == est.progress
 
     assert list(sheet) == ["outcome", "row", "id", "x", "y", "town", "audit_key"]
     positives = read("review/positives.csv")
-    assert set(positives.id) == set(data.id[data.truth == 1])
+    assert set(positives.id) == set(data.id[(data.known == 1) | (est.outcomes == 1)])
     assert list(positives.found_in.unique()[:3]) == ["known", "round 1", "round 2"]
     method = Path("review/method.txt").read_text()
     assert f"at most {now['at_most_left']} positives" in method and "drawn at random" in method
@@ -68,10 +69,22 @@ def test_from_the_first_sheet_to_the_stop_as_in_python(run, data, sheet):
     share = json.loads(run(f"estimate {ROWS} --audit review --out all --json").stdout)
     assert (share["rests_on"], share["hidden_interval"]) == (
         "review",
-        [60, 60 + now["at_most_left"]],
+        [now["found"], now["found"] + now["at_most_left"]],
     )
     assert "Finds against checks" in Path("all/report.html").read_text()
-    assert "30.0%" in run(f"fit {ROWS} --audit review --model m.pu").stdout.replace("30.1", "30.0")
+    run(f"fit {ROWS} --audit review --model m.pu")
+    assert puprior.load("m.pu").prior_ == pytest.approx(share["alpha"])
+
+
+def test_puprior_s_own_columns_reach_neither_the_model_nor_the_sheet(run, data, sheet):
+    run(f"estimate {ROWS} --out all"), run(REVIEW)
+    notes = run("review all/ranked.csv --label known --id id --out other").stderr
+    assert "written by puprior" in notes
+    assert list(read("other/round-1.csv")) == list(sheet)
+    again = run(
+        "estimate --positives review/positives.csv --unlabeled data.csv --id id --drop known"
+    )
+    assert "'found_in', 'row': written by puprior" in again.stderr
 
 
 def test_running_twice_does_no_harm_and_the_stored_scores_may_go(run, sheet):

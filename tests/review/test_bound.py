@@ -157,7 +157,7 @@ def an_audit_comes_between(data, ledger, y, scores, rng):
     ],
 )
 def test_the_bound_holds_when_things_change_halfway(change):
-    assert failures(careful, change, n_reviews=60) <= 0.3
+    assert failures(careful, change) <= 0.3
 
 
 def test_finds_that_become_known_leave_the_bound_as_it_was():

@@ -54,10 +54,7 @@ def method_code(name):
     source = module_files(f"puprior.{entry.module}")
     # The paper's transforms run in jobs of their own, the study checks no row by hand, and only some
     # methods fit the default models.
-    without = ["puprior.baselines.transforms.selection"]
-    without += [
-        f"puprior.review.{name}" for name in ("audited", "checked", "forecast", "scenarios")
-    ]
+    without = ["puprior.baselines.transforms.selection", "puprior.review", "puprior.scoring.learning"]
     if entry.reads is not Reads.BLEND:
         without += ["puprior.scoring.stack", "puprior.prior.mending"]
     script = ROOT / "scripts/estimate.py"

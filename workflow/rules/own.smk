@@ -52,7 +52,7 @@ rule own_estimate:
 
 rule own_model:
     input:
-        rows=lambda wildcards: OWN[wildcards.case].inputs(audit=False),
+        rows=lambda wildcards: OWN[wildcards.case].inputs(),
         prior=lambda wildcards: [f"{CASE}/estimate.json"]
         * OWN[wildcards.case].takes_estimated_prior,
     output:

@@ -22,6 +22,7 @@ from puprior.data.duplicates import row_hashes
 from puprior.data.ledger import Ledger
 from puprior.files.keeping import check_outputs, replacing
 from puprior.files.sheet.reading import BESIDE_SHEETS, Sheets, read_sheets
+from puprior.files.sheet.rows import shown
 from puprior.files.sheet.writing import OUTCOME, new_lines, write_sheet
 from puprior.files.source import Loaded, load
 from puprior.files.writing import free_names, with_columns, write_csv
@@ -83,7 +84,7 @@ def run_review(given: dict[str, Any], size: int | None, recall: float | None) ->
     if progress.n_checked:
         console.note(f"Wrote {', '.join(map(str, beside))}.")
     if sheet:
-        column = free_names([OUTCOME], rows.names)[0]
+        (column,) = free_names([OUTCOME], shown(rows, np.arange(1)).columns)
         console.note(
             f"{last_word} From the top down, put 1, 0 or unsure in the column {column}. "
             "Then run this command again."

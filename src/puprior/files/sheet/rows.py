@@ -29,6 +29,7 @@ from puprior.data.columns.numbers import read_numbers
 from puprior.data.frames import as_frame
 from puprior.data.object import Data
 from puprior.data.table import Table, batch_rows
+from puprior.files.own_columns import WRITTEN
 from puprior.files.source import Loaded, Source
 from puprior.files.writing import free_names
 from puprior.inputs import Inputs
@@ -66,7 +67,8 @@ def in_memory(data: Data, ranking: Ranking | None) -> Loaded:
 
 def shown(rows: Loaded, at: Ints) -> pd.DataFrame:
     """The cells that a checker may see."""
-    hidden = [name for name, role, _ in rows.data.roles if role in ("label", "score", "checks")]
+    roles = "label", "score", "checks"
+    hidden = [name for name, role, note in rows.data.roles if role in roles or note == WRITTEN]
     cells = rows.take(at).drop(columns=hidden)
     # A sparse file's only column is its label.
     return cells if rows.tables[0].sparse is None else cells.iloc[:, :0]

@@ -46,8 +46,8 @@ class Case:
                     words.append(f"{option.opts[0]}={value}")
         return words
 
-    def inputs(self, *, audit: bool = True) -> list[Path]:
-        keys = ("file", "positives", "unlabeled", *["audit"] * audit)
+    def inputs(self) -> list[Path]:
+        keys = ("file", "positives", "unlabeled", "audit")
         paths = (Path(self.settings[key]) for key in keys if key in self.settings)
         return [file for path in paths for file in _files(path).values()]
 
@@ -59,7 +59,7 @@ class Case:
     @property
     def takes_estimated_prior(self) -> bool:
         """Whether ``fit`` must be given the estimate, since it lacks an option that was used."""
-        special = {"audit", "method", "noisy"} & set(self.settings)
+        special = {"method", "noisy"} & set(self.settings)
         return bool(special) and "prior" not in self.settings
 
 
