@@ -35,7 +35,8 @@ def finds() -> Iterator[Row]:
     cases = ((kind, p, seed) for seed in TABLE_SEEDS for _, kind, p in everyday.problems(seed))
     for kind, own in _table(_finds, cases).groupby("kind"):
         ours, unlearned = ((own[name] / own["forest"]).mean() for name in ("ours", "unlearned"))
-        detail = f"{own['ours'].sum()} finds; the forest {own['forest'].sum()}; without learning {unlearned:.2f}"
+        totals = f"{own['ours'].sum()} finds; the forest {own['forest'].sum()}"
+        detail = f"{totals}; without learning {unlearned:.2f} x"
         yield Row(
             f"Finds in six rounds over the forest's: {kind}",
             ours,
@@ -65,7 +66,7 @@ def reading() -> Iterator[Row]:
         errors = (runs["forecast"] / runs["proof"] - 1).abs()
         detail = (
             f"{mean['proof']:.3f} of the pile; the test {mean['test']:.3f}; least recall "
-            f"{runs['recall'].min():.3f}; the forecast after five rounds errs by {errors.median():.0%}"
+            f"{runs['recall'].min():.3f}; forecast of round 5 off by {errors.median():.0%}"
         )
         title = f"Reading to a proven recall over the hypergeometric test's: {what}"
         yield Row(title, mean["proof"] / mean["test"], "<=", 1.15, "x", detail)

@@ -54,7 +54,10 @@ def method_code(name):
     source = module_files(f"puprior.{entry.module}")
     # The paper's transforms run in jobs of their own, the study checks no row by hand, and only some
     # methods fit the default models.
-    without = ["puprior.baselines.transforms.selection", "puprior.review", "puprior.scoring.learning"]
+    without = ["puprior.baselines.transforms.selection", "puprior.scoring.learning"]
+    without += [
+        f"puprior.review.{file.stem}" for file in (ROOT / "src/puprior/review").glob("*.py")
+    ]
     if entry.reads is not Reads.BLEND:
         without += ["puprior.scoring.stack", "puprior.prior.mending"]
     script = ROOT / "scripts/estimate.py"

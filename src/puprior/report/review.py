@@ -69,7 +69,7 @@ def method(review: Review, progress: Progress) -> str:
     ]
     details = {
         "Of those checked, {} were drawn at random; the sheets did not show which.": drawn,
-        "Of those checked, {} took the answer of an exact duplicate.": covered,
+        "{} took the answer of an exact duplicate.": covered,
         "Another {} stayed undecided, and count as possibly positive.": progress.n_undecided,
     }
     sentences += [text.format(count(number)) for text, number in details.items() if number]
