@@ -24,7 +24,7 @@ from puprior.prior.sample import Sample
 from puprior.prior.settings import Settings
 from puprior.prior.share import Share
 from puprior.review.answers import ledger_doubts, settled_outcomes
-from puprior.review.checked import calibrated_to, learn_from_checks
+from puprior.review.checked import calibrated_to, learn_from_checks, raised_ceilings
 from puprior.review.forecast import Forecast
 from puprior.review.rounds import Review
 from puprior.review.scenarios import draw_scenarios
@@ -110,10 +110,9 @@ class Result:
 
     @cached_property
     def learned_scores(self) -> Floats:
-        """The scores that know of every check. They also start better from few known positives."""
+        """What a review picks by. Before any check it may already improve on the default models."""
         first, how = self.first_ranking, (self.settings.seed, self.settings.n_jobs)
-        is_few = first.source is Source.DEFAULT and self.n_labeled < FEW_ROWS
-        if self.data.X is None or not (self.n_checked or is_few):
+        if self.data.X is None or not (self.n_checked or first.source is Source.DEFAULT):
             return first.scores
         from puprior.scoring.learning import learned_scores
 
@@ -122,10 +121,15 @@ class Result:
     @cached_property
     def row_ranking(self) -> Ranking:
         """What orders the rows. Shares that rest on labels never read it."""
-        first, scores = self.first_ranking, self.learned_scores
-        return self.calibrated(
-            first if scores is first.scores else first.with_scores(scores, self.labeled)
-        )
+        return self.calibrated(self.in_order(self.first_ranking))
+
+    def in_order(self, first: Ranking) -> Ranking:
+        """With the learned scores, once there are checks or if few positives are known."""
+        if (
+            self.n_checked or self.n_labeled < FEW_ROWS
+        ) and self.learned_scores is not first.scores:
+            return first.with_scores(self.learned_scores, self.labeled)
+        return first
 
     def calibrated(self, ranking: Ranking) -> Ranking:
         """With the maps to probabilities that the checks teach, if there are any."""
@@ -161,8 +165,9 @@ class Result:
     @cached_property
     def forecast(self) -> Forecast:
         share, ranking = _with_interval(self)
-        if self.learned_scores is not self.first_ranking.scores:
-            ranking = ranking.with_scores(self.learned_scores, self.labeled)
+        if self.n_checked and not self.review.tail:
+            ranking = replace(ranking, ceilings=raised_ceilings(ranking, self.outcomes))
+        ranking = self.in_order(ranking)
         if taught := self.row_ranking.calibration:
             curves = taught.curves
         else:

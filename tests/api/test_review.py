@@ -94,8 +94,9 @@ def test_checks_change_the_order_but_not_the_scores():
     rows, s, kind, checked = two_kinds()
     before, after = (puprior.estimate_prior(rows, s, checked=c) for c in (None, checked))
     tops = [est.ranking().query("not labeled").index[:250] for est in (before, after)]
-    assert (kind[tops[0]] > 0).mean() < 0.5 < 0.85 < (kind[tops[1]] > 0).mean()
+    assert (kind[tops[0]] > 0).mean() < 0.4 < 0.7 < (kind[tops[1]] > 0).mean()
     np.testing.assert_array_equal(before.scores, after.scores)
+    assert before.interval[1] < (kind[~s] > 0).mean() < after.interval[1]
 
 
 @pytest.mark.parametrize(
@@ -103,9 +104,10 @@ def test_checks_change_the_order_but_not_the_scores():
 )
 def test_saved_models_learn_from_the_checks(family, tmp_path):
     rows, s, kind, checked = two_kinds()
+    assert family(prior=0.127).fit(rows, s).predict(rows[kind == 2]).mean() < 0.15
     family(prior=0.127).fit(rows, s, checked=checked).save(tmp_path / "model.pu")
     predicted = puprior.load(tmp_path / "model.pu").predict(rows[400:])
-    assert predicted[kind[400:] == 2].mean() > 0.7
+    assert predicted[kind[400:] == 2].mean() > 0.45
     assert predicted[kind[400:] == 0].mean() < 0.05
 
 

@@ -10,6 +10,7 @@ predicts fewer positives, or fewer negatives, than were already found.
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 from scipy.special import expit, kl_div, logit, logsumexp, softmax
 
 from puprior.base.arrays import Floats, Mask
@@ -54,8 +55,10 @@ def learn_from_checks(
         share = replace(share, interval=(min(share.ends[0], wider.ends[0]), share.ends[1]))
         share = replace(share, scenarios=wider.scenarios)
         calibration = calibration._replace(curves=scenarios.curves)
-    # Checks say nothing of a bias against rows that are unlike them, so the ceilings stay.
-    most = np.where(np.isnan(outcomes), ranking.ceilings, outcomes)[~data.labeled]
+    # Checks say nothing of a bias against rows that are unlike them, so no ceiling falls.
+    ceilings = raised_ceilings(ranking, outcomes)
+    assert ceilings is not None
+    most = np.where(np.isnan(outcomes), ceilings, outcomes)[~data.labeled]
     high = max(share.ends[1], float(np.average(most, weights=data.relative_weights[~data.labeled])))
     first = replace(
         first, rests_on="checks", if_random=if_random, alpha=share.alpha, scenarios=share.scenarios
@@ -64,6 +67,20 @@ def learn_from_checks(
     limit = float(np.average(left, weights=data.relative_weights[~data.labeled]))
     interval, bound = (share.ends[0], high), max(min(high + margin, limit), high, share.bound)
     return replace(first, interval=interval, upper_bound=bound), calibration
+
+
+def raised_ceilings(ranking: Ranking, outcomes: Floats) -> Floats | None:
+    """The rows between checked ones may be positive as often as those were.
+
+    That is so if the checks are a fair sample, and may reveal positives of a kind that is never
+    known. Checks with only one outcome are no such sample.
+    """
+    rows = np.flatnonzero(~np.isnan(outcomes))
+    if ranking.ceilings is None or len(np.unique(outcomes[rows])) < 2:
+        return ranking.ceilings
+    knots, at, counts = np.unique(ranking.scores[rows], return_inverse=True, return_counts=True)
+    rates = isotonic_regression(np.bincount(at, outcomes[rows]) / counts, weights=counts).x
+    return np.maximum(ranking.ceilings, np.interp(ranking.scores, knots, rates, left=0))
 
 
 def _if_random(

@@ -35,7 +35,7 @@ def learned_scores(data: Data, first: Floats, outcomes: Floats, seed: int, n_job
     without it and its group, unless no positive or no other row would be left.
     """
     trust = min(data.labeled.sum() / ENOUGH_KNOWN, 1) ** 2 * (np.ptp(first) > 0)
-    if data.X is None or (trust == 1 and np.isnan(outcomes).all()):
+    if data.X is None or (trust == 1 and not data.blocks and np.isnan(outcomes).all()):
         return first
     n_rows, rng = len(first), np.random.default_rng(derive_seed(seed, "learning"))
     blocks = np.array([block.rows for block in data.blocks or ()], bool).reshape(-1, n_rows).T
