@@ -1,10 +1,11 @@
 import re
+import subprocess
+import sys
 from base64 import b64decode
 from html.parser import HTMLParser
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -94,10 +95,9 @@ def test_the_page_holds_its_six_charts_and_links_to_nothing(page):
     assert [ElementTree.fromstring(b64decode(i)).tag[-3:] for i in images] == ["svg"] * 6
 
 
-def test_the_page_does_not_depend_on_matplotlibs_settings():
-    plain = render_report(ESTIMATE, "t")
-    with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
-        assert render_report(ESTIMATE, "t") == plain
+def test_the_page_needs_no_matplotlib():
+    code = "import sys, puprior.report.html; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.filterwarnings("error")

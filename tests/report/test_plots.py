@@ -38,7 +38,7 @@ def test_the_panels_show_the_results_own_numbers():
     x, y = curve.lines[0].get_data()
     np.testing.assert_allclose(y, 400 * x - 0.5)
     assert curve.lines[1].get_xdata()[0] == 0.25
-    known, unlabeled, hidden = (patch.get_data().values.sum() for patch in scores.patches)
+    unlabeled, hidden, known = (patch.get_data().values.sum() for patch in scores.patches)
     assert (known, unlabeled) == pytest.approx((1, 1))
     assert 0.18 < hidden <= 0.25
 

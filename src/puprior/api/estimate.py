@@ -369,7 +369,7 @@ class Estimate(Result):
         >>> puprior.estimate_prior(X, s).report("report.html").name
         'report.html'
         """
-        # Imported here because nothing else needs Matplotlib.
+        # Imported here because nothing else needs Jinja.
         from puprior.report.html import render_report
 
         segments = [] if by is None else [self.by(by)]

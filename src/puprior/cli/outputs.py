@@ -66,7 +66,7 @@ def describe(answer: Answer) -> str:
 
 
 def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
-    # Imported here because nothing else needs Matplotlib.
+    # Imported here because nothing else needs Jinja.
     from puprior.report.html import render_report
 
     estimate, reasons = answer.estimate, answer.estimate.reasons(REASONS)

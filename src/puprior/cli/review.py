@@ -121,7 +121,7 @@ def _first_ranking(inputs: Inputs, flags: Flags, settings: Settings, stored: Pat
 
 
 def _write_beside(paths: list[Path], rows: Loaded, review: Review, progress: Progress) -> None:
-    # Imported here because nothing else needs Matplotlib.
+    # Imported here because nothing else needs Jinja.
     from puprior.report.html import render_review
 
     page = render_review(review, progress, title_of(rows), console.shown_warnings())

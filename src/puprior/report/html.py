@@ -1,15 +1,12 @@
 """The report: one HTML page that needs no other file, no script and no network."""
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
-from io import BytesIO
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib import style
-from matplotlib.figure import Figure
 
 from puprior import __version__
 from puprior.base.association import auc_pu
@@ -18,7 +15,9 @@ from puprior.metrics.correction import Correction
 from puprior.pipeline import Result
 from puprior.report import answer, charts, wording
 from puprior.report import review as review_wording
+from puprior.report.chart import Chart
 from puprior.report.features import useful_features
+from puprior.report.svg import to_svg
 from puprior.review.rounds import Progress, Review
 
 SHOWN_ROWS = 20
@@ -50,10 +49,10 @@ def render_report(
         curve = line_curve(first[labeled], first[~labeled])
     top = probabilities[forecast.to_check]
     images = {
-        "finds": _image(charts.draw_finds, forecast),
-        "scores": _image(charts.draw_scores, result),
-        "curve": _image(charts.draw_distance_curve, curve, share),
-        "sensitivity": _image(charts.draw_sensitivity, result),
+        "finds": _image(charts.finds(forecast)),
+        "scores": _image(charts.scores(result)),
+        "curve": _image(charts.distance_curve(curve, share)),
+        "sensitivity": _image(charts.sensitivity(result)),
     }
     quality = None
     if share.alpha < share.purity:
@@ -111,7 +110,7 @@ def _review(review: Review, progress: Progress) -> dict[str, Any]:
         "standing": review_wording.standing(review, progress),
         "figures": review_wording.figures(review, progress),
         "method": review_wording.method(review, progress),
-        "chart": _image(charts.draw_progress, review.history(), known, progress.recall),
+        "chart": _image(charts.progress(review.history(), known, progress.recall)),
     }
 
 
@@ -134,19 +133,13 @@ def _ranking_images(correction: Correction) -> dict[str, str]:
     # Until a positive has been found there is no precision to speak of.
     precision = [(c.recall[c.recall > 0], c.precision[c.recall > 0]) for c in (true, plain)]
     return {
-        "roc": _image(charts.draw_roc, *roc),
-        "precision": _image(charts.draw_precision_recall, *precision, correction.alpha),
+        "roc": _image(charts.roc(*roc)),
+        "precision": _image(charts.precision_recall(*precision, correction.alpha)),
     }
 
 
-def _image(draw: Callable[..., None], *data: Any) -> str:
-    """A chart as an SVG data address, the same whatever the user's Matplotlib settings."""
-    with style.context(["default", {"svg.hashsalt": "puprior"}]):
-        figure, svg = Figure(figsize=(4.5, 3.3)), BytesIO()
-        # Fixed margins, because a layout engine draws the chart twice.
-        draw(figure.add_axes((0.17, 0.14, 0.76, 0.74)), *data)
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
+def _image(chart: Chart) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(to_svg(chart).encode()).decode()}"
 
 
 def _environment() -> Environment:
