@@ -1,5 +1,6 @@
 """Checks made once, at the public boundary."""
 
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Mask, Matrix, canonical
-from puprior.base.errors import InputError, advice
+from puprior.base.errors import InputError, advice, unknown
 
 _CONVENTION = "Mark labeled positives with 1 or True, and unlabeled rows with 0, -1 or False."
 
@@ -128,3 +129,10 @@ def _vector(values: Any, name: str, advice: str) -> Floats:
     if array.ndim != 1:
         raise InputError(f"{name} has shape {array.shape}, not one value per row. {advice}")
     return array
+
+
+def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:
+    """Return ``value`` if it is one of ``choices``."""
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(name, value, choices)
+    return value

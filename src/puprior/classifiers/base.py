@@ -1,7 +1,7 @@
 """What the classifiers share: reading ``X`` and ``s``, settling the prior, and being saved."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Real
@@ -17,15 +17,16 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.checks import check_flag, check_fraction, check_labels, check_seed
-from puprior.base.errors import EstimateWarning, InputError, advice, unknown
+from puprior.base.errors import EstimateWarning, InputError, advice
 from puprior.base.parallel import thread_count
 from puprior.base.sampling import draw_folds, evenly_spaced
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import in_memory
-from puprior.classifiers.batches import BatchShare, batch_share
+from puprior.classifiers.batches import BatchShare
+from puprior.classifiers.fitted import Fitted, Model
 from puprior.classifiers.model_file import Stored, write_model
 from puprior.classifiers.reference import Reference
-from puprior.data.encoder import Encoded, Encoder, Files
+from puprior.data.encoder import Files
 from puprior.data.frames import aligned, as_frame, index_of
 from puprior.data.groups import with_found_groups
 from puprior.data.ledger import Ledger
@@ -42,14 +43,15 @@ _OF_THIS_MACHINE = ("n_jobs", "device")
 class PUClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns from PU labels and predicts 1 or 0.
 
-    A subclass learns in ``_fit``, which ends by setting ``prior_``, and scores rows in
-    ``_positive``. ``_arrays`` and ``_restore`` take it to a file and back.
+    A subclass learns in ``_fit``, which sets the ``_model`` that scores rows, and ends by setting
+    ``prior_``. ``_arrays`` and ``_restore`` take it to a file and back.
     """
 
     kind: ClassVar[str]
     prior: float | str
     random_state: Any
     random_labels: bool
+    _model: Model
     _rates: Floats | None = None
     _reference: Reference | None = None
 
@@ -83,7 +85,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         X : array, sparse matrix or table
             Rows with the columns that the model was fitted to.
         """
-        positive = self._positive(self._read(X))
+        rows, fitted = self._read(X), self._fitted
+        positive = fitted.model.probabilities(rows, fitted.n_jobs)
         return np.column_stack([1 - positive, positive])
 
     def predict(self, X: Any) -> Ints:
@@ -138,16 +141,20 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         >>> round(model.estimate_share(X[s == 0]).alpha, 1)
         0.3
         """
-        return share_of_batch(self, *score_batch(self, X), check_fraction(level, "level"))
+        fitted = self._fitted
+        scored = fitted.score(X if fitted.encoder is None else self._validated(X, reset=False))
+        return fitted.share(*scored, check_fraction(level, "level"))
 
     @property
     def prior_interval_(self) -> tuple[float, float]:
         """The 90 % interval of ``prior_``; that figure twice if it was given."""
         return self._reference.ends if self._reference else (self.prior_, self.prior_)
 
-    def _positive(self, rows: Matrix) -> Floats:
-        """The second column of ``predict_proba``, for rows that ``_read`` has returned."""
-        raise NotImplementedError
+    @property
+    def _fitted(self) -> Fitted:
+        check_is_fitted(self)
+        parts = self.encoder_, self._rates, self._model, self._reference
+        return Fitted(self.kind, self.prior_, *parts, getattr(self, "n_jobs", 1))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to ``path``, for :func:`puprior.load` and ``puprior predict``.
@@ -171,9 +178,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def _arrays(self) -> dict[str, np.ndarray]:
         raise NotImplementedError
 
-    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
-        """Take over what ``_arrays`` gave, and raise an error if it is not sound."""
-        raise NotImplementedError
+    def _restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Take over what ``_arrays`` gave beside the model."""
 
     def _read_training(self, X: Any, s: Any, **more: Any) -> tuple[Inputs, Settings]:
         """Check the arguments of ``fit``. A fit that fails must not leave the last model behind."""
@@ -217,10 +223,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if self.encoder_ is None:
             return X
-        return self._with_rates(self.encoder_.encode(self._validated(X, reset=False)))
-
-    def _with_rates(self, rows: Encoded) -> Matrix:
-        return rows.X if self._rates is None else with_rates(rows.X, self._rates[rows.levels])
+        return self._fitted.rows(self.encoder_.encode(self._validated(X, reset=False)))
 
     def _all_features(self, data: Data, seed: int) -> Matrix:
         """As :meth:`_features`, for a model that reads all rows, and in single precision."""
@@ -306,59 +309,12 @@ def as_checked(result: Result) -> Ints:
 
 def restored(family: type[PUClassifier], stored: Stored) -> PUClassifier:
     """The classifier whose ``save`` gave ``stored``."""
-    model = family(**stored.settings)
-    model._adopt(Encoder.from_dict(stored.encoder, stored.n_features))
-    width, rates = stored.n_features, stored.arrays.get("rates")
-    if rates is not None:
-        model._rates = rates.astype(float).reshape(model.encoder_.n_levels)
-        width += len(model.encoder_.many_valued)
-    model._restore(stored.arrays, width)
-    model._reference = Reference.restore(stored.arrays, stored.n_features)
+    model, fitted = family(**stored.settings), Fitted.restore(stored)
+    model._adopt(fitted.encoder)
+    model._model, model._rates, model._reference = fitted.model, fitted.rates, fitted.reference
+    model._restore(stored.arrays)
     model.classes_, model.prior_ = np.array([0, 1]), stored.prior
     return model
-
-
-def score_batch(model: PUClassifier, X: Any, n_rows: int = 0) -> tuple[Floats, list[str]]:
-    """The probabilities of being positive, and a warning if columns have drifted.
-
-    ``n_rows`` is the length of a file, which is read in batches.
-    """
-    check_is_fitted(model)
-    if model.encoder_ is None:
-        return model._positive(X), []
-    scores, watched, reference = [], [], model._reference
-    for batch in model.encoder_.batches(model._validated(X, reset=False)):
-        scores.append(model._positive(model._with_rates(batch)))
-        watched += [reference.watched(batch.X, n_rows)] if reference else []
-    drift = reference.drift(watched, model.encoder_, model.prior_) if reference else []
-    return np.concatenate(scores), drift
-
-
-def share_of_batch(
-    model: PUClassifier, probabilities: Floats, doubts: list[str], level: float
-) -> BatchShare:
-    """From the results of :func:`score_batch`."""
-    if model.kind != "posterior":
-        raise InputError(
-            "This model's outputs are not calibrated, so they give no share of positives. "
-            f"Fit {advice('a PosteriorClassifier', 'a model without --kind')}."
-        )
-    if model._reference is None:
-        doubts = [
-            "This model is from an earlier release, so the interval leaves out the doubt about "
-            "its prior, and columns are not checked for drift. Fit it again to get both."
-        ]
-    for message in doubts:
-        warnings.warn(message, EstimateWarning, stacklevel=3)
-    share = batch_share(probabilities, model.prior_, model._reference, level)
-    return replace(share, warnings=tuple(doubts))
-
-
-def check_choice(value: Any, name: str, choices: Iterable[str]) -> str:
-    """Return ``value`` if it is one of ``choices``."""
-    if not isinstance(value, str) or value not in choices:
-        raise unknown(name, value, choices)
-    return value
 
 
 def _check_target(s: Any) -> Mask:

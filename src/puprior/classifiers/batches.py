@@ -5,10 +5,10 @@ The weight of the positives in it is fitted by maximum likelihood (Saerens et al
 Computation 2002). It does not depend on the old prior, whose doubt is added afterwards.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from puprior.base.arrays import Floats
 from puprior.base.priors import central_range, plausible_shares
@@ -18,7 +18,7 @@ from puprior.scoring.calibration import shifted
 # Chosen on seed 0 of the benchmark `decisions`.
 MISFIT = 0.06
 """Relative error allowed in the weight, since a model's probabilities are never quite right."""
-_DRAWS, _MAX_SCORES = 2000, 20_000
+_DRAWS, _MAX_SCORES, _STEPS = 2000, 20_000, 10**8
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +49,12 @@ def batch_share(
     n, rng = len(probabilities), np.random.default_rng(0)
     p = np.sort(probabilities)[:: 1 + n // _MAX_SCORES].clip(1e-6, 1 - 1e-6)
     positive, negative = p / prior, (1 - p) / (1 - prior)
-    alpha = float(
-        minimize_scalar(
-            lambda share: -np.log(share * positive + (1 - share) * negative).sum(),
-            bounds=(0, 1),
-            method="bounded",
-            options={"xatol": 1e-7},
-        ).x
-    )
+
+    def is_past_the_best(step: int) -> bool:
+        mixed = negative + step / _STEPS * (positive - negative)
+        return bool(((positive - negative) / mixed).sum() < 0)
+
+    alpha = bisect_left(range(_STEPS), True, key=is_past_the_best) / _STEPS
     adjusted = shifted(probabilities, np.ones(n), alpha)
 
     # The share varies with the rows that happen to be in this batch, and in the fitted samples.

@@ -22,14 +22,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Matrix
-from puprior.base.checks import check_count
+from puprior.base.arrays import Floats
+from puprior.base.checks import check_choice, check_count
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
-from puprior.classifiers.base import PUClassifier, as_checked, check_choice
+from puprior.classifiers.base import PUClassifier, as_checked
 from puprior.classifiers.trees.columns import Columns, arrange
-from puprior.classifiers.trees.fitted import Trees, check_trees, join, vote_share
+from puprior.classifiers.trees.fitted import Trees, join
 from puprior.classifiers.trees.grow import Rules, grow_tree
 from puprior.inputs import Inputs
 from puprior.prior.settings import Settings
@@ -107,6 +107,7 @@ class PUExtraTrees(PUClassifier):
     """
 
     kind = "forest"
+    _model: Trees
 
     def __init__(
         self,
@@ -199,10 +200,11 @@ class PUExtraTrees(PUClassifier):
             np.add.at(normalized, splits["feature"], splits["gain"] / splits["weight"])
         self.feature_importances_ = self._per_input_column(reduction / n_trees)
         self.normalized_importances_ = self._per_input_column(normalized / n_trees)
-        self.trees_, self.prior_ = join(trees), prior
+        self._model, self.prior_ = join(trees), prior
 
-    def _positive(self, rows: Matrix) -> Floats:
-        return vote_share(self.trees_, rows, self.n_jobs)
+    @property
+    def trees_(self) -> Trees:
+        return self._model
 
     def _rules(self, n_rows: int, n_features: int) -> Rules:
         """The checked settings, still without weights: a mistake should not wait for the prior."""
@@ -233,9 +235,7 @@ class PUExtraTrees(PUClassifier):
     def _arrays(self) -> dict[str, np.ndarray]:
         return self.trees_._asdict() | {k: v for k, v in vars(self).items() if k in _IMPORTANCES}
 
-    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
-        self.trees_ = Trees(*(arrays[name] for name in Trees._fields))
-        check_trees(self.trees_, n_features)
+    def _restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         for name in (name for name in _IMPORTANCES if name in arrays):  # format 1 has none
             setattr(self, name, arrays[name])
 

@@ -2,7 +2,8 @@
 
 from os import PathLike
 
-from puprior.classifiers.base import PUClassifier, check_choice, restored
+from puprior.base.checks import check_choice
+from puprior.classifiers.base import PUClassifier, restored
 from puprior.classifiers.forest import PUExtraTrees
 from puprior.classifiers.model_file import read_model
 from puprior.classifiers.network import PUNetwork

@@ -8,21 +8,18 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
-from puprior.base.arrays import Floats, Matrix, dense
-from puprior.base.checks import check_count
+from puprior.base.arrays import Floats, Matrix
+from puprior.base.checks import check_choice, check_count
 from puprior.base.devices import import_torch, torch_device
 from puprior.base.errors import InputError
-from puprior.base.network import Layer, forward
 from puprior.base.sampling import evenly_spaced
-from puprior.classifiers.base import PUClassifier, as_checked, check_choice
+from puprior.classifiers.base import PUClassifier, as_checked
+from puprior.classifiers.perceptron import Perceptron
 from puprior.inputs import Inputs
 from puprior.prior.settings import Settings
 
 RISKS = ("nnpu", "upu")
-_FARTHEST = 10.0  # in scaled units: a value further out would swamp all the other features
-_BLOCK = 4096  # rows predicted at a time
 
 
 class PUNetwork(PUClassifier):
@@ -80,6 +77,7 @@ class PUNetwork(PUClassifier):
     """
 
     kind = "network"
+    _model: Perceptron
 
     def __init__(
         self,
@@ -130,8 +128,9 @@ class PUNetwork(PUClassifier):
             rows = np.arange(len(labeled))
             rows[labeled] = evenly_spaced(rows[labeled], labeled.sum(), weights[labeled])
             X = X[rows]
-        self._centre, self._scale = _centre_and_scale(X)
-        self.layers_, self.risk_curve_ = train(self._scaled(X), labeled, prior, plan, seed)
+        untrained = Perceptron(*_centre_and_scale(X), [])
+        layers, self.risk_curve_ = train(untrained.scaled(X), labeled, prior, plan, seed)
+        self._model = untrained._replace(layers=layers)
         self.prior_ = prior
 
     def decision_function(self, X: Any) -> Floats:
@@ -142,36 +141,20 @@ class PUNetwork(PUClassifier):
         X : array, sparse matrix or table
             Rows with the columns that the model was fitted to.
         """
-        return self._outputs(self._read(X))[:, 0]
+        rows = self._read(X)
+        return self._model.outputs(rows)
 
-    def _positive(self, rows: Matrix) -> Floats:
-        return expit(self._outputs(rows)[:, 0])
-
-    def _outputs(self, X: Matrix) -> Floats:
-        # In float64, so that rounding hardly depends on which rows are predicted together.
-        layers = [Layer(weights.astype(np.float64), 1, bias) for weights, bias in self.layers_]
-        blocks = (X[start : start + _BLOCK] for start in range(0, X.shape[0], _BLOCK))
-        return np.concatenate([forward(layers, self._scaled(block)) for block in blocks])
+    @property
+    def layers_(self) -> list[tuple[Floats, Floats]]:
+        return self._model.layers
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        arrays = {"centre": self._centre, "scale": self._scale, "risk_curve": self.risk_curve_}
-        for depth, (weights, bias) in enumerate(self.layers_):
-            arrays |= {f"weights{depth}": weights, f"bias{depth}": bias}
-        return arrays
+        return {**self._model.stored(), "risk_curve": self.risk_curve_}
 
-    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
-        self._centre, self._scale = arrays["centre"], arrays["scale"]
+    def _restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.hidden, self.risk_curve_ = _check_widths(self.hidden), arrays["risk_curve"]
-        depths = range(len(self.hidden) + 1)
-        self.layers_ = [(arrays[f"weights{depth}"], arrays[f"bias{depth}"]) for depth in depths]
-        if not math.isfinite(self._outputs(np.zeros((1, n_features))).item()):
-            raise InputError("Its weights are not finite.")
-
-    def _scaled(self, X: Matrix) -> Matrix:
-        if sparse.issparse(X) and not self._centre.any():
-            data = _bounded(X.data / self._scale[X.indices])
-            return sparse.csr_matrix((data, X.indices, X.indptr), X.shape)
-        return _bounded((dense(X) - self._centre) / self._scale)
+        if [len(bias) for _, bias in self.layers_] != [*self.hidden, 1]:
+            raise InputError("Its layers are not those of its settings.")
 
 
 def _centre_and_scale(X: Matrix) -> tuple[Floats, Floats]:
@@ -184,12 +167,6 @@ def _centre_and_scale(X: Matrix) -> tuple[Floats, Floats]:
         centre, scale = np.nanmean(X, 0, np.float64), np.nanstd(X, 0, np.float64)
         varies = (np.nanmax(X, 0) > np.nanmin(X, 0)) & (scale > 0)
     return np.nan_to_num(centre).astype(X.dtype), np.where(varies, scale, np.inf).astype(X.dtype)
-
-
-def _bounded(values: Floats) -> Floats:
-    np.clip(values, -_FARTHEST, _FARTHEST, out=values)
-    values[np.isnan(values)] = 0
-    return values.astype(np.float32, copy=False)
 
 
 def _check_widths(hidden: Any) -> tuple[int, ...]:

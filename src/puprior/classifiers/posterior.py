@@ -1,12 +1,12 @@
 """Calibrated probabilities of being positive, for the rows at hand and for new ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import Tags, get_tags
 
-from puprior.base.arrays import Floats, Matrix
+from puprior.base.arrays import Floats
 from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier
 from puprior.data.frames import without
@@ -14,8 +14,8 @@ from puprior.inputs import Inputs
 from puprior.prior.settings import Settings
 from puprior.scoring.calibration import Calibration
 from puprior.scoring.own_model import model_scores
-from puprior.scoring.stack.boosting import Boosted
-from puprior.scoring.student import Linear, Student, check_student, fit_student
+from puprior.scoring.student import fit_student
+from puprior.scoring.student_model import Student
 
 
 class Committee(NamedTuple):
@@ -77,6 +77,7 @@ class PosteriorClassifier(PUClassifier):
     """
 
     kind = "posterior"
+    _model: Student | Committee
 
     def __init__(
         self,
@@ -100,11 +101,10 @@ class PosteriorClassifier(PUClassifier):
         used = ranking if is_kept else result.row_ranking
         calibration = result.calibration_of(used)
         self.posterior_ = calibration(used.scores)
-        self.model_: Student | Committee
         if own:
             self.estimators_ = ranking.copies
         if is_kept:
-            self.model_ = Committee(ranking.copies, calibration, data.withheld)
+            self._model = Committee(ranking.copies, calibration, data.withheld)
             self._adopt(ranking.encoder, like=ranking.copies[0])
         elif data.X is None:
             raise InputError(
@@ -115,28 +115,20 @@ class PosteriorClassifier(PUClassifier):
             self._adopt(data.encoder)
             targets = np.where(np.isnan(result.outcomes), self.posterior_, result.outcomes)
             rows = self._features(data, settings.seed), data.labeled, targets
-            self.model_ = fit_student(*rows, prior, settings.seed, settings.n_jobs, ranking.weights)
+            self._model = fit_student(*rows, prior, settings.seed, settings.n_jobs, ranking.weights)
             if result.ledger:
-                self.model_ = self.model_.like(self.posterior_, rows[0], ~data.labeled)
+                self._model = self._model.like(self.posterior_, rows[0], ~data.labeled)
         if self._reference:
             self._reference = self._reference.with_spreads(self.posterior_, data.labeled)
         self.prior_ = prior
 
-    def _positive(self, rows: Matrix) -> Floats:
-        return self.model_.probabilities(rows, self.n_jobs)
-
     def _arrays(self) -> dict[str, np.ndarray]:
-        if self.estimator is not None or isinstance(self.model_, Committee):
+        if self.estimator is not None or isinstance(self._model, Committee):
             raise InputError(
                 "A model file holds no code, so it cannot hold your own estimator. "
                 "Fit with estimator=None, or store this object with joblib.dump."
             )
-        return {name: array for part in self.model_ for name, array in part._asdict().items()}
-
-    def _restore(self, arrays: Mapping[str, np.ndarray], n_features: int) -> None:
-        layouts: tuple[Any, ...] = Linear, Boosted, Calibration
-        self.model_ = Student(*(part(*(arrays[name] for name in part._fields)) for part in layouts))
-        check_student(self.model_, n_features)
+        return {name: array for part in self._model for name, array in part._asdict().items()}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,7 +1,7 @@
 """What a model remembers of its training rows, to judge later batches by."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.columns.cells import quote_all
 from puprior.data.columns.kinds import Date
 from puprior.data.encoder import Encoder
-from puprior.pipeline import Result
+
+if TYPE_CHECKING:
+    from puprior.pipeline import Result
 
 # Set by hand.
 MAX_FEATURES, MAX_ROWS = 300, 5000
@@ -43,7 +45,7 @@ class Reference(NamedTuple):
     shares: Floats
 
     @classmethod
-    def learn(cls, result: Result) -> Self:
+    def learn(cls, result: "Result") -> Self:
         data, weights = result.data, result.ranked.weights if result.ranked else None
         sides = data.labeled, ~data.labeled
         sizes = np.array([effective_size(side, data.groups, weights) for side in sides], float)

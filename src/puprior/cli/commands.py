@@ -179,7 +179,7 @@ def fit(model: Path, kind: str, **given: Any) -> None:
     \b
         puprior fit data.csv --label known --model model.pu
     """
-    from puprior.cli.models import run_fit
+    from puprior.cli.fit import run_fit
 
     run_fit(given, model, kind)
 

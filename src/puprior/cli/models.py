@@ -1,7 +1,8 @@
-"""``puprior fit`` and ``puprior predict``."""
+"""``puprior predict``."""
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,53 +11,32 @@ import numpy as np
 import pyarrow as pa
 
 from puprior.base.parallel import progress
-from puprior.classifiers.base import check_choice, score_batch, share_of_batch
-from puprior.classifiers.loading import KINDS
-from puprior.classifiers.loading import load as load_model
+from puprior.classifiers.fitted import Fitted
+from puprior.classifiers.model_file import read_model
 from puprior.cli import console
-from puprior.cli.estimate import read_rows
 from puprior.cli.flags import Flags
-from puprior.cli.outputs import rounded
 from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
 from puprior.files.keeping import check_outputs, replacing
 from puprior.files.reading import read_table
-from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
+from puprior.files.writing import csv_lines, free_names, rounded, with_columns, write_lines
 from puprior.prior.share import Share
-from puprior.report.wording import count, percent, rows_of
-
-
-def run_fit(given: dict[str, Any], path: Path, kind: str) -> None:
-    flags = Flags.of(given)
-    family = KINDS[check_choice(kind, "--kind", ("posterior", "forest"))]
-    check_outputs([path], flags.source.files)
-    inputs = read_rows(flags)[0].inputs
-    data = inputs.data
-    model = family(prior=flags.prior or "auto", random_state=flags.seed, n_jobs=flags.jobs)
-    model.set_params(random_labels=flags.random_labels).fit(inputs, data.labeled)
-    with replacing(path) as (scratch,):
-        model.save(scratch)
-    low, high = map(percent, model.prior_interval_)
-    doubt = "" if low == high else f" (90% interval: {low} to {high})"
-    click.echo(
-        f"Fitted to {count(data.labeled.sum())} known positives and {count((~data.labeled).sum())} "
-        f"unlabeled rows, of which {percent(model.prior_)} are taken to be positive{doubt}."
-    )
-    console.note(f"Wrote {path}.")
+from puprior.report.wording import count, rows_of
 
 
 def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
     flags = Flags.of(given)
     (data,), forms, out, level = flags.source.files, flags.forms, flags.out, flags.level
     check_outputs([out] if out else [], [path, data])
-    model = load_model(path)
-    model.n_jobs, model.encoder_.assume = flags.jobs, forms.conventions
-    table = read_table(data, [column.name for column in model.encoder_.used], forms)
-    scores, doubts = score_batch(model, Files({data: table.features()}), len(table))
+    with read_model(path) as stored:
+        model = replace(Fitted.restore(stored), n_jobs=flags.jobs)
+    model.encoder.assume = forms.conventions
+    table = read_table(data, [column.name for column in model.encoder.used], forms)
+    scores, doubts = model.score(Files({data: table.features()}), len(table))
     summary = f"Scored {count(len(scores))} rows"
     # Only calibrated probabilities give a share.
     if model.kind == "posterior" or adjust:
-        share = share_of_batch(model, scores, doubts, level)
+        share = model.share(scores, doubts, level)
         best, rows = count(share.alpha * len(scores)), rows_of(share.interval, len(scores))
         if Share(share.alpha, share.interval).is_tight:
             summary += f"; about {best} are positive ({level:.0%} interval: {rows})"

@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from puprior.api.estimate import Estimate
-from puprior.base.arrays import Floats, Ints
+from puprior.base.arrays import Ints
 from puprior.base.parallel import progress
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
 from puprior.files.source import Loaded
-from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
+from puprior.files.writing import csv_lines, free_names, rounded, with_columns, write_lines
 from puprior.report.answer import Drawing
 from puprior.report.wording import segment_names
 
@@ -82,11 +82,6 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
         report.write_text(page, encoding="utf-8")
         with ranking.open("wb") as file:
             write_lines(file, *_ranked(rows, answer, reasons))
-
-
-def rounded(probabilities: Floats) -> Floats:
-    """Seven significant digits: short to read, and enough to keep the order of the rows."""
-    return np.asarray(probabilities, dtype=np.float32)
 
 
 def _ranked(

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import Ints, Mask, Matrix
 from puprior.base.errors import Doubt, groups_flag
@@ -162,7 +161,7 @@ def joined(first: Ints | None, second: Ints | None) -> Ints | None:
         return second if first is None else first
     n = len(first)
     links = sparse.coo_array((np.ones(n), (first, n + second)), shape=(2 * n, 2 * n))
-    return numbered(connected_components(links, directed=False)[1][first])
+    return numbered(sparse.csgraph.connected_components(links, directed=False)[1][first])
 
 
 def with_copies(groups: Ints | None, kinds: Ints, labeled: Mask) -> Ints | None:

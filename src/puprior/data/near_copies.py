@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, fill_missing
 from puprior.base.association import LARGEST
@@ -98,7 +97,7 @@ def merge_near_copies(data: Data, groups: Ints | None, rng: np.random.Generator)
         return None
     pairs, n = (merges.first[:count], merges.second[:count]), units.max() + 1
     links = sparse.coo_array((np.ones(count), pairs), shape=(n, n))
-    found = connected_components(links, directed=False)[1][units]
+    found = sparse.csgraph.connected_components(links, directed=False)[1][units]
     # A dense spot, such as many rows of zeros, is a pattern for the models to learn.
     sizes, known = np.bincount(found), np.bincount(found, labeled)
     limit = min(MAX_GROWTH * sizes[2 * known >= sizes].max(initial=0), MAX_SHARE * len(labeled))

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from puprior.base.arrays import Floats
 from puprior.base.files import atomic
 from puprior.base.spool import needing_room
 from puprior.data.columns.cells import fold, to_arrow
@@ -49,6 +50,11 @@ def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]
 def write_csv(path: str | PathLike[str], frame: pd.DataFrame) -> None:
     with atomic(path) as scratch, scratch.open("wb") as file:
         write_lines(file, frame.columns, [csv_lines(frame)])
+
+
+def rounded(probabilities: Floats) -> Floats:
+    """Seven significant digits: short to read, and enough to keep the order of the rows."""
+    return np.asarray(probabilities, dtype=np.float32)
 
 
 def free_names(added: Iterable[str], taken: Iterable[str]) -> list[str]:

@@ -69,7 +69,7 @@ def roc(corrected: Points, plain: Points) -> Chart:
     return _pair(corrected, plain, [0, 1], "Negatives flagged by mistake", "Positives found")
 
 
-def precision_recall(corrected: Points, plain: Points, alpha: float) -> Chart:
+def precision_recall(alpha: float, corrected: Points, plain: Points) -> Chart:
     """Each curve is (recalls, precisions)."""
     titles = "Positives found (recall)", "Flagged rows that are positive"
     return _pair(corrected, plain, [alpha, alpha], *titles)
@@ -131,7 +131,9 @@ def sensitivity(result: Result) -> Chart:
     ticks = {float(each): f"{each}-fold" if each > 1 else "none" for each in STRENGTHS}
     x = Axis("Assumed difference in the chance of being marked", *ends, ticks, "log")
     return Chart(
-        marks, x, Axis.of("Hidden positives", 0, 1.05 * max(*shares, corrected, share.alpha), "%")
+        marks,
+        x,
+        Axis.of("Hidden positives", 0, 1.05 * np.max([*shares, corrected, share.alpha]), "%"),
     )
 
 

@@ -134,7 +134,7 @@ def _ranking_images(correction: Correction) -> dict[str, str]:
     precision = [(c.recall[c.recall > 0], c.precision[c.recall > 0]) for c in (true, plain)]
     return {
         "roc": _image(charts.roc(*roc)),
-        "precision": _image(charts.precision_recall(*precision, correction.alpha)),
+        "precision": _image(charts.precision_recall(correction.alpha, *precision)),
     }
 
 

@@ -13,8 +13,9 @@ from puprior.base.sampling import subsample
 from puprior.data.columns.cells import quote
 from puprior.data.columns.kinds import Category, Date, Number, Text, Used
 from puprior.data.object import Data
-from puprior.scoring.stack.boosting import Boosted
-from puprior.scoring.student import Linear, fit_log_odds
+from puprior.scoring.boosted import Boosted
+from puprior.scoring.student import fit_log_odds
+from puprior.scoring.student_model import Linear
 
 # Set by hand.
 MOST, TREES, USUAL_ROWS = 3, 60, 1000
@@ -51,7 +52,7 @@ def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) ->
     total = sparse.csr_matrix(centred) @ sparse.diags(linear.weights)
 
     trees = np.arange(len(boosted.leaves))
-    paths, usual_leaves = _paths(boosted, X), _paths(boosted, usual)[-1] - boosted.cuts.shape[1]
+    paths, usual_leaves = boosted.paths(X), _paths(boosted, usual)[-1] - boosted.cuts.shape[1]
     # A node's value is the mean over the usual rows below it. The levels go from the leaves up.
     counts = np.full(boosted.leaves.shape, 1e-9)
     np.add.at(counts, (trees, usual_leaves), 1)
@@ -64,17 +65,6 @@ def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) ->
     features = boosted.features[trees, paths[:-1]]
     owners = np.broadcast_to(np.arange(X.shape[0])[:, None], steps.shape)
     return total + sparse.csr_matrix((steps.ravel(), (owners.ravel(), features.ravel())), X.shape)
-
-
-def _paths(boosted: Boosted, X: Matrix) -> Ints:
-    """The node of each row in each tree, from the root down; shape (depth + 1, rows, trees)."""
-    used, places = np.unique(boosted.features, return_inverse=True)
-    values, trees = dense(X[:, used]), np.arange(len(boosted.leaves))
-    nodes = [np.zeros((len(values), len(trees)), int)]
-    for _ in range(boosted.cuts.shape[1].bit_length()):
-        asked = np.take_along_axis(values, places[trees, nodes[-1]], axis=1)
-        nodes.append(2 * nodes[-1] + 1 + (asked > boosted.cuts[trees, nodes[-1]]))
-    return np.array(nodes)
 
 
 class _Wording:

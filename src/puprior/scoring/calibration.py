@@ -9,7 +9,7 @@ log-odds are shifted so that the unlabeled rows' probabilities average to the pr
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy
 from scipy.special import logit
 
 from puprior.base.arrays import Floats, Ints, Mask
@@ -136,5 +136,6 @@ def _counts(scores: Floats, labeled: Mask, weights: Floats | None) -> tuple[Floa
 def _ratios(known: Floats, unknown: Floats, alpha: float, purity: float) -> Floats:
     known, unknown = known / known.sum(), unknown / unknown.sum()
     both = np.maximum(known + unknown, _TINY**2)  # rows may weigh 0
-    share = np.minimum(isotonic_regression(known / both, weights=both).x, 1 - _TINY)
+    # SciPy imports its optimisers only now, which spares a saved model that time.
+    share = np.minimum(scipy.optimize.isotonic_regression(known / both, weights=both).x, 1 - _TINY)
     return np.maximum((1 - alpha) * share / (1 - share) - (1 - purity), 0) / (purity - alpha)

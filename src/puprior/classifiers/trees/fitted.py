@@ -1,6 +1,6 @@
 """A fitted forest as flat arrays, and its vote on new rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +42,15 @@ class Trees(NamedTuple):
     left: NDArray[np.int32]
     missing_left: Mask
     vote: Mask
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, np.ndarray], n_features: int) -> "Trees":
+        trees = cls(*(arrays[name] for name in cls._fields))
+        check_trees(trees, n_features)
+        return trees
+
+    def probabilities(self, X: Matrix, n_jobs: int | None = 1) -> Floats:
+        return vote_share(self, X, n_jobs)
 
 
 def join(trees: Sequence[np.ndarray]) -> Trees:

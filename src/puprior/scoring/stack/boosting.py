@@ -6,13 +6,12 @@ one tree is cheap, and many trees together can put a threshold anywhere.
 
 import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.kernels import kernel
+from puprior.scoring.boosted import Boosted
 from puprior.scoring.stack.bins import CODES, fit_bins
 from puprior.scoring.stack.link import START_BIAS, START_CEILING, log_odds, log_ratio
 from puprior.scoring.stack.views import Predict, Views
@@ -26,36 +25,10 @@ DAMPING = 2.0  # the ridge penalty on a leaf's value
 MAX_COLUMNS = 40
 MIN_PLAIN_COLUMNS = 20
 _BIN_BITS, _BINS, _INNER = 4, 17, 2**DEPTH - 1
-_ROWS_AT_ONCE = 128
 
 Workspace = tuple[Ints, Floats, Ints, Floats, Floats]
 Trees = tuple[Ints, Ints, Mask, Ints, Floats]
 """A line for each tree: its columns, their bins' offsets, its rows, its splits and its leaves."""
-
-
-class Boosted(NamedTuple):
-    """Complete binary trees, one a line. They store no child indices that a file could corrupt.
-
-    Attributes
-    ----------
-    features, cuts : shape (n_trees, n_leaves - 1)
-        A row goes from node ``k`` to ``2 k + 2`` if ``x[features[k]] > cuts[k]``, and otherwise
-        to ``2 k + 1``. So NaN goes left.
-    leaves : shape (n_trees, n_leaves)
-        What each leaf adds to the log-odds.
-    """
-
-    features: Ints
-    cuts: Floats
-    leaves: Floats
-
-    def log_odds(self, X: Matrix) -> Floats:
-        used, positions = np.unique(self.features, return_inverse=True)
-        columns = X[:, used].toarray("F").T if sparse.issparse(X) else X.T[used]
-        total, values = np.zeros(X.shape[0]), np.empty((self.cuts.shape[1], _ROWS_AT_ONCE))
-        trees = map(np.ascontiguousarray, (positions, self.cuts, self.leaves))
-        _sum_leaves(np.ascontiguousarray(columns, float), *trees, total, values)
-        return total
 
 
 def boosted_trees(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
@@ -204,32 +177,3 @@ def add_tree(
         leaves[leaf] = RATE * totals[_INNER + leaf, 0] / (totals[_INNER + leaf, 1] + DAMPING)
     for row in range(len(codes)):
         f[row] += leaves[node[row] - _INNER]
-
-
-@kernel(allocates=False)
-def _sum_leaves(
-    columns: Floats, features: Ints, cuts: Floats, leaves: Floats, total: Floats, values: Floats
-) -> None:
-    """Add the log-odds of :class:`Boosted` to ``total``. ``columns`` is the transposed matrix.
-
-    Every node is evaluated on every row, from the leaves up. That is more work than following each
-    row's path, but the processor does it for several rows at once.
-    """
-    inner = features.shape[1]
-    for start in range(0, len(total), _ROWS_AT_ONCE):
-        sums = total[start : start + _ROWS_AT_ONCE]
-        for tree in range(len(leaves)):
-            for node in range(inner - 1, -1, -1):
-                x, cut, own = columns[features[tree, node], start:], cuts[tree, node], values[node]
-                if 2 * node + 1 >= inner:
-                    leaf = 2 * node + 1 - inner
-                    low, high = leaves[tree, leaf], leaves[tree, leaf + 1]
-                    for row in range(len(sums)):
-                        own[row] = high if x[row] > cut else low
-                else:
-                    left, right = values[2 * node + 1], values[2 * node + 2]
-                    for row in range(len(sums)):
-                        low, high = left[row], right[row]
-                        own[row] = high if x[row] > cut else low
-            for row in range(len(sums)):
-                sums[row] += values[0, row]
