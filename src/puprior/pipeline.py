@@ -121,35 +121,11 @@ class Result:
     @cached_property
     def row_ranking(self) -> Ranking:
         """What orders the rows. Shares that rest on labels never read it."""
-        return self.calibrated(self.in_order(self.first_ranking))
-
-    def in_order(self, first: Ranking) -> Ranking:
-        """With the learned scores, once there are checks or if few positives are known."""
-        if (
-            self.n_checked or self.n_labeled < FEW_ROWS
-        ) and self.learned_scores is not first.scores:
-            return first.with_scores(self.learned_scores, self.labeled)
-        return first
-
-    def calibrated(self, ranking: Ranking) -> Ranking:
-        """With the maps to probabilities that the checks teach, if there are any."""
-        if ranking.calibration or self.share.scenarios is None:
-            return ranking
-        checks = self.outcomes, self.ledger.planned(len(self.labeled))
-        return replace(
-            ranking,
-            calibration=calibrated_to(self.data, ranking, self.share, *checks, self.settings.seed),
-        )
-
-    def calibration_of(self, ranking: Ranking) -> Calibration:
-        if found := self.calibrated(ranking).calibration:
-            return found.best
-        share = self.share
-        return calibrate(ranking.scores, self.labeled, share.alpha, share.purity, ranking.weights)
+        return _calibrated(self, _in_order(self, self.first_ranking))
 
     @cached_property
     def calibration(self) -> Calibration:
-        return self.calibration_of(self.row_ranking)
+        return calibration_of(self, self.row_ranking)
 
     @cached_property
     def row_probabilities(self) -> Floats:
@@ -167,7 +143,7 @@ class Result:
         share, ranking = _with_interval(self)
         if self.n_checked and not self.review.tail:
             ranking = replace(ranking, ceilings=raised_ceilings(ranking, self.outcomes))
-        ranking = self.in_order(ranking)
+        ranking = _in_order(self, ranking)
         if taught := self.row_ranking.calibration:
             curves = taught.curves
         else:
@@ -237,6 +213,35 @@ def with_ledger(result: AnyResult, ledger: Ledger) -> AnyResult:
     return replace(
         result, ledger=ledger, ranked=replace(ranking, calibration=calibration), share=share
     )
+
+
+def _in_order(result: Result, first: Ranking) -> Ranking:
+    """With the learned scores, once there are checks or if few positives are known."""
+    if (
+        result.n_checked or result.n_labeled < FEW_ROWS
+    ) and result.learned_scores is not first.scores:
+        return first.with_scores(result.learned_scores, result.labeled)
+    return first
+
+
+def _calibrated(result: Result, ranking: Ranking) -> Ranking:
+    """With the maps to probabilities that the checks teach, if there are any."""
+    if ranking.calibration or result.share.scenarios is None:
+        return ranking
+    checks = result.outcomes, result.ledger.planned(len(result.labeled))
+    return replace(
+        ranking,
+        calibration=calibrated_to(
+            result.data, ranking, result.share, *checks, result.settings.seed
+        ),
+    )
+
+
+def calibration_of(result: Result, ranking: Ranking) -> Calibration:
+    if found := _calibrated(result, ranking).calibration:
+        return found.best
+    share = result.share
+    return calibrate(ranking.scores, result.labeled, share.alpha, share.purity, ranking.weights)
 
 
 def _ranking_to_read(data: Data, known: Ranking | None, settings: Settings) -> Ranking | None:

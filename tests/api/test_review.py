@@ -56,6 +56,12 @@ def test_without_a_recall_all_rows_are_picked_and_the_last_ends_the_review(first
         steps[-1].plan_review()
 
 
+def test_no_row_is_drawn_while_the_picks_are_rich():
+    rows, s, y = gaussians(alpha=0.3, n_labeled=100, n_unlabeled=200)
+    steps = reviewed(puprior.estimate_prior_from_scores(rows.sum(axis=1), s), y, 40)
+    assert steps[2].progress.found == 60
+
+
 def test_blank_rows_come_first_next_time_and_unsure_ones_wait(first):
     plan = first.plan_review(40)
     answers = [*Y[plan.rows[:20]], *["unsure"] * 5, *[np.nan] * 15]

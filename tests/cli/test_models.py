@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -84,3 +86,13 @@ def test_evaluate_says_that_it_estimated_the_prior(run, data):
 def test_evaluate_refuses_rows_without_a_score(run, data):
     data.assign(x=np.where(data.index == 7, np.nan, data["x"])).to_csv("data.csv", index=False)
     assert "(line 9)" in run("evaluate data.csv --label known --score x", 2).stderr
+
+
+def test_predicting_a_small_file_imports_neither_scikit_learn_nor_numba(run, data):
+    run("fit data.csv --label known --model m.pu")
+    code = (
+        "import sys; from puprior.cli import main\n"
+        "main(['predict', 'm.pu', 'data.csv', '--out', 's.csv'], standalone_mode=False)\n"
+        "sys.exit(' '.join({'sklearn', 'numba', 'scipy.optimize'} & set(sys.modules)) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,6 +11,7 @@ import pytest
 
 import puprior
 from puprior.cli import outputs
+from puprior.files.keeping import RECORD
 
 LINE = "estimate data.csv --label known --score x --out r"
 COMMAND = [sys.executable, "-m", "puprior"]
@@ -26,7 +27,7 @@ def test_the_files_are_written_though_nobody_reads_what_is_printed(run, data):
     line = ["estimate", "data.csv", "--label", "known", "--out", "r"]
     subprocess.run([*COMMAND, *line], stdout=writer, stderr=writer, check=False)
     os.close(writer)
-    assert set(contents("r")) == set(outputs.FILES)
+    assert set(contents("r")) == {*outputs.FILES, RECORD}
 
 
 def test_printing_to_a_disk_that_fills_is_an_error(run, data):

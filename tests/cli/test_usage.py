@@ -18,7 +18,7 @@ def test_help_imports_nothing_numerical():
         "print({'numpy', 'pandas', 'pyarrow', 'scipy', 'numba'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert output.count("Usage:") == 6
+    assert output.count("Usage:") == 7
     assert output.endswith("set()\n")
 
 

@@ -5,6 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.stats import binom
 
 from puprior.data.ledger import Draws, Ledger, Pile, Round
 from puprior.data.object import Data
@@ -157,7 +158,7 @@ def an_audit_comes_between(data, ledger, y, scores, rng):
     ],
 )
 def test_the_bound_holds_when_things_change_halfway(change):
-    assert failures(careful, change) <= 0.3
+    assert failures(careful, change) <= binom.ppf(0.99, 150, 0.3) / 150
 
 
 def test_finds_that_become_known_leave_the_bound_as_it_was():

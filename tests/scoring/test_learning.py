@@ -52,7 +52,8 @@ def test_checks_escape_the_rule_that_picked_the_known_positives():
     data = Data(X, y & ~passed_by, blocks=[Block(2, "low values", np.array([2]), passed_by)])
     first = expit(2 * X[:, 0] + 2 * X[:, 1] - 3.5 - 20 * passed_by)
     rows = reviewed(data, first, y, 3, 40)
-    assert y[rows[:40]].sum() == 0
+    assert y[np.argsort(-np.where(data.labeled, 0, first))[:120]].sum() == 0
+    assert y[rows[:40]].mean() > 0.4
     assert y[rows[40:]].mean() > 0.7
 
 

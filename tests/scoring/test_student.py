@@ -11,6 +11,7 @@ from puprior.base.association import correlations
 from puprior.classifiers.model_file import _complete_trees
 from puprior.scoring.stack import boosting
 from puprior.scoring.student import PENALTY, TREES, fit_linear, fit_student
+from puprior.scoring.student_model import FEW_ROWS
 
 
 def holey(rng, shape):
@@ -77,3 +78,13 @@ def test_sparse_missing_and_extreme_values_are_learned_and_scored(width):
     found = student.probabilities(X[600:])
     assert np.abs(found - y[600:]).mean() < 0.05
     np.testing.assert_allclose(student.probabilities(sparse.csr_matrix(X[600:])), found, atol=1e-6)
+
+
+def test_a_few_rows_get_what_they_get_among_many():
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((FEW_ROWS + 1, 3)) < 0.1, np.nan, rng.normal(size=(FEW_ROWS + 1, 3)))
+    targets = np.where(X[:, 0] * X[:, 1] > 0, 0.9, 0.1)
+    model = fit_student(X, rng.random(len(X)) < targets / 3, targets, 0.4, 0, 1)
+    np.testing.assert_allclose(
+        model.probabilities(X[:500]), model.probabilities(X)[:500], atol=1e-6
+    )

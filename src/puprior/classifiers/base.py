@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
@@ -34,9 +35,11 @@ from puprior.data.object import Data
 from puprior.inputs import Inputs, read_inputs
 from puprior.pipeline import Result, assess, prepared
 from puprior.prior.settings import Settings
+from puprior.scoring.calibration import shifted
 from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
 
 _FOLDS, _PROBED_VALUES = 5, 200_000
+SHARPNESS = 3  # set by hand
 _OF_THIS_MACHINE = ("n_jobs", "device")
 
 
@@ -301,6 +304,8 @@ def as_checked(result: Result) -> Ints:
     """
     pile, chances = np.flatnonzero(~result.labeled), result.row_probabilities[~result.labeled]
     size = max(result.n_labeled, round(chances.sum()))
+    # These models only vote, so sharper chances spare them noise and cost them no calibration.
+    chances = shifted(expit(SHARPNESS * logit(chances)), np.ones(len(pile)), chances.mean())
     # In the order of their probabilities, so that every level of those gets its due.
     order = np.argsort(chances, kind="stable")
     weights = (chances * result.data.relative_weights[pile])[order] + 1e-12

@@ -11,6 +11,7 @@ from puprior.base.errors import InputError
 from puprior.classifiers.base import PUClassifier
 from puprior.data.frames import without
 from puprior.inputs import Inputs
+from puprior.pipeline import calibration_of
 from puprior.prior.settings import Settings
 from puprior.scoring.calibration import Calibration
 from puprior.scoring.own_model import model_scores
@@ -99,7 +100,7 @@ class PosteriorClassifier(PUClassifier):
         data, ranking, prior = result.data, result.first_ranking, result.share.alpha
         is_kept = own and ranking.weights is None
         used = ranking if is_kept else result.row_ranking
-        calibration = result.calibration_of(used)
+        calibration = calibration_of(result, used)
         self.posterior_ = calibration(used.scores)
         if own:
             self.estimators_ = ranking.copies

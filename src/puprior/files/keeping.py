@@ -38,7 +38,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
                     raise InputError(f"{path} is a sheet and would be lost. Write elsewhere.")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise InputError(f"{folder} is not a folder that can be written to. Write elsewhere.")
+            problem = "is not writable" if folder.is_dir() else "is a file"
+            raise InputError(f"{folder} {problem}. Write elsewhere.")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from puprior.base.errors import advice
 from puprior.pipeline import Result
 from puprior.prior.allowance import STRENGTH
 from puprior.prior.share import Share
-from puprior.report.wording import count, indented_table, percent, rows_of
+from puprior.report.wording import at_least, count, indented_table, percent, rows_of
 from puprior.review.audit import checks_for
 from puprior.scoring.calibration import calibrate
 
@@ -123,6 +123,7 @@ def plain_answer(result: Result, drawing: Drawing = in_python) -> str:
         "Allowing for bias": not share.audit and share.bias and share.bias.description,
         "Checked": result.n_checked
         and f"{count(result.n_checked)} rows, of which {count(result.n_found)} are positive",
+        "Recall at least": bool(result.ledger.reviews) and at_least(result.review.recall_at_least),
         f"Before the {sampler(share)}": before_audit(share),
         "Method": not share.audit and result.settings.method.name,
     }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from puprior import __version__
-from puprior.report.wording import count, indented_table
+from puprior.report.wording import at_least, count, indented_table
 from puprior.review.rounds import Progress, Review
 
 
@@ -14,7 +14,7 @@ def standing(review: Review, progress: Progress) -> list[str]:
         f"Found {count(progress.found)} positives in {count(progress.n_checked)} checked rows, "
         f"beside {count(known)} known."
     )
-    recall, target = _at_least(progress.recall_at_least), progress.recall
+    recall, target = at_least(progress.recall_at_least), progress.recall
     if not n_open:
         return [found, "You may stop: every row is checked."]
     if target is not None and progress.recall_at_least >= target:
@@ -42,7 +42,7 @@ def figures(review: Review, progress: Progress) -> dict[str, str]:
     lines = {
         "Left at most": most
         + ("; only random draws can lower that" if is_trivial else f", {sure}"),
-        "Recall at least": _at_least(progress.recall_at_least),
+        "Recall at least": at_least(progress.recall_at_least),
         "Undecided": progress.n_undecided
         and f"{count(progress.n_undecided)} rows: blank, unsure or disputed. Each may be positive",
     }
@@ -81,7 +81,7 @@ def method(review: Review, progress: Progress) -> str:
         sentences.append(
             f"With {_level(review.level)} confidence, at most {count(progress.at_most_left)} "
             f"positives remain among the other {count(n_open)} records, so the recall, known "
-            f"positives included, is at least {_at_least(progress.recall_at_least)}. The bound is "
+            f"positives included, is at least {at_least(progress.recall_at_least)}. The bound is "
             "a betting confidence sequence for sampling without replacement, after Shekhar, Xu, "
             "Lipton, Liang and Ramdas (2023, arXiv:2305.06884). If the checks are right, it holds "
             "for any ranking, and whenever the review is stopped."
@@ -91,11 +91,6 @@ def method(review: Review, progress: Progress) -> str:
 
 def _level(share: float) -> str:
     return f"{100 * share:g}%"
-
-
-def _at_least(share: float) -> str:
-    """Rounded down, as a lower bound must be."""
-    return f"{int(1000 * share + 1e-9) / 10:.1f}%"
 
 
 def _roughly(number: int, most: int) -> str:

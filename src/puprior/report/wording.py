@@ -12,6 +12,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.2g}%" if 1e-6 <= share < 0.01 else f"{share:.1%}"
 
 
+def at_least(share: float) -> str:
+    """Rounded down, as a lower bound must be."""
+    return f"{int(1000 * share + 1e-9) / 10:.1f}%"
+
+
 def count(number: float) -> str:
     return f"{number:,.0f}"
 

@@ -52,7 +52,7 @@ def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) ->
     total = sparse.csr_matrix(centred) @ sparse.diags(linear.weights)
 
     trees = np.arange(len(boosted.leaves))
-    paths, usual_leaves = boosted.paths(X), _paths(boosted, usual)[-1] - boosted.cuts.shape[1]
+    paths, usual_leaves = boosted.paths(X), boosted.paths(usual)[-1] - boosted.cuts.shape[1]
     # A node's value is the mean over the usual rows below it. The levels go from the leaves up.
     counts = np.full(boosted.leaves.shape, 1e-9)
     np.add.at(counts, (trees, usual_leaves), 1)

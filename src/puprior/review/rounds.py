@@ -15,6 +15,8 @@ from puprior.review.course import Course, Goal, shortest_course
 from puprior.review.tail import Tail
 
 # Set by hand.
+RICH = 0.25
+"""No row is drawn while this share of the picks is positive, even if that would end sooner."""
 WHILE_FINDING, WHILE_PROVING = 2, 4
 """A row is offered again until it has this many passes. A blank is one, and "unsure" is two."""
 
@@ -109,6 +111,11 @@ class Review:
     def at_most_left(self) -> int:
         return self.evidence.most(self.found, int(self.open.sum()), self.level) - self.found
 
+    @property
+    def recall_at_least(self) -> float:
+        in_hand = int(self.data.labeled.sum()) + self.found
+        return in_hand / (in_hand + self.at_most_left)
+
     @cached_property
     def left(self) -> Floats | None:
         """The positives not yet found in each scenario, rising. Undecided rows count as others."""
@@ -117,10 +124,16 @@ class Review:
         undecided = (self.open & ~self.fresh).sum() * self.found / (~np.isnan(self.outcomes)).sum()
         return np.sort(self.tail.left + undecided).clip(0, self.at_most_left)
 
+    @property
+    def is_rich(self) -> bool:
+        """Whether the last round's picks found so much that the next should pick too."""
+        last = [
+            self.outcomes[each.rows[draws.turns == 0]] for each, draws in self.ledger.reviews[-1:]
+        ]
+        return any((y == 1).sum() > RICH * (~np.isnan(y)).sum() for y in last)
+
     def progress(self, recall: float | None) -> Progress:
-        in_hand = int(self.data.labeled.sum()) + self.found
-        at_least = in_hand / (in_hand + self.at_most_left)
-        is_proven = recall is not None and at_least >= recall
+        is_proven = recall is not None and self.recall_at_least >= recall
         done = bool(is_proven or not self.offered.any())
         course = None if done or recall is None else self.course(recall)
         again = int((self.offered & ~self.fresh).sum())
@@ -128,7 +141,7 @@ class Review:
             n_checked=int((~np.isnan(self.outcomes)).sum()),
             found=self.found,
             at_most_left=self.at_most_left,
-            recall_at_least=at_least,
+            recall_at_least=self.recall_at_least,
             done=done,
             recall=recall,
             n_undecided=int((self.open & ~self.fresh).sum()),
@@ -172,7 +185,7 @@ class Review:
         self, scores: Floats, size: int, recall: float | None, rng: np.random.Generator
     ) -> Round:
         """Rows that were passed over, and then picked and drawn ones in random order."""
-        course = None if recall is None else self.course(recall)
+        course = None if recall is None or self.is_rich else self.course(recall)
         course = course or Course(size, 0.5, 0)
         is_late = course.picks < size or self.fresh.sum() < size
         again = (

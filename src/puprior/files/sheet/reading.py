@@ -40,7 +40,9 @@ def read_sheets(path: Path, rows: Loaded, encoding: str | None = None) -> Sheets
     """Read a sheet, or all in a folder. A line may stand in several files, or be missing."""
     if not path.exists():
         raise InputError(f"{path} does not exist. Name a sheet, or a folder of them.")
-    frames = dict(_in_folder(path, encoding)) if path.is_dir() else {path: _frame(path, encoding)}
+    frames = (
+        dict(_in_folder(path, rows, encoding)) if path.is_dir() else {path: _frame(path, encoding)}
+    )
     if not frames:
         return Sheets({}, [])
     parts = list[pd.DataFrame]()
@@ -70,12 +72,16 @@ def is_sheet(path: Path) -> bool:
         return False
 
 
-def _in_folder(folder: Path, encoding: str | None) -> Iterator[tuple[Path, pd.DataFrame]]:
+def _in_folder(
+    folder: Path, rows: Loaded, encoding: str | None
+) -> Iterator[tuple[Path, pd.DataFrame]]:
     ours = "|".join(name.replace(".", r"(?:\.kept[-\d]*)?\.") for name in BESIDE_SHEETS)
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         # Spreadsheets and file managers leave files of their own.
         names = path.relative_to(folder).parts
         if any(re.fullmatch(rf"(?:\.|~\$).*|Thumbs\.db|desktop\.ini|{ours}", n) for n in names):
+            continue
+        if any(map(path.samefile, rows.source.files)):
             continue
         try:
             yield path, _frame(path, encoding)
