@@ -119,7 +119,10 @@ def calibrated_to(
     rng = np.random.default_rng(seed)
     knots, curves = draw_scenarios(ranking, data.labeled, share, rng, DRAWN, DRAWN // 2)
     checks = _Checks(ranking.scores, data, outcomes, knots)
-    curves, _ = checks.likely(curves, np.zeros(DRAWN), planned | checks.in_whole_stretch(), rng)
+    # A plan's rows can tell whether the labels' curves are right, so those get no head start.
+    diffuse = 0.5 if planned.any() else DIFFUSE_CHANCE
+    before = np.log(np.repeat([1 - diffuse, diffuse], DRAWN // 2))
+    curves, _ = checks.likely(curves, before, planned | checks.in_whole_stretch(), rng)
     # Each scenario takes the share of its own rank, which moves it least.
     ranks = (curves @ checks.open_rows()).argsort().argsort()
     return checks.at_shares(curves, share.alpha, share.scenarios[ranks])
