@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import pandas as pd
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
 from threadpoolctl import threadpool_limits
@@ -24,7 +25,7 @@ EXAMPLE = Path(__file__).parents[1] / "examples/transactions.csv"
 
 def run() -> Iterator[Row]:
     X, labeled = spambase_split()
-    estimate = partial(estimate_prior, X, labeled)
+    estimate = partial(estimate_prior, X, labeled, random_labels=True)
     estimate()
     model = HistGradientBoostingClassifier(random_state=0)
     baseline = cpu_seconds(lambda: cross_val_predict(model, X, labeled, method="predict_proba"), 3)
@@ -34,7 +35,7 @@ def run() -> Iterator[Row]:
         ours,
         baseline,
         "five folds of HistGradientBoostingClassifier",
-        3.2,
+        6,
     )
     yield two_threads("auto", estimate)
     yield from command()
@@ -77,9 +78,17 @@ def command() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         written = [*printed, "--out", folder]
         warm, first = seconds(written), min(first_run(written) for _ in range(3))
+        model, later = f"{folder}/model.pu", f"{folder}/later.csv"
+        seconds([*printed, "--model", model], 1)
+        pd.read_csv(EXAMPLE, dtype=str, nrows=1000).to_csv(later, index=False)
+        predicted = seconds([*printed[:3], "predict", model, later, "--out", f"{folder}/s.csv"])
     baseline = seconds([sys.executable, "-c", "import pandas, sklearn.ensemble"])
-    for title, own in ("warm", warm), ("without --out", seconds(printed)):
+    for title, own, target in [
+        ("The README's estimate, warm", warm, 1.3),
+        ("The README's estimate, without --out", seconds(printed), 1.3),
+        ("predict on 1,000 rows", predicted, 0.7),
+    ]:
         detail = f"{own:.3g} s; import pandas, sklearn.ensemble {baseline:.3g} s"
-        yield Row(f"The README's estimate, {title}", own / baseline, "<=", 1.5, "x", detail)
+        yield Row(title, own / baseline, "<=", target, "x", detail)
     detail = f"{first:.3g} s; warm {warm:.3g} s"
     yield Row("The README's estimate, first run over warm", first / warm, "<=", 1.6, "x", detail)

@@ -192,3 +192,20 @@ def test_a_run_that_ends_at_any_step_loses_nothing_and_goes_on(run, sheet, monke
         assert {name: text for name, text in files().items() if name[0] != "."} == {
             name: text for name, text in wanted.items() if name[0] != "."
         }
+
+
+def test_a_stored_folder_is_read_the_same_on_sorted_data(run):
+    """The folder is never written anew: it holds the keys and the marks of rows to their format."""
+    stored = Path(__file__).parents[1] / "files/review"
+    shutil.copytree(stored / "sheets", "review")
+    read(stored / "data.csv")[::-1].to_csv("data.csv", index=False)
+    now = state(run, "--score score")
+    assert [now[key] for key in ("n_checked", "found", "at_most_left", "recall")] == [40, 6, 3, 0.8]
+
+
+def test_sheets_show_whole_texts(run, data):
+    text = 'A long abstract,\nwith "quotes" and é. ' * 900 + data.id
+    data.assign(text=text).drop(columns="truth").to_csv("data.csv", index=False)
+    run(f"{REVIEW} --score x --size 5")
+    sheet = read("review/round-1.csv")
+    assert list(sheet.text) == list(text[sheet.row.astype(int) - 1])
