@@ -117,7 +117,9 @@ def calibrated_to(
     """
     assert share.scenarios is not None
     rng = np.random.default_rng(seed)
-    knots, curves = draw_scenarios(ranking, data.labeled, share, rng, DRAWN, DRAWN // 2)
+    # If the labels gave a higher share, the top may be impure. Their scenarios allow for that.
+    start = max(share, share.from_labels or share, key=lambda each: each.alpha)
+    knots, curves = draw_scenarios(ranking, data.labeled, start, rng, DRAWN, DRAWN // 2)
     checks = _Checks(ranking.scores, data, outcomes, knots)
     # A plan's rows can tell whether the labels' curves are right, so those get no head start.
     diffuse = 0.5 if planned.any() else DIFFUSE_CHANCE
