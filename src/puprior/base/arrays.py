@@ -1,5 +1,7 @@
 """Array types, and the preparation of feature matrices that several methods share."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +20,21 @@ MAX_DENSE_COLUMNS = 500
 
 def dense(X: Matrix) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
+
+
+def side_by_side(blocks: Iterable[Matrix]) -> Matrix:
+    """Dense and CSR blocks as one CSR matrix. SciPy's own way with dense ones is slow."""
+    parts: list[Matrix] = []
+    for is_sparse, run in groupby(blocks, sparse.issparse):
+        some = list(run)
+        parts += some if is_sparse else [_as_csr(np.hstack(some))]
+    return sparse.hstack(parts, "csr")
+
+
+def _as_csr(X: Floats) -> Matrix:
+    filled = X != 0
+    columns = np.tile(np.arange(X.shape[1], dtype=np.int32), (len(X), 1))[filled]
+    return sparse.csr_matrix((X[filled], columns, np.r_[0, filled.sum(axis=1).cumsum()]), X.shape)
 
 
 def canonical(X: Matrix) -> Matrix:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Matrix, dense
+from puprior.base.arrays import Floats, Matrix, dense, side_by_side
 from puprior.base.errors import NotApplicable
 from puprior.base.spool import Spool
 
@@ -35,10 +35,10 @@ class StoredMatrix:
         rows = np.arange(*rows.indices(self.shape[0])) if isinstance(rows, slice) else rows
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         columns, values = (each.combine_chunks() for each in self._spool.take(rows).columns)
-        parts = values.flatten(), columns.flatten(), values.offsets
+        parts = values.flatten(), columns.flatten(), np.r_[0, np.cumsum(values.value_lengths())]
         X = sparse.csr_matrix(tuple(map(np.array, parts)), (len(rows), self._width))
         if self._beside is not None:
-            X = sparse.hstack([X, sparse.csr_matrix(self._beside[rows])], "csr")
+            X = side_by_side([X, self._beside[rows]])
         return X if self.is_sparse else dense(X)
 
     def beside(self, columns: Floats) -> Self:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import asdict, dataclass
-from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense, side_by_side
 from puprior.base.checks import check_matrix
 from puprior.base.errors import InputError, about
 from puprior.base.parallel import progress
@@ -163,12 +162,7 @@ class Encoder:
         """With ``compact``, categories or text make the matrix sparse, whatever ``is_sparse_``."""
         blocks = [column.encode(values[column.name]) for column in columns]
         if self.is_sparse_ or (compact and any(map(sparse.issparse, blocks))):
-            runs = (list(run) for _, run in groupby(blocks, sparse.issparse))
-            parts = [
-                run if sparse.issparse(run[0]) else [sparse.csr_matrix(np.hstack(run))]
-                for run in runs
-            ]
-            X = sparse.hstack([*chain(*parts)], format="csr")
+            X = side_by_side(blocks)
         else:
             X = np.hstack([dense(block) for block in blocks])
         levels, first = [], 1

@@ -7,7 +7,7 @@ and 0 stands for all values that are too rare to have one.
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, side_by_side
 from puprior.base.stored import StoredMatrix
 
 
@@ -43,4 +43,4 @@ def _rates(known: Ints, rows: Ints) -> Floats:
 def with_rates(X: Matrix, rates: Floats) -> Matrix:
     if isinstance(X, StoredMatrix):
         return X.beside(rates)
-    return sparse.hstack([X, rates], "csr") if sparse.issparse(X) else np.hstack([X, rates])
+    return side_by_side([X, rates]) if sparse.issparse(X) else np.hstack([X, rates])
