@@ -4,9 +4,10 @@ Kernels release the GIL and run as separate tasks with their own seeds. So resul
 on the number of threads, and callers may fork or start threads of their own.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from itertools import islice
 from numbers import Integral
 from typing import TypeVar
 
@@ -34,6 +35,19 @@ def progress(items: Iterable[Item], label: str | None, total: int | None = None)
     if not label:  # even a hidden bar costs as much as a small kernel
         return iter(items)
     return iter(tqdm(items, desc=label, total=total, disable=None, delay=1, leave=False))
+
+
+def ahead(items: Iterable[Item], n_jobs: int | None) -> Generator[Item]:
+    """Iterate, while a second thread, if one is allowed, makes the next item."""
+    if thread_count(n_jobs) == 1:
+        yield from items
+        return
+    context, items = copy_context(), iter(items)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(context.run, list, islice(items, 1))
+        while made := coming.result():
+            coming = pool.submit(context.run, list, islice(items, 1))
+            yield made.pop()
 
 
 def thread_map(

@@ -48,11 +48,17 @@ class Spool:
         order = np.argsort(rows, kind="stable")
         parts = np.split(rows[order], rows[order].searchsorted(self.starts[1:-1]))
         found = joined(
-            self.read(number).take(part - self.starts[number])
+            _taken(self.read(number), part - self.starts[number])
             for number, part in enumerate(parts)
             if len(part) or not number
         )
-        return found if (np.diff(order) == 1).all() else found.take(order.argsort())
+        return _taken(found, order.argsort())
+
+
+def _taken(table: pa.Table, rows: Ints) -> pa.Table:
+    """A stretch of rows needs no copy."""
+    is_stretch = len(rows) and (np.diff(rows) == 1).all()
+    return table.slice(rows[0], len(rows)) if is_stretch else table.take(rows)
 
 
 @contextmanager

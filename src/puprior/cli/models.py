@@ -9,7 +9,7 @@ import click
 import numpy as np
 import pyarrow as pa
 
-from puprior.base.parallel import progress
+from puprior.base.parallel import ahead, progress
 from puprior.classifiers.base import check_choice, score_batch, share_of_batch
 from puprior.classifiers.loading import KINDS
 from puprior.classifiers.loading import load as load_model
@@ -76,10 +76,10 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
             yield csv_lines(with_columns({"row": rows + 1, "score": rounded(scores[rows])}, frame))
 
     if out is None:
-        write_lines(sys.stdout.buffer, [*names, *table.names], lines())
+        write_lines(sys.stdout.buffer, [*names, *table.names], ahead(lines(), flags.jobs))
         sys.stdout.buffer.flush()
         return
     with replacing(out) as (scratch,), scratch.open("wb") as file:
-        write_lines(file, [*names, *table.names], lines())
+        write_lines(file, [*names, *table.names], ahead(lines(), flags.jobs))
     click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

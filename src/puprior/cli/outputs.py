@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Floats, Ints
-from puprior.base.parallel import progress
+from puprior.base.parallel import ahead, progress
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
@@ -116,7 +116,8 @@ def _ranked(
             yield csv_lines(pd.concat([table, reasons.reindex(at).set_axis(table.index)], axis=1))
 
     *first, last = free_names([*added(order[:0]), "reasons"], rows.names)
-    return [*first, *rows.names, last], reordered(lines(), order)
+    jobs = estimate.settings.n_jobs
+    return [*first, *rows.names, last], ahead(reordered(ahead(lines(), jobs), order), jobs)
 
 
 def title_of(rows: Loaded) -> str:

@@ -1,8 +1,7 @@
 """CSV and its relatives, read into columns of text.
 
-Python's csv module splits the lines. Arrow's reader is faster, but drops misplaced quotation marks
-without a word, and knows neither line numbers nor runs of spaces. DuckDB's takes time that grows
-with the square of the number of columns.
+Regular stretches of lines go to :mod:`.splitting`. Python's csv module reads all others, and finds
+their faults.
 """
 
 import codecs
@@ -10,8 +9,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, filterfalse, islice
 from math import ceil
 from typing import IO, Any, TypeVar
@@ -21,25 +20,28 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from puprior.base.arrays import Ints
 from puprior.base.errors import InputError
-from puprior.base.parallel import progress
+from puprior.base.parallel import ahead, progress
 from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
+from puprior.files.splitting import split_lines, to_columns
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In the order that settles a tie: commas also stand inside numbers."""
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030")
 
-# Set by hand: how much text the separator is chosen from, and how many cells are Python strings
-# at a time before Arrow stores them compactly.
-_TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 5_000
+# Set by hand: how much text the separator is chosen from, and how many cells are split at a time.
+_TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 50_000
 _QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
 
 Item = TypeVar("Item")
 Record = tuple[int, list[str]]
 """The line where a row starts, and its cells."""
+Chunk = tuple[Ints, pa.Array]
+"""The lines of some rows, and their cells one after another; absent ones are null."""
 
 
 @contextmanager
@@ -79,7 +81,11 @@ def _encoding_sample(file: IO[bytes]) -> bytes:
 
 
 def read_delimited(
-    text: IO[str], expected: Collection[str], no_header: bool = False, ids: pd.Series | None = None
+    text: IO[str],
+    expected: Collection[str],
+    no_header: bool = False,
+    ids: pd.Series | None = None,
+    n_jobs: int = 1,
 ) -> Table:
     """Read the table in a text, or else its list of ``ids``. The index holds line numbers."""
     csv.field_size_limit(LIMITS["bytes in a line"])
@@ -93,10 +99,11 @@ def read_delimited(
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": padded}
 
     def read() -> Table:
-        rows = (row for _, row in _records(text, dialect, []))
+        rows = (row for _, row in _Rows(text, dialect).records())
         if ids is not None and layout.is_list(top := layout.top_rows(rows)):
             return Table([layout.as_list(chain(top, rows))])
-        return Table(_frames(text, dialect, expected, no_header))
+        with closing(_frames(text, dialect, expected, no_header, n_jobs)) as frames:
+            return Table(frames)
 
     try:
         return read()
@@ -143,43 +150,66 @@ def _separator(head: str, expected: Collection[str]) -> str:
     return " " if not any(ratings[best][:2]) and any(rating(" ")[:2]) else best
 
 
-def _records(text: IO[str], dialect: dict[str, Any], usual: list[list[str]]) -> Iterator[Record]:
-    """Each row that is not an empty line. ``usual`` rows help to notice stray quotation marks."""
-    reader, line = csv.reader(_from_the_top(text), strict=True, **dialect), 1
-    swallows = layout.swallowing(usual, dialect["delimiter"])
-    try:
-        for row in reader:
-            if reader.line_num > line and swallows(row):
-                raise InputError(
-                    f"A quotation mark in line {line} is closed only in line {reader.line_num}, "
-                    f"and the lines between look like rows of their own. {_QUOTES}"
-                )
-            if row:
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"Line {line} has a quotation mark that is not closed, or text after a closing one. "
-            + _QUOTES
-        ) from error
+class _Rows:
+    """Reads a text from its top. ``usual`` rows help to notice stray quotation marks."""
+
+    def __init__(
+        self, text: IO[str], dialect: dict[str, Any], usual: Sequence[list[str]] = ()
+    ) -> None:
+        self.text, self.dialect, self.line = _from_the_top(text), dialect, 1
+        self.swallows = layout.swallowing(usual, dialect["delimiter"])
+
+    def records(self, taken: Iterable[str] = ()) -> Iterator[Record]:
+        """Each row that is not an empty line, starting with the lines already ``taken``."""
+        reader, top = csv.reader(chain(taken, self.text), strict=True, **self.dialect), self.line
+        try:
+            for row in reader:
+                line, self.line = self.line, top + reader.line_num
+                if self.line > line + 1 and self.swallows(row):
+                    raise InputError(
+                        f"A quotation mark in line {line} is closed only in line {self.line - 1}, "
+                        f"and the lines between look like rows of their own. {_QUOTES}"
+                    )
+                if row:
+                    yield line, row
+        except csv.Error as error:
+            raise InputError(
+                f"Line {self.line} has a quotation mark that is not closed, or text after a "
+                f"closing one. {_QUOTES}"
+            ) from error
+
+    def chunks(self, size: int, width: int, comments: list[int]) -> Iterator[Chunk]:
+        """The remaining rows, ``size`` at a time. The lines of comments go to ``comments``."""
+        separator = self.dialect["delimiter"]
+        is_usual = not self.dialect["skipinitialspace"] and "quoting" not in self.dialect
+        for lines in _groups(self.text, size):
+            if is_usual and (cells := split_lines(lines, width, separator)):
+                self.line += len(lines)
+                yield np.arange(self.line - len(lines), self.line), cells
+            else:
+                yield _to_arrow(islice(self.records(lines), size), width, separator, comments)
 
 
 def _frames(
-    text: IO[str], dialect: dict[str, Any], expected: Collection[str], no_header: bool
-) -> Iterator[pd.DataFrame]:
-    top = layout.top_rows(row for _, row in _records(text, dialect, []))
+    text: IO[str], dialect: dict[str, Any], expected: Collection[str], no_header: bool, n_jobs: int
+) -> Generator[pd.DataFrame]:
+    top = layout.top_rows(row for _, row in _Rows(text, dialect).records())
     start, header = layout.find_header(top, expected, no_header)
     width, first = len(header or top[start]), start + bool(header)
     check_limit(width, "columns")
     comments, short, total = list[int](), list[int](), 0
-    records = islice(_records(text, dialect, top[first:]), first, None)
-    size = 1 + _CELLS_AT_ONCE // width
-    chunks = (_to_arrow(c, width, dialect["delimiter"], comments) for c in _groups(records, size))
-    grids = (_grid(batch, width) for batch in _groups(chunks, ceil(batch_rows(width) / size)))
+    rows, n_chunks = (
+        _Rows(text, dialect, top[first:]),
+        ceil(batch_rows(width) / (1 + _CELLS_AT_ONCE // width)),
+    )
+    list(islice(rows.records(), first))  # the titles and the header
+    chunks = rows.chunks(ceil(batch_rows(width) / n_chunks), width, comments)
     last = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
-    for frame, is_short in layout.to_frames(progress(grids, "Reading"), header, expected, last):
-        short, total = short + frame.index[is_short].tolist(), total + len(frame)
-        yield frame
+    with closing(ahead(_groups(chunks, n_chunks), n_jobs)) as batches:
+        grids = progress((_grid(batch, width) for batch in batches), "Reading")
+        for frame, is_short in layout.to_frames(grids, header, expected, last):
+            short, total = short + frame.index[is_short].tolist(), total + len(frame)
+            yield frame
     if comments:
         warn(f"Skipped {len(comments):,} comments that start with #, first line {comments[0]}.")
     if short:
@@ -194,10 +224,7 @@ def _groups(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
     return chain([list(islice(items, size))], iter(lambda: list(islice(items, size)), []))
 
 
-def _to_arrow(
-    records: list[Record], width: int, separator: str, comments: list[int]
-) -> tuple[list[int], pa.Array]:
-    """The rows' lines, and their cells one after another; absent ones are null."""
+def _to_arrow(records: Iterable[Record], width: int, separator: str, comments: list[int]) -> Chunk:
     lines, cells = [], list[Any]()
     for line, row in records:
         if len(row) != width:
@@ -214,12 +241,12 @@ def _to_arrow(
         else:
             cells += row
         lines.append(line)
-    return lines, pa.array(cells, pa.large_string())
+    return np.array(lines, np.int64), pa.array(cells, pa.large_string())
 
 
-def _grid(chunks: list[tuple[list[int], pa.Array]], width: int) -> pd.DataFrame:
-    lines = np.fromiter(chain.from_iterable(lines for lines, _ in chunks), np.int64)
+def _grid(chunks: list[Chunk], width: int) -> pd.DataFrame:
+    lines = np.concatenate([lines for lines, _ in chunks])
     cells = pa.concat_arrays([cells for _, cells in chunks])
-    starts = np.arange(0, len(cells), width)
-    columns = {at: pd.arrays.ArrowStringArray(cells.take(starts + at)) for at in range(width)}
+    chunks.clear()  # which frees their memory
+    columns = dict(enumerate(map(pd.arrays.ArrowStringArray, to_columns(cells, width))))
     return pd.DataFrame(columns, pd.Index(lines, name="line"), copy=False)

@@ -40,6 +40,7 @@ class Forms:
     sheet: str | None = None
     no_header: bool = False
     ids: pd.Series | None = None
+    jobs: int = 1
 
     @property
     def conventions(self) -> list[str]:
@@ -108,7 +109,7 @@ def _parse(file: IO[bytes], expected: Collection[str], forms: Forms) -> Table:
         head = text.read(1 << 20).lstrip("\ufeff")
         unread.refuse_by_start(head[: 1 << 16].encode())  # which UTF-16 would have hidden
         if not (form := references.format_of(head)) and not matrices.is_svmlight(head):
-            return read_delimited(text, expected, forms.no_header, forms.ids)
+            return read_delimited(text, expected, forms.no_header, forms.ids, forms.jobs)
         _small_enough(file)
         text.seek(0)
         whole = text.read()

@@ -1,10 +1,10 @@
 """CSV output that opens correctly in a spreadsheet, and in which no cell is a formula.
 
-Polars writes it. Arrow's writer puts every text in quotes, which breaks tools such as cut and awk.
+Arrow's writer puts every text in quotes, which breaks tools such as cut and awk. Polars' takes
+twice as long, and does not give the lines one by one, to be put in another order.
 """
 
 import codecs
-import io
 import shutil
 from collections.abc import Iterable
 from itertools import chain
@@ -15,28 +15,34 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute
 
+from puprior.base.arrays import Mask
 from puprior.base.files import atomic
 from puprior.base.spool import needing_room
-from puprior.data.columns.cells import fold, to_arrow
+from puprior.data.columns.cells import as_bytes, fold, to_arrow
 from puprior.data.columns.vectors import first_value
 
-_STARTS_FORMULA = r"^(?:[\t\r]|\s*[-=+@\x{FF0D}\x{FF1D}\x{FF0B}\x{FF20}])"
-_NUMBER_OR_DASHES = r"^\s*(?:[-+][$€£]?[0-9.,]+(?:[eE][-+]?[0-9]+)?%?|-+)\s*$"
+_SPACES = r"[\t-\r\x{85}\pZ]*"
+_STARTS_FORMULA = rf"^(?:[\t\r]|{_SPACES}[-=+@\x{{FF0D}}\x{{FF1D}}\x{{FF0B}}\x{{FF20}}])"
+_NUMBER_OR_DASHES = rf"^{_SPACES}(?:[-+][$€£]?[0-9.,]+(?:[eE][-+]?[0-9]+)?%?|-+){_SPACES}$"
+_MAY_START_FORMULA = np.isin(np.arange(256), [*range(33), *b"-=+@", *range(128, 256)])
+_NEED_QUOTES = '",\r\n'
 _IN_MEMORY = 1 << 22  # bytes of output that need no temporary file; set by hand
 
 
 def csv_lines(frame: pd.DataFrame) -> pa.Table:
-    """The rows as :func:`write_lines` takes them, with every cell as text."""
-    return pa.table({str(at): _text(column) for at, (_, column) in enumerate(frame.items())})
+    """The rows as :func:`write_lines` takes them: a text for each, without the line's end."""
+    return pa.table({"line": _joined([_escaped(_text(cells)) for _, cells in frame.items()], ",")})
 
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]) -> None:
     """Write the header and the rows. Nothing reaches ``file`` until all of them are known."""
-    header = pa.table({str(at): [str(name)] for at, name in enumerate(names)})
+    header = _escaped(pa.array(map(str, names), pa.large_string())).to_pylist()
     with SpooledTemporaryFile(_IN_MEMORY) as waiting:
         is_ascii = True
-        for text in map(_as_csv, chain([header], lines)):
+        rows = (as_bytes(_joined([table["line"], "\r\n"]))[0] for table in lines)
+        for text in chain([f"{','.join(header)}\r\n".encode()], rows):
             is_ascii &= text.isascii()
             with needing_room():
                 waiting.write(text)
@@ -77,22 +83,31 @@ def _text(column: pd.Series) -> pa.Array:
     return to_arrow(column)
 
 
-def _as_csv(table: pa.Table) -> bytes:
-    """The lines of a table of text, with an apostrophe before each formula."""
-    # Imported here so that a command that writes no table does not wait for it.
-    import polars as pl
+def _escaped(cells: pa.Array) -> pa.Array:
+    """With an apostrophe before each formula, and with quotes around the cells that need them."""
+    text, places = as_bytes(cells)
+    firsts = np.frombuffer(text + b"0", np.uint8)[places[:-1]]
+    suspects = _MAY_START_FORMULA[firsts] & (places[1:] > places[:-1])
+    # The usual case: bare numbers, with no other mark than a minus sign at the start.
+    if text.translate(None, b"0123456789.") == b"-" * np.count_nonzero(suspects):
+        return cells
+    if len(some := cells.filter(suspects)):
+        suspects[suspects] = _holds(some, _STARTS_FORMULA) & ~_holds(some, _NUMBER_OR_DASHES)
+    if suspects.any():
+        cells = compute.if_else(suspects, _joined(["'", cells]), cells)
+    if not any(mark in text for mark in _NEED_QUOTES.encode()):
+        return cells
+    doubled = compute.replace_substring(cells, '"', '""') if b'"' in text else cells
+    return compute.if_else(_holds(cells, f"[{_NEED_QUOTES}]"), _joined(['"', doubled, '"']), cells)
 
-    # All cells in one column, since Polars would prepare the patterns anew for each column.
-    cells, cell = (
-        pl.DataFrame({"cell": pa.concat_arrays([c.combine_chunks() for c in table.columns])}),
-        pl.col("cell"),
+
+def _holds(cells: pa.Array, pattern: str) -> Mask:
+    return np.array(compute.match_substring_regex(cells, pattern).fill_null(False))
+
+
+def _joined(parts: list[Any], separator: str = "") -> pa.Array:
+    """Row by row, from columns and from texts that all rows share. A missing cell is empty."""
+    typed = (
+        pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in [*parts, separator]
     )
-    is_formula = cell.str.contains(_STARTS_FORMULA) & ~cell.str.contains(_NUMBER_OR_DASHES)
-    # An empty cell becomes null, which Polars writes without quotes.
-    escaped = cells.select(pl.when(is_formula).then("'" + cell).when(cell != "").then(cell))
-    n_rows, text = len(table), io.BytesIO()
-    columns = {
-        str(at): escaped.to_series().slice(at * n_rows, n_rows) for at in range(table.num_columns)
-    }
-    pl.DataFrame(columns).write_csv(text, include_header=False, line_terminator="\r\n")
-    return text.getvalue()
+    return compute.binary_join_element_wise(*typed, null_handling="replace")

@@ -28,6 +28,7 @@ NO = ("0", "no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso")
 _INVISIBLE = "[\u200b\u200e\u200f\ufeff]"
 _AROUND_IDS = " \t\r\n\u00a0\u202f\u3000" + _INVISIBLE.strip("[]")
 _SHOWN_CHARACTERS = 40
+_EMPTY = pa.scalar("", pa.large_string())
 
 
 def as_given(column: pd.Series) -> pd.Series:
@@ -42,15 +43,31 @@ def as_given(column: pd.Series) -> pd.Series:
 def tidy(column: pd.Series) -> pd.Series:
     """Lower-case text without stray spaces or look-alike characters, and NA for missing values."""
     cells = to_arrow(column)
-    if compute.any(compute.match_substring_regex(cells, "[^ -~]|^ | $|  ")).as_py():
+    if _is_untidy(cells):
         if not compute.all(compute.string_is_ascii(cells)).as_py():
             cells = to_arrow(as_given(column).astype(object).str.normalize("NFKC"))
         cells = compute.replace_substring_regex(cells, _INVISIBLE, "")
         cells = compute.replace_substring_regex(cells, r"[\x00-\x20]{2,}|[\x00-\x1f]", " ")
         cells = compute.utf8_trim_whitespace(cells)
-    cells = compute.utf8_lower(cells)
+        cells = compute.utf8_lower(cells)
+    cells = compute.ascii_lower(cells)
     missing = compute.is_in(cells, pa.array(MISSING, cells.type))
-    return _like(column, compute.if_else(missing, None, cells))
+    return _like(
+        column, compute.if_else(missing, None, cells) if compute.any(missing).as_py() else cells
+    )
+
+
+def _is_untidy(cells: Any) -> bool:
+    """Whether a cell has more than printable ASCII, or a space that is not between two words."""
+    text, places = as_bytes(cells)
+    codes = np.frombuffer(text, np.uint8)
+    is_space = codes == ord(" ")
+    starts, stops = (each[places[1:] > places[:-1]] for each in (places[:-1], places[1:]))
+    return bool(
+        ((codes < ord(" ")) | (codes > ord("~"))).any()
+        or (is_space[:-1] & is_space[1:]).any()
+        or (is_space[starts] | is_space[stops - 1]).any()
+    )
 
 
 def exact_ids(column: pd.Series) -> pd.Series:
@@ -109,6 +126,27 @@ def to_arrow(column: pd.Series) -> Any:
     cells = column.array
     is_text = isinstance(cells, pd.arrays.ArrowStringArray)
     return (cells if is_text else as_given(column).array).__arrow_array__()
+
+
+def as_bytes(cells: Any) -> tuple[bytes, Ints]:
+    """The cells of an Arrow column end to end; and the places where they start, then the end.
+
+    One search through all bytes is many times quicker than a search in each cell.
+    """
+    cells = cells.fill_null(_EMPTY) if cells.null_count else cells
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+    _, offsets, text = cells.buffers()
+    places = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
+    return text[places[0] : places[-1]].to_pybytes(), places - places[0]
+
+
+def from_bytes(text: bytes, places: Ints) -> pa.Array:
+    """The reverse of :func:`as_bytes`, with null for an empty cell."""
+    filled = np.packbits(places[1:] > places[:-1], bitorder="little")
+    return pa.LargeStringArray.from_buffers(
+        len(places) - 1, *map(pa.py_buffer, (places, text, filled))
+    )
 
 
 def fold(name: object) -> str:

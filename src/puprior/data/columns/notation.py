@@ -34,6 +34,8 @@ class Reading:
         The convention to use if nothing decides. Set only where a wrong choice does no harm.
     limits
         True for the cells, such as <1.5, that give only a limit.
+    needed
+        A convention that some cell is known to need, although ``options`` do not show it.
     """
 
     cells: pd.Series
@@ -42,6 +44,7 @@ class Reading:
     unit: str = ""
     usual: str | None = None
     limits: Mask | bool = False
+    needed: str | None = None
 
     @cached_property
     def values(self) -> Floats:
@@ -56,6 +59,8 @@ class Reading:
     @cached_property
     def shown(self) -> set[str]:
         """The conventions that some cell needs: 13/01/2024 shows that the day comes first."""
+        if self.needed:
+            return {self.needed}
         if len({*map(id, self.options.values())}) == 1:
             return set()
         read = ~np.isnan(self.values)
@@ -83,7 +88,7 @@ class Reading:
 
     def under(self, convention: str | None) -> Floats:
         """The values, with doubtful cells read by this convention."""
-        if convention is None:
+        if convention is None or self.options[convention] is self.values:
             return self.values
         return np.where(np.isnan(self.options[convention]), self.values, self.options[convention])
 

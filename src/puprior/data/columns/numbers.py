@@ -9,7 +9,16 @@ from pandas.api import types
 from pyarrow import compute
 
 from puprior.base.arrays import Floats
-from puprior.data.columns.cells import NO, YES, matching, rewrite, tidy, to_arrow
+from puprior.data.columns.cells import (
+    NO,
+    YES,
+    as_bytes,
+    from_bytes,
+    matching,
+    rewrite,
+    tidy,
+    to_arrow,
+)
 from puprior.data.columns.notation import COMMA, POINT, Reading
 
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
@@ -18,7 +27,7 @@ _UNIT = rf"(?:{_CURRENCY}|%|[a-zμ°][a-zμł/]{{0,7}}| [a-z]{{1,2}}[23])"
 _QUANTITY = rf"[-+(]?(?:{_CURRENCY} ?)?[-+(]?[\d.,][\d., {_APOSTROPHES}]*[-)]?{_UNIT}?\)?"
 _MULTIPLES = ("k", "m", "mn", "b", "bn")
 _THREE_DECIMALS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
-_ZERO = pa.scalar(0)  # made once, since Arrow is slow to convert a Python number
+_FEW_CELLS = 5_000  # set by hand
 _LIMIT = "[<>≤≥]=? ?"
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
 
@@ -89,25 +98,25 @@ def _typed(column: pd.Series) -> Floats | None:
 
 def _plain(column: pd.Series, cells: pd.Series) -> Reading | None:
     """The reading of cells that all are bare numbers, with one decimal mark; else None."""
-    text, own, other = to_arrow(cells), POINT, COMMA
-    if _has(text, ",") and not _has(text, "."):
-        text, own, other = compute.replace_substring(text, ",", "."), COMMA, POINT
+    (text, places), own, other = as_bytes(to_arrow(cells)), POINT, COMMA
+    if b"," in text and b"." not in text:
+        text, own, other = text.replace(b",", b"."), COMMA, POINT
     try:
-        numbers = _cast(text)
+        numbers = _parsed(written := from_bytes(text, places))
     except pa.ArrowInvalid:
         return None
     values, filled = _finite(numbers), ~np.isnan(numbers)
     # Under the other convention, 1.234 means 1234, and 0.5 is unreadable.
-    sizes, usual = np.abs(values), None
-    otherwise = np.where(values == np.floor(values), values, np.nan)
-    if not (np.isnan(otherwise) & ((sizes < 1) | (sizes >= 1000))).any():
-        marked = np.array(compute.match_substring(text, ".").fill_null(False))
-        grouped = marked
-        if marked.any():
-            grouped = matching(pd.Series(pd.arrays.ArrowStringArray(text)), _THREE_DECIMALS)
-        otherwise = np.where(grouped, np.round(values * 1000), np.where(marked, np.nan, values))
-        # If every cell is like 1.234, the two readings differ only in scale.
-        usual = POINT if own == POINT and filled.any() and grouped[filled].all() else None
+    sizes = np.abs(values)
+    if ((values > np.floor(values)) & ((sizes < 1) | (sizes >= 1000))).any():
+        return Reading(column, {POINT: values, COMMA: values}, filled, needed=own)
+    if b"." not in text:
+        return Reading(column, {POINT: values, COMMA: values}, filled)
+    marked = np.array(compute.match_substring(written, ".").fill_null(False))
+    grouped = matching(pd.Series(pd.arrays.ArrowStringArray(written)), _THREE_DECIMALS)
+    otherwise = np.where(grouped, np.round(values * 1000), np.where(marked, np.nan, values))
+    # If every cell is like 1.234, the two readings differ only in scale.
+    usual = POINT if own == POINT and filled.any() and grouped[filled].all() else None
     options = {own: values, other: otherwise}
     return Reading(column, {POINT: options[POINT], COMMA: options[COMMA]}, filled, usual=usual)
 
@@ -147,16 +156,15 @@ def _with_marks(cells: pd.Series, decimal: str, thousands: str) -> Floats:
     return _finite(_cast(to_arrow(rewrite(cells, {gap: "", f"[{decimal}]": "."}, only=number))))
 
 
-def _has(text: pa.Array, part: str) -> bool:
-    return bool(compute.any(compute.match_substring(text, part)).as_py())
-
-
 def _cast(text: pa.Array) -> Floats:
     """The numbers, with NaN for blanks. Raises ``ArrowInvalid`` if some cell is neither."""
-    blank = compute.equal(compute.binary_length(text), _ZERO)
-    filled = compute.if_else(blank, None, text) if compute.any(blank).as_py() else text
-    filled[:20].cast(pa.float64())  # fails early; Arrow would go on to the end after a fault
-    return np.array(filled.cast(pa.float64()))
+    return _parsed(from_bytes(*as_bytes(text)))
+
+
+def _parsed(text: pa.Array) -> Floats:
+    if len(text) > _FEW_CELLS:
+        text[:20].cast(pa.float64())  # fails early; Arrow would go on to the end after a fault
+    return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def _finite(values: Floats) -> Floats:
