@@ -26,22 +26,23 @@ from puprior.base.parallel import ahead, progress
 from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
-from puprior.files.splitting import split_lines, to_columns
+from puprior.files.splitting import split_lines
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In the order that settles a tie: commas also stand inside numbers."""
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030")
 
-# Set by hand: how much text the separator is chosen from, and how many cells are split at a time.
-_TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 50_000
+# Set by hand: how much text the separator is chosen from, how many cells are split at a time, and
+# how many are Python strings at a time before Arrow stores them compactly.
+_TOP_CHARACTERS, _CHUNK_CELLS, _CELLS_AT_ONCE = 2_000_000, 10_500_000, 5_000
 _QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
 
 Item = TypeVar("Item")
 Record = tuple[int, list[str]]
 """The line where a row starts, and its cells."""
-Chunk = tuple[Ints, pa.Array]
-"""The lines of some rows, and their cells one after another; absent ones are null."""
+Chunk = tuple[Ints, pa.Table]
+"""The lines of some rows, and their cells; absent ones are null."""
 
 
 @contextmanager
@@ -200,13 +201,13 @@ def _frames(
     comments, short, total = list[int](), list[int](), 0
     rows, n_chunks = (
         _Rows(text, dialect, top[first:]),
-        ceil(batch_rows(width) / (1 + _CELLS_AT_ONCE // width)),
+        ceil(batch_rows(width) * width / _CHUNK_CELLS),
     )
     list(islice(rows.records(), first))  # the titles and the header
     chunks = rows.chunks(ceil(batch_rows(width) / n_chunks), width, comments)
     last = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
     with closing(ahead(_groups(chunks, n_chunks), n_jobs)) as batches:
-        grids = progress((_grid(batch, width) for batch in batches), "Reading")
+        grids = progress(map(_grid, batches), "Reading")
         for frame, is_short in layout.to_frames(grids, header, expected, last):
             short, total = short + frame.index[is_short].tolist(), total + len(frame)
             yield frame
@@ -225,7 +226,7 @@ def _groups(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
 
 
 def _to_arrow(records: Iterable[Record], width: int, separator: str, comments: list[int]) -> Chunk:
-    lines, cells = [], list[Any]()
+    lines, cells, stored = [], list[Any](), []
     for line, row in records:
         if len(row) != width:
             if layout.is_comment(row):
@@ -241,12 +242,17 @@ def _to_arrow(records: Iterable[Record], width: int, separator: str, comments: l
         else:
             cells += row
         lines.append(line)
-    return np.array(lines, np.int64), pa.array(cells, pa.large_string())
+        if len(cells) > _CELLS_AT_ONCE:
+            stored.append(pa.array(cells, pa.large_string()))
+            cells.clear()
+    flat = pa.concat_arrays([*stored, pa.array(cells, pa.large_string())])
+    starts = np.arange(0, len(flat), width)
+    return np.array(lines, np.int64), pa.table(
+        {str(at): flat.take(starts + at) for at in range(width)}
+    )
 
 
-def _grid(chunks: list[Chunk], width: int) -> pd.DataFrame:
-    lines = np.concatenate([lines for lines, _ in chunks])
-    cells = pa.concat_arrays([cells for _, cells in chunks])
-    chunks.clear()  # which frees their memory
-    columns = dict(enumerate(map(pd.arrays.ArrowStringArray, to_columns(cells, width))))
-    return pd.DataFrame(columns, pd.Index(lines, name="line"), copy=False)
+def _grid(chunks: list[Chunk]) -> pd.DataFrame:
+    lines, tables = zip(*chunks, strict=True)
+    columns = dict(enumerate(map(pd.arrays.ArrowStringArray, pa.concat_tables(tables).columns)))
+    return pd.DataFrame(columns, pd.Index(np.concatenate(lines), name="line"), copy=False)
