@@ -22,6 +22,12 @@ def dense(X: Matrix) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
 
 
+def take_rows(X: Matrix, rows: Ints) -> Matrix:
+    """``X[rows]``, but not a copy if that is all of a plain array. It must not be changed."""
+    is_plain = isinstance(X, np.ndarray) and X.flags.c_contiguous
+    return X if is_plain and np.array_equal(rows, np.arange(len(X))) else X[rows]
+
+
 def side_by_side(blocks: Iterable[Matrix]) -> Matrix:
     """Dense and CSR blocks as one CSR matrix. SciPy's own way with dense ones is slow."""
     parts: list[Matrix] = []

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, take_rows
 from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
@@ -82,7 +82,7 @@ def stacked_scores(
     with threadpool_limits(1):
         view = fit_viewer(X, labeled, sample, rng, groups)
         needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
-        views = view(X[needed]).with_gram()
+        views = view(take_rows(X, needed)).with_gram()
         sampled = views.take(needed.searchsorted(sample))
         models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)

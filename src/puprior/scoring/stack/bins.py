@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.base.arrays import Floats, Matrix
 
 CODES = 256
 
@@ -29,27 +29,38 @@ class Bins(NamedTuple):
 
     def codes(self, X: Matrix) -> NDArray[np.uint8]:
         """Of a dense or CSR matrix."""
+        if sparse.issparse(X):
+            return self._sparse_codes(X)
         codes = np.empty(X.shape[::-1], np.uint8)
-        codes[:] = (self.cuts[:, 1:] < 0).sum(axis=1)[:, None]  # of the zeros that are not stored
-        for line, (rows, values), cuts in zip(codes, _stored_columns(X), self.cuts, strict=True):
-            line[rows] = np.where(np.isnan(values), 0, cuts[1:].searchsorted(values))
+        for line, values, cuts in zip(codes, X.T, self.cuts, strict=True):
+            line[:] = np.where(np.isnan(values), 0, cuts[1:].searchsorted(values))
         return np.ascontiguousarray(codes.T)
+
+    def _sparse_codes(self, X: Matrix) -> NDArray[np.uint8]:
+        """One binary search for all stored values at once, each among the cuts of its column."""
+        cuts, at = self.cuts[:, :CODES].ravel(), X.indices.astype(np.intp) * CODES
+        for step in np.uint8([128, 64, 32, 16, 8, 4, 2, 1]):
+            at += step * (cuts[step:].take(at, mode="clip") < X.data)
+        codes = np.tile((self.cuts[:, 1:] < 0).sum(axis=1, dtype=np.uint8), (X.shape[0], 1))
+        starts = np.arange(0, codes.size, X.shape[1]).repeat(np.diff(X.indptr))
+        codes.put(starts + X.indices, at.astype(np.uint8))
+        return codes
 
 
 def fit_bins(X: Matrix) -> Bins:
     """Bins by the ranks in each column of a dense or CSR matrix."""
     levels, cuts = np.empty((X.shape[1], CODES), np.float32), np.empty((X.shape[1], CODES + 1))
-    for j, (_, values) in enumerate(_stored_columns(X)):
+    for j, values in enumerate(_stored_columns(X)):
         levels[j], cuts[j] = _bin(np.concatenate([values, np.zeros(X.shape[0] - len(values))]))
     return Bins(levels, cuts)
 
 
-def _stored_columns(X: Matrix) -> Iterator[tuple[Ints | slice, Floats]]:
-    """For each column, the rows that have a stored value, and those values."""
+def _stored_columns(X: Matrix) -> Iterator[Floats]:
+    """The values that each column stores."""
     if not sparse.issparse(X):
-        return ((slice(None), column) for column in X.T)
+        return iter(X.T)
     X = X.tocsc()
-    return ((X.indices[start:stop], X.data[start:stop]) for start, stop in pairwise(X.indptr))
+    return (X.data[start:stop] for start, stop in pairwise(X.indptr))
 
 
 def _bin(column: Floats) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, take_rows
 from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
 from puprior.scoring.stack.bins import CODES, Bins, fit_bins
 
@@ -40,7 +40,14 @@ class Views:
 
     @cached_property
     def values(self) -> Floats:
-        return self.levels.take(self.codes + CODES * np.arange(len(self.levels), dtype=np.int32))
+        values, starts = (
+            np.empty(self.codes.shape, self.levels.dtype),
+            CODES * np.arange(len(self.levels)),
+        )
+        # A few rows at a time, so that their positions stay in the processor's cache.
+        for rows in (slice(at, at + 256) for at in range(0, len(values), 256)):
+            self.levels.take(self.codes[rows] + starts, out=values[rows], mode="clip")
+        return values
 
     def with_gram(self) -> "Views":
         wide = self.wide
@@ -66,7 +73,7 @@ def fit_viewer(
     X: Matrix, labeled: Mask, sample: Ints, rng: np.random.Generator, groups: Ints | None = None
 ) -> Callable[[Matrix], Views]:
     """A function that views any rows of ``X``. It is fitted to the rows ``sample``."""
-    known = X[sample]
+    known = take_rows(X, sample)
     if _is_narrow(known):
         bins = fit_bins(known)
         return lambda rows: Views(bins.codes(rows), bins.levels, None)
@@ -79,10 +86,12 @@ def fit_viewer(
     # Rows in the SVD get larger components, so choosing them by label would leak the labels.
     blind = subsample(np.arange(len(labeled)), MAX_UNLABELED, rng)
     seed = int(rng.integers(2**32))
-    *_, directions = randomized_svd(scaled(X[blind]), COMPONENTS, n_iter=4, random_state=seed)
+    *_, directions = randomized_svd(
+        scaled(take_rows(X, blind)), COMPONENTS, n_iter=4, random_state=seed
+    )
     # One row of each group, or a column that a few large groups share would seem significant.
     single = one_of_each(labeled[sample], None if groups is None else groups[sample])
-    selected = _selected_columns(known[single], labeled[sample][single])
+    selected = _selected_columns(take_rows(known, single), labeled[sample][single])
 
     def summary(wide: Matrix) -> Floats:
         """Leading singular directions, beside the columns that clearly differ between the sides."""
@@ -102,7 +111,7 @@ def _is_narrow(X: Matrix) -> bool:
 def _fit_scaling(X: Matrix) -> Callable[[Matrix], Matrix]:
     """Keep the most often nonzero columns, and scale any that exceed [-1, 1] into that range."""
     if not sparse.issparse(X) and np.count_nonzero(X) > X.size / 4 and X.shape[1] <= MAX_COLUMNS:
-        sizes = np.fmax.reduce(np.abs(X), initial=1)
+        sizes = np.fmax(np.fmax.reduce(X, initial=1), -np.fmin.reduce(X))
 
         def scaled_dense(rows: Matrix) -> Floats:
             values = np.empty(rows.shape, np.float32)
