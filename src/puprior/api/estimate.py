@@ -22,7 +22,7 @@ from puprior.data.ledger import Pile
 from puprior.pipeline import Result, with_ledger
 from puprior.prior.share import Audit, Bias
 from puprior.report.answer import assumptions, checks_to_halve, headline, plain_answer
-from puprior.review.audit import checks_for, draw_round, expected_width
+from puprior.review.audit import checks_for, draw_round, expected_widths
 from puprior.review.reasons import main_reasons
 from puprior.review.rounds import Progress
 from puprior.review.segments import by_segment
@@ -276,7 +276,7 @@ class Estimate(Result):
         rng = np.random.default_rng(seed)
         drawn = draw_round(ranked, size, self.n_found, rng)
         drawn = drawn._replace(number=ledger.next_number, pile=Pile.of(self.labeled))
-        return AuditPlan(drawn, self, expected_width(forecast, ledger, size))
+        return AuditPlan(drawn, self, expected_widths(forecast, ledger)(size))
 
     def plan_review(
         self, size: int = 100, recall: float | None = None, random_state: Any = 0

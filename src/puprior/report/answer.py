@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from puprior.base import priors
 from puprior.base.errors import advice
@@ -15,6 +16,7 @@ from puprior.scoring.calibration import calibrate
 Drawing = Callable[[int], str]
 """From a number of rows to the call or the command that draws them."""
 LEAST_CHECKS = 20  # set by hand: no smaller audit is proposed
+_CHECKS = WeakKeyDictionary[Result, int | None]()
 
 
 def in_python(size: int) -> str:
@@ -64,6 +66,13 @@ def assumptions(result: Result) -> list[str]:
 
 def checks_to_halve(result: Result) -> int | None:
     """How many rows an audit needs to halve a wide interval; None if the interval is not wide."""
+    # The text, the JSON and the report all ask, and on a large file the answer takes a second.
+    if result not in _CHECKS:
+        _CHECKS[result] = _checks_to_halve(result)
+    return _CHECKS[result]
+
+
+def _checks_to_halve(result: Result) -> int | None:
     share = result.share
     if share.interval is None or share.is_tight or result.n_checked == result.n_unlabeled:
         return None

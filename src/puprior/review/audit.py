@@ -14,7 +14,7 @@ the doubtful rows, as Neyman's are, leave wider ones at the foot, and lengthen t
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -91,28 +91,36 @@ def audited_share(
     return _joined(_counts(ledger, outcomes, weights, n_unlabeled), n_unlabeled, weights.max())
 
 
-def expected_width(forecast: Forecast, ledger: Ledger, size: int) -> float:
-    """Of the interval after ``size`` more checks, if the open rows' probabilities are right."""
+def expected_widths(forecast: Forecast, ledger: Ledger) -> Callable[[int], float]:
+    """The interval's width after so many more checks, if the open rows' probabilities are right."""
     outcomes, rows, unlabeled = forecast.outcomes, forecast.to_check, ~forecast.labeled
     weights = unlabeled * (1.0 if forecast.weights is None else forecast.weights)
-    found, n, edges = weights[outcomes == 1].sum(), int(unlabeled.sum()), _edges(len(rows), size)
-    sizes, chances = np.diff(edges), forecast.probabilities[rows]
-    means, squares = (
-        np.add.reduceat(chances * weights[rows] ** power, edges[:-1]) / sizes for power in (1, 2)
+    found, n = weights[outcomes == 1].sum(), int(unlabeled.sum())
+    moments = [forecast.probabilities[rows] * weights[rows] ** power for power in (1, 2)]
+    earlier, left, heaviest = (
+        [*_counts(ledger, outcomes, weights, n)],
+        weights[rows].sum(),
+        weights.max(),
     )
-    planned = _tally(means, squares, sizes, sizes.max(), found)
-    counts = *_counts(ledger, outcomes, weights, n), planned
-    # The interval stays between the shares if no row left is positive, and if all are.
-    least = found + means.sum()
-    limits = least / n, (least + weights[rows].sum() * (1 - size / len(rows))) / n
-    interval = _joined(counts, n, weights.max()).interval(forecast.level)
-    return float(np.ptp(np.clip(interval, *limits)))
+
+    def width(size: int) -> float:
+        edges = _edges(len(rows), size)
+        sizes = np.diff(edges)
+        means, squares = (np.add.reduceat(each, edges[:-1]) / sizes for each in moments)
+        counts = *earlier, _tally(means, squares, sizes, sizes.max(), found)
+        # The interval stays between the shares if no row left is positive, and if all are.
+        least = found + means.sum()
+        limits = least / n, (least + left * (1 - size / len(rows))) / n
+        interval = _joined(counts, n, heaviest).interval(forecast.level)
+        return float(np.ptp(np.clip(interval, *limits)))
+
+    return width
 
 
 def checks_for(forecast: Forecast, ledger: Ledger, width: float) -> int:
     """The fewest further checks that should make the interval this narrow."""
-    sizes = range(2, len(forecast.to_check))
-    at = bisect_left(sizes, True, key=lambda n: expected_width(forecast, ledger, n) <= width)
+    sizes, width_after = range(2, len(forecast.to_check)), expected_widths(forecast, ledger)
+    at = bisect_left(sizes, True, key=lambda n: width_after(n) <= width)
     return min(2 + at, len(forecast.to_check))
 
 
