@@ -6,10 +6,17 @@ from scipy import sparse
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 
 LARGEST = 1e30  # values are cut off here, so that their squares stay finite
+_COLUMNS_AT_ONCE = 512  # set by hand
 
 
 def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     """Of each column with the targets, up to a common factor. NaN counts as 0."""
+    # A dense matrix is copied a few columns at a time.
+    if not sparse.issparse(X) and X.shape[1] > _COLUMNS_AT_ONCE:
+        firsts = range(0, X.shape[1], _COLUMNS_AT_ONCE)
+        return np.concatenate(
+            [correlations(X[:, at : at + _COLUMNS_AT_ONCE], targets) for at in firsts]
+        )
     X = sparse.csr_array(X, dtype=float, copy=True) if sparse.issparse(X) else np.array(X, float)
     values = X.data if sparse.issparse(X) else X
     values[np.isnan(values)] = 0

@@ -17,7 +17,16 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, fill_missing
+from puprior.base.arrays import (
+    MAX_DENSE_COLUMNS,
+    Floats,
+    Ints,
+    Mask,
+    Matrix,
+    dense,
+    fill_missing,
+    take_rows,
+)
 from puprior.base.association import LARGEST
 from puprior.base.sampling import capped_rows, effective_size, numbered, subsample
 from puprior.base.stored import row_slices
@@ -124,7 +133,7 @@ def has_near_copies(
     labeled, groups = labeled[rows], rows if groups is None else groups[rows]
     if labeled.sum() < 2 * NEARBY.stop:
         return False
-    X = X[rows]
+    X = take_rows(X, rows)
     X, asked = fit_scale(X)(X), subsample(np.flatnonzero(labeled), QUERIES, rng)
     distances = _distances(X, asked, groups)
     # Shuffled, so that the order of the rows does not decide between equal distances.
@@ -170,7 +179,10 @@ def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
     spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
 
     def scale(X: Matrix) -> Floats:
-        scaled = ((dense(X).clip(-LARGEST, LARGEST) - centre) / spread).clip(-3, 3)
+        scaled = dense(X).clip(-LARGEST, LARGEST).astype(float, copy=False)
+        scaled -= centre
+        scaled /= spread
+        scaled.clip(-3, 3, out=scaled)
         scaled[np.isnan(scaled)] = 0
         return scaled
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Ints, Mask, Matrix, dense
+from puprior.base.arrays import Ints, Mask, Matrix, dense, take_rows
 from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows
 from puprior.base.seeds import derive_seed
@@ -196,7 +196,7 @@ def _named(columns: Iterable[Key]) -> str:
 def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
     """Columns where the labeled rows stand apart: high, low, filled or missing."""
     rows = capped_rows(labeled, np.random.default_rng(seed))
-    X, labeled = X[rows], labeled[rows]
+    X, labeled = take_rows(X, rows), labeled[rows]
     suspects = np.arange(X.shape[1])
     if sparse.issparse(X):
         # A column that is mostly zero on both sides cannot qualify.

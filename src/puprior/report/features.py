@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, ndtri
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense, take_rows
 from puprior.base.association import LARGEST, auc_pu, correlations, promising_columns
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.data.groups import numbered
@@ -51,7 +51,7 @@ def useful_features(
     # One row stands for each group, so that the rows are independent.
     rows = one_of_each(labeled, groups)
     rows = rows[capped_rows(labeled[rows], rng, (MAX_LABELED, MAX_UNLABELED))]
-    X, labeled = X[rows], labeled[rows]
+    X, labeled = take_rows(X, rows), labeled[rows]
     names = names or sources or [f"column {i + 1}" for i in range(X.shape[1])]
     columns, owner = np.unique(np.array(sources or names, dtype=object), return_inverse=True)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense, take_rows
 from puprior.base.association import LARGEST, promising_columns
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.base.seeds import derive_seed
@@ -60,7 +60,7 @@ def find_blocks(data: Data, seed: int) -> list[Block]:
     rng = np.random.default_rng(derive_seed(seed, "blocks"))
     rows = one_of_each(data.labeled, data.groups)
     rows = rows[capped_rows(data.labeled[rows], rng, CAPS)]
-    X, labeled = data.X[rows], data.labeled[rows]
+    X, labeled = take_rows(data.X, rows), data.labeled[rows]
     features = promising_columns(X, labeled, MAX_FEATURES)
     best = sorted(_edges(data, X, labeled, features), reverse=True)[:CANDIDATES]
     edges = [edge for deviance, edge in best if deviance >= EDGE_DEVIANCE]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from puprior.base.arrays import Floats
+from puprior.base.arrays import Floats, take_rows
 from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows
 from puprior.data.causes import Cause, of_all_rows
@@ -102,7 +102,7 @@ def _likeliest_cause(data: Data, sample: Sample) -> Cause | None:
     few, named = sample.take(rows), [cause.take(rows) for cause in data.causes]
     few = replace(few, values=as_log_odds(few.values, few.labeled))
     proposed = suspects(data, sample)
-    X = None if data.X is None else data.X[rows]
+    X = None if data.X is None else take_rows(data.X, rows)
     tried = {cause.title: (cause, suspect) for suspect in proposed for cause in [suspect(X)]}
     gains = {
         title: fit_labeling(few, [*named, cause]).gain
