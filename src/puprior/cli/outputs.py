@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from puprior.api.estimate import Estimate
-from puprior.base.arrays import Floats, Ints
-from puprior.base.parallel import ahead, progress
+from puprior.base.arrays import Ints
+from puprior.base.parallel import progress
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
 from puprior.files.source import Loaded
-from puprior.files.writing import csv_lines, free_names, with_columns, write_lines
+from puprior.files.writing import csv_lines, free_names, rounded, with_columns, write_lines
 from puprior.report.answer import Drawing
 from puprior.report.wording import segment_names
 
@@ -66,7 +66,7 @@ def describe(answer: Answer) -> str:
 
 
 def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
-    # Imported here because nothing else needs Matplotlib.
+    # Imported here because nothing else needs Jinja.
     from puprior.report.html import render_report
 
     estimate, reasons = answer.estimate, answer.estimate.reasons(REASONS)
@@ -82,11 +82,6 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
         report.write_text(page, encoding="utf-8")
         with ranking.open("wb") as file:
             write_lines(file, *_ranked(rows, answer, reasons))
-
-
-def rounded(probabilities: Floats) -> Floats:
-    """Seven significant digits: short to read, and enough to keep the order of the rows."""
-    return np.asarray(probabilities, dtype=np.float32)
 
 
 def _ranked(
@@ -116,8 +111,7 @@ def _ranked(
             yield csv_lines(pd.concat([table, reasons.reindex(at).set_axis(table.index)], axis=1))
 
     *first, last = free_names([*added(order[:0]), "reasons"], rows.names)
-    jobs = estimate.settings.n_jobs
-    return [*first, *rows.names, last], ahead(reordered(ahead(lines(), jobs), order), jobs)
+    return [*first, *rows.names, last], reordered(lines(), order)
 
 
 def title_of(rows: Loaded) -> str:
