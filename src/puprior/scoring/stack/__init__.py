@@ -10,6 +10,7 @@ only by raising it at high ones.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -89,7 +90,8 @@ def stacked_scores(
 
         def fit(task: tuple[int, Model]) -> tuple[list[Predict], Floats]:
             (index, model), fold = task, folds[task[0]]
-            train = fold.own(views.take(needed.searchsorted(fold.train)), fold.train)
+            seen = views if model is sparse_linear else replace(views, wide=None, gram=None)
+            train = fold.own(seen.take(needed.searchsorted(fold.train)), fold.train)
             own_rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
             predictors = model(train, labeled[fold.train], own_rng)
             return predictors, fold.scores(predictors, sampled, sample) / rounds
