@@ -28,7 +28,7 @@ class Boosted(NamedTuple):
         from puprior.scoring.leaves import ROWS_AT_ONCE, sum_leaves
 
         used, positions = np.unique(self.features, return_inverse=True)
-        columns = X[:, used].toarray("F").T if sparse.issparse(X) else X.T[used]
+        columns = _transposed(X, used) if sparse.issparse(X) else X.T[used]
         total, values = np.zeros(X.shape[0]), np.empty((self.cuts.shape[1], ROWS_AT_ONCE))
         trees = map(np.ascontiguousarray, (positions, self.cuts, self.leaves))
         sum_leaves(np.ascontiguousarray(columns, float), *trees, total, values)
@@ -43,3 +43,13 @@ class Boosted(NamedTuple):
             asked = np.take_along_axis(values, places[trees, nodes[-1]], axis=1)
             nodes.append(2 * nodes[-1] + 1 + (asked > self.cuts[trees, nodes[-1]]))
         return np.array(nodes)
+
+
+def _transposed(X: Matrix, used: Ints) -> Floats:
+    """A dense line for each of the ``used`` columns of a CSR matrix, and one for all others."""
+    # The lines are a little too long: at a power of two, they would compete for the cache.
+    lines = np.zeros((len(used) + 1, X.shape[0] + 8))
+    starts = np.full(X.shape[1], len(used) * lines.shape[1])
+    starts[used] = np.arange(len(used)) * lines.shape[1]
+    lines.put(starts.take(X.indices) + np.arange(X.shape[0]).repeat(np.diff(X.indptr)), X.data)
+    return lines

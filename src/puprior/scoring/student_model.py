@@ -95,7 +95,7 @@ def joint_log_odds(linear: Linear, boosted: Boosted, X: Matrix, n_jobs: int | No
 def fill_and_clip(X: Matrix, low: Floats, high: Floats, fill: Floats) -> Matrix:
     """Fill and clip, then move each column so that a 0 stays 0 and a sparse matrix sparse."""
     is_sparse = sparse.issparse(X)
-    values, at = (X.data, X.indices) if is_sparse else (X, slice(None))
+    values, at = (X.data, X.indices.astype(np.intp)) if is_sparse else (X, slice(None))
     values = np.clip(np.where(np.isnan(values), fill[at], values), low[at], high[at])
     values = np.subtract(values, np.clip(0, low, high)[at], dtype=np.float64)
     return sparse.csr_matrix((values, X.indices, X.indptr), X.shape) if is_sparse else values
