@@ -87,7 +87,7 @@ def read_inputs(
 def read_data(X: Any, s: Any, encoder: Encoder | None = None) -> Data:
     """Encode ``X`` and check ``s``."""
     encoder, index = encoder or Encoder(), index_of(X)
-    matrix, levels = encoder.fit(X).encode(X, is_fitted=True)
+    matrix, levels = encoder.encode(X, encoder.learn(X))
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():

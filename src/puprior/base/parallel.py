@@ -4,8 +4,9 @@ Kernels release the GIL and run as separate tasks with their own seeds. So resul
 on the number of threads, and callers may fork or start threads of their own.
 """
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import islice
 from numbers import Integral
@@ -15,6 +16,8 @@ from joblib import effective_n_jobs, parallel_config
 from tqdm import tqdm
 
 from puprior.base.errors import InputError
+
+MOST_IN_ADVANCE = 4  # set by hand, to bound memory
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,6 +38,22 @@ def progress(items: Iterable[Item], label: str | None, total: int | None = None)
     if not label:  # even a hidden bar costs as much as a small kernel
         return iter(items)
     return iter(tqdm(items, desc=label, total=total, disable=None, delay=1, leave=False))
+
+
+def thread_stream(
+    function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None
+) -> Iterator[Result]:
+    """As :func:`thread_map`, for large items: only one for each thread is taken in advance."""
+    if (threads := min(thread_count(n_jobs), MOST_IN_ADVANCE)) == 1:
+        yield from map(function, items)
+        return
+    waiting = deque[Future[Result]]()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            waiting.append(pool.submit(copy_context().run, function, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def ahead(items: Iterable[Item], n_jobs: int | None) -> Generator[Item]:

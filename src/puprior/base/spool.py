@@ -4,6 +4,7 @@ import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile, gettempdir
+from weakref import WeakSet
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from puprior.base.errors import NO_ROOM
 
 SORTED_BYTES = 1 << 26
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
+_MAPS = WeakSet[mmap.mmap]()
 
 
 class Spool:
@@ -32,11 +34,11 @@ class Spool:
                 self.starts.append(self.starts[-1] + len(table))
             file.flush()
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        _MAPS.add(self._map)
         self.nbytes = len(self._map)
 
     def read(self, number: int) -> pa.Table:
-        if hasattr(mmap, "MADV_DONTNEED"):  # or every page that was read counts as memory in use
-            self._map.madvise(mmap.MADV_DONTNEED)
+        release_pages()
         return pa.ipc.open_stream(pa.py_buffer(self._map)[self._offsets[number] :]).read_all()
 
     def tables(self) -> Iterator[pa.Table]:
@@ -53,6 +55,12 @@ class Spool:
             if len(part) or not number
         )
         return _taken(found, order.argsort())
+
+
+def release_pages() -> None:
+    """Or all that was ever read from a spool counts as memory in use. It can still be read."""
+    for each in list(_MAPS) if hasattr(mmap, "MADV_DONTNEED") else ():
+        each.madvise(mmap.MADV_DONTNEED)
 
 
 def _taken(table: pa.Table, rows: Ints) -> pa.Table:

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 
-from puprior.base.parallel import progress
+from puprior.base.parallel import progress, thread_stream
 from puprior.classifiers.fitted import Fitted
 from puprior.classifiers.model_file import read_model
 from puprior.cli import console
@@ -19,7 +19,7 @@ from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
 from puprior.files.keeping import check_outputs, replacing
 from puprior.files.reading import read_table
-from puprior.files.writing import csv_lines, free_names, rounded, with_columns, write_lines
+from puprior.files.writing import csv_lines, free_names, rounded, write_lines
 from puprior.prior.share import Share
 from puprior.report.wording import count, rows_of
 
@@ -30,7 +30,7 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
     check_outputs([out] if out else [], [path, data])
     with read_model(path) as stored:
         model = replace(Fitted.restore(stored), n_jobs=flags.jobs)
-    model.encoder.assume = forms.conventions
+    model.encoder.assume, model.encoder.n_jobs = forms.conventions, flags.jobs
     table = read_table(data, [column.name for column in model.encoder.used], forms)
     scores, doubts = model.score(Files({data: table.features()}), len(table))
     summary = f"Scored {count(len(scores))} rows"
@@ -49,17 +49,18 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
     if names[1] != "score":
         console.note(f"The file has a column called score, so the new one is {names[1]}.")
 
-    def lines() -> Iterator[pa.Table]:
+    def frames() -> Iterator[list[pd.DataFrame]]:
         done = 0
         for frame in progress(table.batches(), "Writing", table.n_batches):
             rows, done = np.arange(done, done + len(frame)), done + len(frame)
-            yield csv_lines(with_columns({"row": rows + 1, "score": rounded(scores[rows])}, frame))
+            yield [pd.DataFrame({"row": rows + 1, "score": rounded(scores[rows])}), frame]
 
+    lines = thread_stream(csv_lines, frames(), flags.jobs)
     if out is None:
-        write_lines(sys.stdout.buffer, [*names, *table.names], lines())
+        write_lines(sys.stdout.buffer, [*names, *table.names], lines)
         sys.stdout.buffer.flush()
         return
     with replacing(out) as (scratch,), scratch.open("wb") as file:
-        write_lines(file, [*names, *table.names], lines())
+        write_lines(file, [*names, *table.names], lines)
     click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

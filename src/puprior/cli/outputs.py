@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Ints
-from puprior.base.parallel import progress
+from puprior.base.parallel import ahead, progress, thread_stream
 from puprior.base.spool import reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
 from puprior.files.source import Loaded
-from puprior.files.writing import csv_lines, free_names, rounded, with_columns, write_lines
+from puprior.files.writing import csv_lines, free_names, rounded, write_lines
 from puprior.report.answer import Drawing
 from puprior.report.wording import segment_names
 
@@ -102,16 +102,17 @@ def _ranked(
             "row": rows.places(at),
         } | ({"selected": selected[at]} if answer.fdr else {})
 
-    def lines() -> Iterator[pa.Table]:
+    def frames() -> Iterator[list[pd.DataFrame]]:
         done = 0
         for frame in progress(rows.batches(), "Writing", sum(t.n_batches for t in rows.tables)):
             at, done = np.arange(done, done + len(frame)), done + len(frame)
-            table = with_columns(added(at), frame)
-            # Last, because programs may count on the places of the columns before it.
-            yield csv_lines(pd.concat([table, reasons.reindex(at).set_axis(table.index)], axis=1))
+            # The reasons come last, because programs may count on the other columns' places.
+            yield [pd.DataFrame(added(at)), frame, reasons.reindex(at).to_frame()]
 
     *first, last = free_names([*added(order[:0]), "reasons"], rows.names)
-    return [*first, *rows.names, last], reordered(lines(), order)
+    jobs = estimate.settings.n_jobs
+    lines = thread_stream(csv_lines, frames(), jobs)
+    return [*first, *rows.names, last], ahead(reordered(lines, order), jobs)
 
 
 def title_of(rows: Loaded) -> str:

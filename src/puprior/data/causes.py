@@ -172,7 +172,7 @@ def _read(key: Key, table: Any, assume: Collection[str], category: Collection[st
     title = f"column {key}" if isinstance(key, int) else quote(key)
     way_out = "Name a column of numbers, dates or categories that varies."
     try:
-        encoder.fit(table)
+        fitted = encoder.learn(table)
     except InputError as error:
         reason = getattr(encoder, "columns_", None) and encoder.columns_[0].note
         raise InputError(
@@ -181,7 +181,7 @@ def _read(key: Key, table: Any, assume: Collection[str], category: Collection[st
     if isinstance(encoder.used[0], Text | Vector):
         kind = {"text": "free text", "codes": "list of codes"}.get(encoder.used[0].kind, "vector")
         raise InputError(f"Labeling cannot be modelled along {title}, a {kind}. {way_out}")
-    cause = of_all_rows(lambda X: feature_cause(X, encoder, 0), encoder.encode(table, True).X)
+    cause = of_all_rows(lambda X: feature_cause(X, encoder, 0), encoder.encode(table, fitted).X)
     if len(np.unique(cause.values)) < 2:
         raise InputError(f"Labeling cannot depend on {title} (the same in every row). {way_out}")
     return replace(cause, columns=(key,), title=title)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +14,8 @@ from scipy import sparse
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Ints, Matrix, dense, side_by_side
 from puprior.base.checks import check_matrix
 from puprior.base.errors import InputError, about
-from puprior.base.parallel import progress
+from puprior.base.parallel import progress, thread_stream
+from puprior.base.spool import release_pages
 from puprior.base.stored import StoredMatrix
 from puprior.data.columns.cells import (
     distinct_names,
@@ -43,6 +45,10 @@ class Files(dict[Path, Table | Matrix]):
     """
 
 
+Readings = dict[str, list[Reading]]
+"""For each column of numbers or dates, what was read in the sample of each file."""
+
+
 class Encoded(NamedTuple):
     """Features, and a code for each row's value in each :attr:`Encoder.many_valued` column.
 
@@ -66,6 +72,8 @@ class Encoder:
         Columns to take as free text, to leave out, and to take as categories.
     assume
         Conventions of :mod:`~puprior.data.columns.notation` for cells that can be read in two ways.
+    n_jobs
+        Threads for the batches of a large file.
 
     Attributes
     ----------
@@ -81,17 +89,25 @@ class Encoder:
     drop: Collection[str] = ()
     assume: Collection[str] = ()
     category: Collection[str] = ()
+    n_jobs: int | None = 1
 
     def fit_transform(self, X: Any) -> Matrix:
         return self.fit(X).transform(X)
 
     def fit(self, X: Any) -> Self:
+        self.learn(X)
+        return self
+
+    def learn(self, X: Any) -> Readings:
+        """Fit. :meth:`encode` takes the result, so as not to read the same cells again."""
         parts = list(X.values()) if isinstance(X, Files) else [X]
         samples = (part.sample if isinstance(part, Table) else as_frame(part) for part in parts)
         frames = [frame for frame in samples if frame is not None]
         if not frames:
-            return self._keep((), max(check_matrix(part).shape[1] for part in parts))
-        columns = self._learn([_by_name(frame, self.drop) for frame in frames], lone=is_column(X))
+            self._keep((), max(check_matrix(part).shape[1] for part in parts))
+            return {}
+        guesses = self._guess([_by_name(frame, self.drop) for frame in frames], lone=is_column(X))
+        columns = tuple(_with_conventions(guesses, self.assume))
         numeric = all(dtype.kind in "biuf" for frame in frames for dtype in frame.dtypes)
         if numeric and all(isinstance(column, LeftOut) for column in columns) and not self.drop:
             columns = tuple(Number(column.name) for column in columns)
@@ -106,17 +122,17 @@ class Encoder:
         mostly_zero = sum(len(c.features) for c in self.used if isinstance(c, Category | Text))
         cells = mostly_zero * sum(map(len, parts))
         self.is_sparse_ = words > MAX_DENSE_COLUMNS or cells > _MAX_DENSE_CELLS
-        return self
+        return {column.name: readings for column, readings in guesses if readings}
 
     def transform(self, X: Any) -> Matrix:
         return self.encode(X).X
 
-    def encode(self, X: Any, is_fitted: bool = False) -> Encoded:
+    def encode(self, X: Any, fitted: Readings | None = None) -> Encoded:
         """All rows. Those of a large file become a :class:`.StoredMatrix`."""
         levels: list[Ints] = []
 
         def matrices() -> Iterator[Matrix]:
-            for batch in self.batches(X, is_fitted):
+            for batch in self.batches(X, fitted):
                 if batch.levels is not None:
                     levels.append(batch.levels)
                 yield batch.X
@@ -130,9 +146,9 @@ class Encoder:
             matrix = stack([first, *others]) if others else first
         return Encoded(matrix, np.concatenate(levels) if levels else None)
 
-    def batches(self, X: Any, is_fitted: bool = False) -> Iterator[Encoded]:
-        """The rows in their order. ``is_fitted`` says that they are those given to ``fit``."""
-        for path, part in X.items() if isinstance(X, Files) else [(None, X)]:
+    def batches(self, X: Any, fitted: Readings | None = None) -> Iterator[Encoded]:
+        """The rows in their order. ``fitted`` is for the rows that :meth:`learn` was given."""
+        for at, (path, part) in enumerate(X.items() if isinstance(X, Files) else [(None, X)]):
             if path and sparse.issparse(part):
                 with about(path):
                     part = self._resized(part)
@@ -141,22 +157,32 @@ class Encoder:
                 self._check_width(matrix.shape[1])
                 yield Encoded(matrix, None)
             else:
-                yield from self._table_batches(path, part, is_fitted)
+                own = None if fitted is None else {name: each[at] for name, each in fitted.items()}
+                yield from self._table_batches(path, part, own)
 
-    def _table_batches(self, path: Path | None, table: Any, is_fitted: bool) -> Iterator[Encoded]:
+    def _table_batches(
+        self, path: Path | None, table: Any, fitted: dict[str, Reading] | None
+    ) -> Iterator[Encoded]:
         is_large = isinstance(table, Table) and table.is_large
         with about(path):
             sample = self._cells(table.sample if isinstance(table, Table) else table)
             values = Values(self.used or [Number(name) for name in sample], self.assume)
             if is_large:
-                values.settle(sample)
-        batches = map(self._cells, table.batches()) if is_large else [sample]
-        for cells in progress(batches, "Encoding", table.n_batches) if is_large else batches:
+                values.settle(sample, fitted)
+                batches = progress(table.batches(), "Encoding", table.n_batches)
+                read: Iterable[dict[str, Any]] = map(values.read, map(self._cells, batches))
+            else:
+                read = [values.read(sample, fitted)]
+        release_pages()
+        encode = partial(self._encoded, values.columns, compact=is_large)
+        encoded = thread_stream(encode, read, self.n_jobs if is_large else 1)
+        # The caller's own warnings, between two batches, are not about the file.
+        while True:
             with about(path):
-                encoded = self._encoded(values.columns, values.read(cells), compact=is_large)
-            yield encoded
-        with about(path):
-            values.finish(is_fitted)
+                if (batch := next(encoded, None)) is None:
+                    values.finish(is_fitted_file=fitted is not None)
+                    return
+            yield batch
 
     def _encoded(self, columns: list[Used], values: dict[str, Any], compact: bool) -> Encoded:
         """With ``compact``, categories or text make the matrix sparse, whatever ``is_sparse_``."""
@@ -239,7 +265,9 @@ class Encoder:
         self.takes_arrays_ = numeric or all(isinstance(column, Number) for column in self.used)
         return self
 
-    def _learn(self, tables: list[dict[str, pd.Series]], lone: bool) -> tuple[Column, ...]:
+    def _guess(
+        self, tables: list[dict[str, pd.Series]], lone: bool
+    ) -> list[tuple[Column, list[Reading]]]:
         names, matchers = list(tables[0]), [*map(matcher, tables)]
         for table in tables[1:]:
             names += [name for name in table if matchers[0](name) is None]
@@ -264,7 +292,7 @@ class Encoder:
                 guesses.append(((as_text if name in text else as_category)(name, parts), []))
             else:
                 guesses.append(guess(name, parts))
-        return tuple(_with_conventions(guesses, self.assume))
+        return guesses
 
     def _cells(self, X: Any) -> dict[str, pd.Series]:
         """The cells of each fitted column."""

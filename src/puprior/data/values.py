@@ -28,10 +28,15 @@ class Values:
         self.shown: dict[str, set[str]] = defaultdict(set)
         self.questions: dict[str, InputError] = {}
 
-    def settle(self, cells: Cells) -> dict[str, Reading]:
-        """The readings of numbers and dates. Those of the first call choose the conventions."""
+    def settle(
+        self, cells: Cells, known: Mapping[str, Reading] | None = None
+    ) -> dict[str, Reading]:
+        """The readings of numbers and dates. Those of the first call choose the conventions.
+
+        ``known`` has what was read in the same cells when the columns' kinds were guessed.
+        """
         parsed = [column for column in self.columns if isinstance(column, Number | Date)]
-        readings = {column.name: column.read(cells[column.name]) for column in parsed}
+        readings = {c.name: c.read(cells[c.name], (known or {}).get(c.name)) for c in parsed}
         if not self.conventions:
             # The fitted conventions hold, unless this file shows that it was written otherwise.
             changed = {name for c in parsed for name in readings[c.name].shown - {c.convention}}
@@ -40,9 +45,9 @@ class Values:
                 self.conventions[column.name] = reading.choose(*hints)
         return readings
 
-    def read(self, cells: Cells) -> dict[str, Any]:
+    def read(self, cells: Cells, known: Mapping[str, Reading] | None = None) -> dict[str, Any]:
         """What each column's ``encode`` takes."""
-        readings, values = self.settle(cells), dict[str, Any](cells)
+        readings, values = self.settle(cells, known), dict[str, Any](cells)
         self.rows += len(next(iter(cells.values())))
         for column in self.columns:
             if isinstance(column, Number | Date):

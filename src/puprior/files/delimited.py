@@ -23,6 +23,7 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 from puprior.base.errors import InputError
 from puprior.base.parallel import ahead, progress
+from puprior.base.spool import Spool
 from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
@@ -205,6 +206,8 @@ def _frames(
     )
     list(islice(rows.records(), first))  # the titles and the header
     chunks = rows.chunks(ceil(batch_rows(width) / n_chunks), width, comments)
+    if n_chunks > 1:  # even one batch of so wide a table would fill the memory
+        chunks = ((lines, Spool([cells]).read(0)) for lines, cells in chunks)
     last = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
     with closing(ahead(_groups(chunks, n_chunks), n_jobs)) as batches:
         grids = progress(map(_grid, batches), "Reading")

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow import compute
 
 from puprior.base.arrays import Mask
 from puprior.base.errors import InputError
@@ -18,9 +19,9 @@ from puprior.data.columns.cells import (
     as_given,
     distinct_names,
     fold,
-    matching,
     quote,
     quote_all,
+    to_arrow,
     warn,
 )
 
@@ -214,7 +215,9 @@ def _holds_data(row: list[str]) -> bool:
 
 
 def _has_content(column: pd.Series) -> Mask:
-    return matching(column, r"(?s).*[^\s\pZ\x00].*")
+    return np.array(
+        compute.match_substring_regex(to_arrow(column), r"[^\s\pZ\x00]").fill_null(False)
+    )
 
 
 def _rows_where(grid: pd.DataFrame, holds: Callable[[int, pd.Series], Mask]) -> Mask:

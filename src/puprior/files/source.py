@@ -135,7 +135,7 @@ class Loaded:
 
     def _unified(self, frame: pd.DataFrame) -> pd.DataFrame:
         if len(self.tables) == 1:
-            return frame[self.names]
+            return frame if list(frame.columns) == self.names else frame[self.names]
         match, absent = matcher(frame.columns), pd.Series(None, frame.index, object)
         cells = {name: frame[own] if (own := match(name)) else absent for name in self.names}
         return pd.DataFrame({name: as_given(column).array for name, column in cells.items()})
@@ -175,7 +175,7 @@ def load(source: Source, forms: Forms) -> Loaded:
         _check_features(source, features)
         # The label and the ID are left out already, so dropping them too is no mistake.
         drop = [name for name in source.drop if not match_column(name, list(roles.values()))]
-        encoder = Encoder(source.text, drop, forms.conventions, source.category)
+        encoder = Encoder(source.text, drop, forms.conventions, source.category, forms.jobs)
         data = read_data(features, labeled, encoder)
     found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
     found += [(name, LeftOut.kind, why) for name, why in aside.items() if not source.score]

@@ -7,7 +7,7 @@ twice as long, and does not give the lines one by one, to be put in another orde
 import codecs
 import shutil
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 from os import PathLike
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -19,7 +19,7 @@ from pyarrow import compute
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.files import atomic
-from puprior.base.spool import needing_room
+from puprior.base.spool import needing_room, release_pages
 from puprior.data.columns.cells import as_bytes, fold, to_arrow
 from puprior.data.columns.vectors import first_value
 
@@ -28,12 +28,17 @@ _STARTS_FORMULA = rf"^(?:[\t\r]|{_SPACES}[-=+@\x{{FF0D}}\x{{FF1D}}\x{{FF0B}}\x{{
 _NUMBER_OR_DASHES = rf"^{_SPACES}(?:[-+][$€£]?[0-9.,]+(?:[eE][-+]?[0-9]+)?%?|-+){_SPACES}$"
 _MAY_START_FORMULA = np.isin(np.arange(256), [*range(33), *b"-=+@", *range(128, 256)])
 _NEED_QUOTES = '",\r\n'
+_COLUMNS_AT_ONCE = 200  # whose cells fit in the processor's cache; set by hand
 _IN_MEMORY = 1 << 22  # bytes of output that need no temporary file; set by hand
 
 
-def csv_lines(frame: pd.DataFrame) -> pa.Table:
-    """The rows as :func:`write_lines` takes them: a text for each, without the line's end."""
-    return pa.table({"line": _joined([_escaped(_text(cells)) for _, cells in frame.items()], ",")})
+def csv_lines(frames: Iterable[pd.DataFrame]) -> pa.Table:
+    """The rows of frames that stand side by side, as :func:`write_lines` takes them."""
+    columns, parts = (_escaped(_text(cells)) for frame in frames for _, cells in frame.items()), []
+    while some := list(islice(columns, _COLUMNS_AT_ONCE)):
+        parts.append(_joined(some, ","))
+        release_pages()
+    return pa.table({"line": _joined(parts, ",") if len(parts) > 1 else parts[0]})
 
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]) -> None:
@@ -54,7 +59,7 @@ def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]
 
 def write_csv(path: str | PathLike[str], frame: pd.DataFrame) -> None:
     with atomic(path) as scratch, scratch.open("wb") as file:
-        write_lines(file, frame.columns, [csv_lines(frame)])
+        write_lines(file, frame.columns, [csv_lines([frame])])
 
 
 def rounded(probabilities: Floats) -> Floats:

@@ -39,7 +39,7 @@ def main_reasons(data: Data, probabilities: Floats, rows: Ints, seed: int) -> li
     else:
         fitted = fit_log_odds(data.X, data.labeled, probabilities, seed, TREES)
         parts = contributions(*fitted, X, usual)
-    return [wording.of(dense(X[[at]])[0], parts[[at]]) for at in range(len(rows))]
+    return [wording.of(dense(row).ravel(), own) for row, own in zip(X, parts, strict=True)]
 
 
 def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) -> Matrix:

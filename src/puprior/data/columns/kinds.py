@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.base.arrays import Floats, Ints, Matrix, side_by_side
 from puprior.data.columns.codes import count_codes
 from puprior.data.columns.dates import read_dates_or_serials
 from puprior.data.columns.notation import DESCRIPTIONS, Reading
@@ -74,8 +74,11 @@ class Number:
         unit = self.unit and f"in {self.unit}"
         return _join(DESCRIPTIONS.get(self.convention or ""), unit, scale or None)
 
-    def read(self, column: pd.Series) -> Reading:
-        reading = read_numbers(column, fitted=True)
+    def read(self, column: pd.Series, known: Reading | None = None) -> Reading:
+        # More cells may be readable now that the column is known to hold numbers.
+        reading = (
+            known if known and not known.unreadable.any() else read_numbers(column, fitted=True)
+        )
         beyond = np.abs(self.encode(reading.values)[:, 0]) > _LARGEST
         beyond |= reading.limits & (not self.limits)
         return reading.without(beyond) if beyond.any() else reading
@@ -128,8 +131,8 @@ class Date:
     def note(self) -> str:
         return _join(DESCRIPTIONS.get(self.convention or ""), "as " + ", ".join(self.parts))
 
-    def read(self, column: pd.Series) -> Reading:
-        return read_dates_or_serials(column)
+    def read(self, column: pd.Series, known: Reading | None = None) -> Reading:
+        return known or read_dates_or_serials(column)
 
     def encode(self, days: Floats) -> Matrix:
         whole = np.floor(days)
@@ -178,10 +181,13 @@ class Category:
         """The features of the cells that :func:`.level_codes` has ``found``."""
         codes, names = found
         places = pd.Index(self.levels, dtype=object).get_indexer(names.astype(object))
-        marks = places[:, None] == np.arange(len(self.levels))
+        rows = np.flatnonzero(places >= 0)
+        shape = len(names), len(self.levels)
+        marks = sparse.csr_matrix((np.ones(len(rows)), (rows, places[rows])), shape)
         if self.counts:
-            marks = np.c_[marks, np.log([self.counts.get(name, 1) for name in names.tolist()])]
-        return sparse.csr_matrix(marks, dtype=float)[codes]
+            common = np.log([self.counts.get(name, 1) for name in names.tolist()])
+            marks = side_by_side([marks, common[:, None]])
+        return marks[codes]
 
     def numbers(self, found: tuple[Ints, pd.Series]) -> Ints:
         """Each cell's position among ``counts``, or -1."""

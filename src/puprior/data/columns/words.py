@@ -11,11 +11,10 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import compute
 from scipy import sparse
 
 from puprior.base.arrays import Ints, Matrix
-from puprior.data.columns.cells import tidy, to_arrow
+from puprior.data.columns.cells import as_bytes, from_bytes, tidy, to_arrow
 
 UNSPACED_SCRIPTS = "[\u3040-\u30ff\u4e00-\u9fff]"
 _WORD = re.compile(rf"{UNSPACED_SCRIPTS}|\w\w+")
@@ -23,8 +22,12 @@ _WORD = re.compile(rf"{UNSPACED_SCRIPTS}|\w\w+")
 
 def count_words(column: pd.Series, known: Sequence[str] = ()) -> tuple[Matrix, pd.Index]:
     """How often each row holds each word, as CSR; and the words, which are ``known`` if given."""
-    # Arrow cuts the cells at their spaces, so Python looks at each distinct piece only once.
-    cut = compute.ascii_split_whitespace(to_arrow(tidy(column)).combine_chunks().fill_null(""))
+    # The cells are cut before each space, so Python looks at each distinct piece only once.
+    text, places = as_bytes(to_arrow(tidy(column)))
+    is_cut = np.frombuffer(text + b" ", np.uint8) == ord(" ")
+    is_cut[places] = True
+    cuts = np.flatnonzero(is_cut)
+    cut = pa.LargeListArray.from_arrays(cuts.searchsorted(places), from_bytes(text, cuts))
     return count_terms(cut, _WORD.findall, known)
 
 
