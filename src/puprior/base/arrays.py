@@ -1,6 +1,6 @@
 """Array types, and the preparation of feature matrices that several methods share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any, TypeAlias
 
@@ -16,10 +16,19 @@ Matrix: TypeAlias = Any
 
 MAX_DENSE_COLUMNS = 500
 """A sparse matrix no wider than this is a table (one-hot columns, say), and may be made dense."""
+_COLUMNS_AT_ONCE = 512  # set by hand
 
 
 def dense(X: Matrix) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
+
+
+def by_columns(summary: Callable[[Matrix], Floats], X: Matrix) -> Floats:
+    """``summary(X)``, which treats each column alone, from a few columns at a time."""
+    if sparse.issparse(X) or X.shape[1] <= _COLUMNS_AT_ONCE:
+        return summary(X)
+    parts = np.split(X, range(_COLUMNS_AT_ONCE, X.shape[1], _COLUMNS_AT_ONCE), axis=1)
+    return np.concatenate([*map(summary, parts)], axis=-1)
 
 
 def take_rows(X: Matrix, rows: Ints) -> Matrix:

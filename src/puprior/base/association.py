@@ -1,22 +1,21 @@
 """How well a score, or each of many columns, follows the labels."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, by_columns
 
 LARGEST = 1e30  # values are cut off here, so that their squares stay finite
-_COLUMNS_AT_ONCE = 512  # set by hand
 
 
 def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     """Of each column with the targets, up to a common factor. NaN counts as 0."""
-    # A dense matrix is copied a few columns at a time.
-    if not sparse.issparse(X) and X.shape[1] > _COLUMNS_AT_ONCE:
-        firsts = range(0, X.shape[1], _COLUMNS_AT_ONCE)
-        return np.concatenate(
-            [correlations(X[:, at : at + _COLUMNS_AT_ONCE], targets) for at in firsts]
-        )
+    return by_columns(partial(_correlations, targets=targets), X)
+
+
+def _correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     X = sparse.csr_array(X, dtype=float, copy=True) if sparse.issparse(X) else np.array(X, float)
     values = X.data if sparse.issparse(X) else X
     values[np.isnan(values)] = 0

@@ -22,13 +22,14 @@ from puprior.base.arrays import (
     Ints,
     Mask,
     Matrix,
+    by_columns,
     dense,
     fill_missing,
     take_rows,
 )
 from puprior.base.association import LARGEST
 from puprior.base.sampling import capped_rows, effective_size, numbered, subsample
-from puprior.base.stored import row_slices
+from puprior.base.stored import blocks, row_slices
 from puprior.data.object import Data
 
 # Chosen on seed 0 of the benchmark `groups`.
@@ -155,7 +156,8 @@ def has_near_copies(
 
 def _distances(X: Matrix, asked: Ints, groups: Ints) -> Floats:
     """From the rows ``asked`` to all rows. Those of the same group count as farthest."""
-    squares = np.asarray((X.power(2) if sparse.issparse(X) else X * X).sum(axis=1)).ravel()
+    squared = (part.power(2) if sparse.issparse(X) else part * part for part in blocks(X))
+    squares = np.concatenate([np.asarray(part.sum(axis=1)).ravel() for part in squared])
     distances = np.sqrt((squares[asked, None] - 2 * dense(X[asked] @ X.T) + squares).clip(0))
     distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
     return distances
@@ -173,9 +175,7 @@ def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
         if sizes.max() <= 1:
             return fill_missing
         return lambda X: fill_missing(X) @ sparse.diags(1 / np.where(sizes > 0, sizes, 1))
-    values = fill_missing(dense(sample)).clip(-LARGEST, LARGEST)
-    centre = values.mean(axis=0, dtype=float)
-    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
+    centre, spread = by_columns(_centre_and_spread, sample)
 
     def scale(X: Matrix) -> Floats:
         scaled = dense(X).clip(-LARGEST, LARGEST).astype(float, copy=False)
@@ -186,6 +186,12 @@ def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
         return scaled
 
     return scale
+
+
+def _centre_and_spread(X: Matrix) -> Floats:
+    values = fill_missing(dense(X)).clip(-LARGEST, LARGEST)
+    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
+    return np.array([values.mean(axis=0, dtype=float), spread])
 
 
 def _centres(data: Data, units: Ints, rng: np.random.Generator) -> Floats:

@@ -168,4 +168,4 @@ def _parsed(text: pa.Array) -> Floats:
 
 
 def _finite(values: Floats) -> Floats:
-    return np.where(np.isinf(values), np.nan, values)
+    return np.where(infinite, np.nan, values) if (infinite := np.isinf(values)).any() else values
