@@ -84,7 +84,7 @@ def stacked_scores(
         view = fit_viewer(X, labeled, sample, rng, groups)
         needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
         views = view(take_rows(X, needed)).with_gram()
-        sampled = views.take(needed.searchsorted(sample))
+        sampled = views.take(needed.searchsorted(sample)) if len(sample) < len(needed) else views
         models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)
 
