@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from puprior.base.arrays import Floats, Mask
 from puprior.base.checks import check_labels, check_matrix, check_scores, check_weights
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError, advice
+from puprior.base.spool import release_memory
 from puprior.data.causes import read_causes
 from puprior.data.columns.answers import read_outcomes
 from puprior.data.columns.cells import first_cell, quote_all, warn
@@ -89,7 +89,7 @@ def read_data(X: Any, s: Any, encoder: Encoder | None = None) -> Data:
     """Encode ``X`` and check ``s``."""
     encoder, index = encoder or Encoder(), index_of(X)
     matrix, levels = encoder.encode(X, encoder.learn(X))
-    pa.default_memory_pool().release_unused()  # which the models could not use
+    release_memory()
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():

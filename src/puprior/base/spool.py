@@ -63,6 +63,12 @@ def release_pages() -> None:
         each.madvise(mmap.MADV_DONTNEED)
 
 
+def release_memory() -> None:
+    """After a large step. NumPy and Arrow each keep what they have freed for themselves."""
+    for pool in pa.default_memory_pool(), pa.system_memory_pool():
+        pool.release_unused()
+
+
 def _taken(table: pa.Table, rows: Ints) -> pa.Table:
     """A stretch of rows needs no copy."""
     is_stretch = len(rows) and (np.diff(rows) == 1).all()

@@ -11,7 +11,7 @@ import pyarrow as pa
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Ints
 from puprior.base.parallel import ahead, progress, thread_stream
-from puprior.base.spool import reordered
+from puprior.base.spool import release_memory, reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
 from puprior.files.source import Loaded
@@ -80,6 +80,7 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     with replacing(*(folder / name for name in FILES)) as (summary, ranking, report):
         summary.write_text(describe(answer) + "\n", encoding="utf-8")
         report.write_text(page, encoding="utf-8")
+        release_memory()
         with ranking.open("wb") as file:
             write_lines(file, *_ranked(rows, answer, reasons))
 

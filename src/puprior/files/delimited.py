@@ -23,7 +23,7 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 from puprior.base.errors import InputError
 from puprior.base.parallel import ahead, progress
-from puprior.base.spool import Spool
+from puprior.base.spool import Spool, release_memory
 from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
@@ -214,6 +214,7 @@ def _frames(
         for frame, is_short in layout.to_frames(grids, header, expected, last):
             short, total = short + frame.index[is_short].tolist(), total + len(frame)
             yield frame
+    release_memory()
     if comments:
         warn(f"Skipped {len(comments):,} comments that start with #, first line {comments[0]}.")
     if short:

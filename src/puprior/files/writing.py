@@ -33,12 +33,15 @@ _IN_MEMORY = 1 << 22  # bytes of output that need no temporary file; set by hand
 
 
 def csv_lines(frames: Iterable[pd.DataFrame]) -> pa.Table:
-    """The rows of frames that stand side by side, as :func:`write_lines` takes them."""
+    """The rows of frames that stand side by side, for :func:`write_lines`.
+
+    Each column of the result holds the text of many, with the commas between them.
+    """
     columns, parts = (_escaped(_text(cells)) for frame in frames for _, cells in frame.items()), []
     while some := list(islice(columns, _COLUMNS_AT_ONCE)):
         parts.append(_joined(some, ","))
         release_pages()
-    return pa.table({"line": _joined(parts, ",") if len(parts) > 1 else parts[0]})
+    return pa.table(parts, [*map(str, range(len(parts)))])
 
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]) -> None:
@@ -46,8 +49,7 @@ def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]
     header = _escaped(pa.array(map(str, names), pa.large_string())).to_pylist()
     with SpooledTemporaryFile(_IN_MEMORY) as waiting:
         is_ascii = True
-        rows = (as_bytes(_joined([table["line"], "\r\n"]))[0] for table in lines)
-        for text in chain([f"{','.join(header)}\r\n".encode()], rows):
+        for text in chain([f"{','.join(header)}\r\n".encode()], map(_as_text, lines)):
             is_ascii &= text.isascii()
             with needing_room():
                 waiting.write(text)
@@ -91,6 +93,12 @@ def _text(column: pd.Series) -> pa.Array:
     elif isinstance(first_value(column), np.ndarray):  # NumPy would print a long one cut short
         column = column.map(np.ndarray.tolist, na_action="ignore")
     return to_arrow(column)
+
+
+def _as_text(table: pa.Table) -> bytes:
+    first, *others = table.columns
+    parts = [first, *chain.from_iterable((",", other) for other in others), "\r\n"]
+    return as_bytes(_joined(parts))[0]
 
 
 def _escaped(cells: pa.Array) -> pa.Array:

@@ -7,7 +7,7 @@ row, split exactly into a part for each feature: the linear term, and the steps 
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Matrix, by_columns, dense
 from puprior.base.association import promising_columns
 from puprior.base.sampling import subsample
 from puprior.data.columns.cells import quote
@@ -67,6 +67,10 @@ def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) ->
     return total + sparse.csr_matrix((steps.ravel(), (owners.ravel(), features.ravel())), X.shape)
 
 
+def _mean(X: Matrix) -> Floats:
+    return np.asarray((X if sparse.issparse(X) else np.nan_to_num(X)).mean(axis=0)).ravel()
+
+
 class _Wording:
     """Puts a row's contributions into the user's terms. A category's features count together."""
 
@@ -79,8 +83,7 @@ class _Wording:
         for feature, (column, start) in enumerate(self.columns):
             self.owners[feature] = start if isinstance(column, Category) else feature
             self.is_word[feature] = isinstance(column, Text)
-        filled = usual if sparse.issparse(usual) else np.nan_to_num(usual)
-        self.middle = np.asarray(filled.mean(axis=0)).ravel()
+        self.middle = by_columns(_mean, usual)
 
     def of(self, values: Floats, parts: Matrix) -> str:
         # An absent word is no reason.
