@@ -178,3 +178,15 @@ def test_the_fit_among_the_rows_is_the_fit_among_the_columns():
     )
     assert np.std(direct) > 0.3
     np.testing.assert_allclose(short, direct, atol=0.05)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_sparse_rows_get_the_codes_and_values_of_dense_ones(dtype):
+    rng = np.random.default_rng(0)
+    X = (rng.normal(size=(1500, 6)) * (rng.random((1500, 6)) < 0.6)).astype(dtype)
+    X[:, 0], X[:, 1], X[::7, 2] = np.nan, X[:, 1].round(), np.nan
+    bins = fit_bins(X[:900])
+    codes = bins.codes(sparse.csr_matrix(X))
+    np.testing.assert_array_equal(codes, bins.codes(X))
+    values = Views(codes, bins.levels, None).values
+    np.testing.assert_array_equal(values, bins.levels[np.arange(6), codes])

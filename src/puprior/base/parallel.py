@@ -61,11 +61,15 @@ def ahead(items: Iterable[Item], n_jobs: int | None) -> Generator[Item]:
     if thread_count(n_jobs) == 1:
         yield from items
         return
-    context, items = copy_context(), iter(items)
+    context, rest = copy_context(), iter(items)
+
+    def one_more() -> list[Item]:
+        return context.run(lambda: [*islice(rest, 1)])
+
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(context.run, list, islice(items, 1))
+        coming = pool.submit(one_more)
         while made := coming.result():
-            coming = pool.submit(context.run, list, islice(items, 1))
+            coming = pool.submit(one_more)
             yield made.pop()
 
 

@@ -4,6 +4,7 @@ import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile, gettempdir
+from threading import Lock
 from weakref import WeakSet
 
 import numpy as np
@@ -14,7 +15,7 @@ from puprior.base.errors import NO_ROOM
 
 SORTED_BYTES = 1 << 26
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
-_MAPS = WeakSet[mmap.mmap]()
+_MAPS, _LOCK = WeakSet[mmap.mmap](), Lock()
 
 
 class Spool:
@@ -34,7 +35,8 @@ class Spool:
                 self.starts.append(self.starts[-1] + len(table))
             file.flush()
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        _MAPS.add(self._map)
+        with _LOCK:
+            _MAPS.add(self._map)
         self.nbytes = len(self._map)
 
     def read(self, number: int) -> pa.Table:
@@ -59,7 +61,9 @@ class Spool:
 
 def release_pages() -> None:
     """Or all that was ever read from a spool counts as memory in use. It can still be read."""
-    for each in list(_MAPS) if hasattr(mmap, "MADV_DONTNEED") else ():
+    with _LOCK:
+        maps = list(_MAPS)
+    for each in maps if hasattr(mmap, "MADV_DONTNEED") else ():
         each.madvise(mmap.MADV_DONTNEED)
 
 

@@ -39,7 +39,7 @@ class Bins(NamedTuple):
     def _sparse_codes(self, X: Matrix) -> NDArray[np.uint8]:
         """One binary search for all stored values at once, each among the cuts of its column."""
         cuts, at = self.cuts[:, :CODES].ravel(), X.indices.astype(np.intp) * CODES
-        for step in np.uint8([128, 64, 32, 16, 8, 4, 2, 1]):
+        for step in np.array([128, 64, 32, 16, 8, 4, 2, 1], np.uint8):
             at += step * (cuts[step:].take(at, mode="clip") < X.data)
         codes = np.tile((self.cuts[:, 1:] < 0).sum(axis=1, dtype=np.uint8), (X.shape[0], 1))
         starts = np.arange(0, codes.size, X.shape[1]).repeat(np.diff(X.indptr))
