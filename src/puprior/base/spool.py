@@ -3,6 +3,7 @@
 import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from tempfile import TemporaryFile, gettempdir
 from threading import Lock
 from weakref import WeakSet
@@ -103,7 +104,7 @@ def reordered(tables: Iterable[pa.Table], order: Ints) -> Iterator[pa.Table]:
     # Each table is stored in its final order, so that a piece reads one stretch of each.
     def presorted() -> Iterator[pa.Table]:
         done = 0
-        for table in tables:
+        for table in chain.from_iterable(map(_in_pieces, tables)):
             own = ranks[done : done + len(table)]
             stored_at[np.sort(own)] = done + np.arange(len(table))
             done += len(table)
@@ -111,3 +112,8 @@ def reordered(tables: Iterable[pa.Table], order: Ints) -> Iterator[pa.Table]:
 
     spool = Spool(presorted())
     yield from map(spool.take, np.array_split(stored_at, 1 + spool.nbytes // SORTED_BYTES))
+
+
+def _in_pieces(table: pa.Table) -> Iterator[pa.Table]:
+    size = 1 + len(table) // (1 + table.nbytes // SORTED_BYTES)
+    return (table.slice(start, size) for start in range(0, len(table) or 1, size))

@@ -69,6 +69,7 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     # Imported here because nothing else needs Jinja.
     from puprior.report.html import render_report
 
+    release_memory()
     estimate, reasons = answer.estimate, answer.estimate.reasons(REASONS)
     others = [other for other in answer.comparison.values() if isinstance(other, Estimate)]
     top = reasons.index.to_numpy()

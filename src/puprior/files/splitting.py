@@ -1,4 +1,4 @@
-"""Splitting regular lines of CSV with Arrow, which is ten times as quick as the csv module.
+"""Splitting regular lines of CSV with Arrow, which is several times as quick as the csv module.
 
 Arrow drops misplaced quotation marks without a word, and knows neither line numbers nor short
 rows. So it gets only the lines for which none of that matters.

@@ -1,7 +1,7 @@
 """CSV output that opens correctly in a spreadsheet, and in which no cell is a formula.
 
-Arrow's writer puts every text in quotes, which breaks tools such as cut and awk. Polars' takes
-twice as long, and does not give the lines one by one, to be put in another order.
+Arrow's writer puts every text in quotes, which breaks tools such as cut and awk. Polars' does not
+give the lines one by one, to be put in another order.
 """
 
 import codecs
