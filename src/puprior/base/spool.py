@@ -14,7 +14,7 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 from puprior.base.errors import NO_ROOM
 
-SORTED_BYTES = 1 << 26
+SORTED_BYTES = 40_000_000
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
 _MAPS, _LOCK = WeakSet[mmap.mmap](), Lock()
 
@@ -111,6 +111,7 @@ def reordered(tables: Iterable[pa.Table], order: Ints) -> Iterator[pa.Table]:
             yield table.take(own.argsort())
 
     spool = Spool(presorted())
+    release_memory()
     yield from map(spool.take, np.array_split(stored_at, 1 + spool.nbytes // SORTED_BYTES))
 
 
