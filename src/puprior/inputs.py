@@ -12,6 +12,7 @@ import pandas as pd
 from puprior.base.arrays import Floats, Mask
 from puprior.base.checks import check_labels, check_matrix, check_scores, check_weights
 from puprior.base.errors import IN_COMMAND, EstimateWarning, InputError, advice
+from puprior.base.spool import release_memory
 from puprior.data.causes import read_causes
 from puprior.data.columns.answers import read_outcomes
 from puprior.data.columns.cells import first_cell, quote_all, warn
@@ -87,7 +88,8 @@ def read_inputs(
 def read_data(X: Any, s: Any, encoder: Encoder | None = None) -> Data:
     """Encode ``X`` and check ``s``."""
     encoder, index = encoder or Encoder(), index_of(X)
-    matrix, levels = encoder.fit(X).encode(X, is_fitted=True)
+    matrix, levels = encoder.encode(X, encoder.learn(X))
+    release_memory()
     labeled = check_labels(aligned(s, index, "s"), matrix.shape[0])
     ids = [name for name, _, note in encoder.treatments if note == IDENTIFIER]
     if ids and not IN_COMMAND.get():

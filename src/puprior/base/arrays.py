@@ -1,5 +1,7 @@
 """Array types, and the preparation of feature matrices that several methods share."""
 
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,10 +16,40 @@ Matrix: TypeAlias = Any
 
 MAX_DENSE_COLUMNS = 500
 """A sparse matrix no wider than this is a table (one-hot columns, say), and may be made dense."""
+_COLUMNS_AT_ONCE = 512  # set by hand
 
 
 def dense(X: Matrix) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
+
+
+def by_columns(summary: Callable[[Matrix], Floats], X: Matrix) -> Floats:
+    """``summary(X)``, which treats each column alone, from a few columns at a time."""
+    if sparse.issparse(X) or X.shape[1] <= _COLUMNS_AT_ONCE:
+        return summary(X)
+    parts = np.split(X, range(_COLUMNS_AT_ONCE, X.shape[1], _COLUMNS_AT_ONCE), axis=1)
+    return np.concatenate([*map(summary, parts)], axis=-1)
+
+
+def take_rows(X: Matrix, rows: Ints) -> Matrix:
+    """``X[rows]``, but not a copy if that is all of a plain array. It must not be changed."""
+    is_plain = isinstance(X, np.ndarray) and X.flags.c_contiguous
+    return X if is_plain and np.array_equal(rows, np.arange(len(X))) else X[rows]
+
+
+def side_by_side(blocks: Iterable[Matrix]) -> Matrix:
+    """Dense and CSR blocks as one CSR matrix. SciPy's own way with dense ones is slow."""
+    parts: list[Matrix] = []
+    for is_sparse, run in groupby(blocks, sparse.issparse):
+        some = list(run)
+        parts += some if is_sparse else [_as_csr(np.hstack(some))]
+    return sparse.hstack(parts, "csr")
+
+
+def _as_csr(X: Floats) -> Matrix:
+    filled = X != 0
+    columns = np.tile(np.arange(X.shape[1], dtype=np.int32), (len(X), 1))[filled]
+    return sparse.csr_matrix((X[filled], columns, np.r_[0, filled.sum(axis=1).cumsum()]), X.shape)
 
 
 def canonical(X: Matrix) -> Matrix:

@@ -1,15 +1,21 @@
 """How well a score, or each of many columns, follows the labels."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, by_columns
 
 LARGEST = 1e30  # values are cut off here, so that their squares stay finite
 
 
 def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     """Of each column with the targets, up to a common factor. NaN counts as 0."""
+    return by_columns(partial(_correlations, targets=targets), X)
+
+
+def _correlations(X: Matrix, targets: Floats | Mask) -> Floats:
     X = sparse.csr_array(X, dtype=float, copy=True) if sparse.issparse(X) else np.array(X, float)
     values = X.data if sparse.issparse(X) else X
     values[np.isnan(values)] = 0

@@ -3,7 +3,10 @@
 import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from tempfile import TemporaryFile, gettempdir
+from threading import Lock
+from weakref import WeakSet
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +14,9 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 from puprior.base.errors import NO_ROOM
 
-SORTED_BYTES = 1 << 26
+SORTED_BYTES = 40_000_000
 """How much of a table is in memory at a time while it is put in order. Set by hand."""
+_MAPS, _LOCK = WeakSet[mmap.mmap](), Lock()
 
 
 class Spool:
@@ -32,11 +36,12 @@ class Spool:
                 self.starts.append(self.starts[-1] + len(table))
             file.flush()
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        with _LOCK:
+            _MAPS.add(self._map)
         self.nbytes = len(self._map)
 
     def read(self, number: int) -> pa.Table:
-        if hasattr(mmap, "MADV_DONTNEED"):  # or every page that was read counts as memory in use
-            self._map.madvise(mmap.MADV_DONTNEED)
+        release_pages()
         return pa.ipc.open_stream(pa.py_buffer(self._map)[self._offsets[number] :]).read_all()
 
     def tables(self) -> Iterator[pa.Table]:
@@ -48,11 +53,31 @@ class Spool:
         order = np.argsort(rows, kind="stable")
         parts = np.split(rows[order], rows[order].searchsorted(self.starts[1:-1]))
         found = joined(
-            self.read(number).take(part - self.starts[number])
+            _taken(self.read(number), part - self.starts[number])
             for number, part in enumerate(parts)
             if len(part) or not number
         )
-        return found if (np.diff(order) == 1).all() else found.take(order.argsort())
+        return _taken(found, order.argsort())
+
+
+def release_pages() -> None:
+    """Or all that was ever read from a spool counts as memory in use. It can still be read."""
+    with _LOCK:
+        maps = list(_MAPS)
+    for each in maps if hasattr(mmap, "MADV_DONTNEED") else ():
+        each.madvise(mmap.MADV_DONTNEED)
+
+
+def release_memory() -> None:
+    """After a large step. NumPy and Arrow each keep what they have freed for themselves."""
+    for pool in pa.default_memory_pool(), pa.system_memory_pool():
+        pool.release_unused()
+
+
+def _taken(table: pa.Table, rows: Ints) -> pa.Table:
+    """A stretch of rows needs no copy."""
+    is_stretch = len(rows) and (np.diff(rows) == 1).all()
+    return table.slice(rows[0], len(rows)) if is_stretch else table.take(rows)
 
 
 @contextmanager
@@ -79,11 +104,17 @@ def reordered(tables: Iterable[pa.Table], order: Ints) -> Iterator[pa.Table]:
     # Each table is stored in its final order, so that a piece reads one stretch of each.
     def presorted() -> Iterator[pa.Table]:
         done = 0
-        for table in tables:
+        for table in chain.from_iterable(map(_in_pieces, tables)):
             own = ranks[done : done + len(table)]
             stored_at[np.sort(own)] = done + np.arange(len(table))
             done += len(table)
             yield table.take(own.argsort())
 
     spool = Spool(presorted())
+    release_memory()
     yield from map(spool.take, np.array_split(stored_at, 1 + spool.nbytes // SORTED_BYTES))
+
+
+def _in_pieces(table: pa.Table) -> Iterator[pa.Table]:
+    size = 1 + len(table) // (1 + table.nbytes // SORTED_BYTES)
+    return (table.slice(start, size) for start in range(0, len(table) or 1, size))

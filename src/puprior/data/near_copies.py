@@ -16,10 +16,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, fill_missing
+from puprior.base.arrays import (
+    MAX_DENSE_COLUMNS,
+    Floats,
+    Ints,
+    Mask,
+    Matrix,
+    by_columns,
+    dense,
+    fill_missing,
+    take_rows,
+)
 from puprior.base.association import LARGEST
 from puprior.base.sampling import capped_rows, effective_size, numbered, subsample
-from puprior.base.stored import row_slices
+from puprior.base.stored import blocks, row_slices
 from puprior.data.object import Data
 
 # Chosen on seed 0 of the benchmark `groups`.
@@ -123,7 +133,7 @@ def has_near_copies(
     labeled, groups = labeled[rows], rows if groups is None else groups[rows]
     if labeled.sum() < 2 * NEARBY.stop:
         return False
-    X = X[rows]
+    X = take_rows(X, rows)
     X, asked = fit_scale(X)(X), subsample(np.flatnonzero(labeled), QUERIES, rng)
     distances = _distances(X, asked, groups)
     # Shuffled, so that the order of the rows does not decide between equal distances.
@@ -146,7 +156,8 @@ def has_near_copies(
 
 def _distances(X: Matrix, asked: Ints, groups: Ints) -> Floats:
     """From the rows ``asked`` to all rows. Those of the same group count as farthest."""
-    squares = np.asarray((X.power(2) if sparse.issparse(X) else X * X).sum(axis=1)).ravel()
+    squared = (part.power(2) if sparse.issparse(X) else part * part for part in blocks(X))
+    squares = np.concatenate([np.asarray(part.sum(axis=1)).ravel() for part in squared])
     distances = np.sqrt((squares[asked, None] - 2 * dense(X[asked] @ X.T) + squares).clip(0))
     distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
     return distances
@@ -164,16 +175,23 @@ def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
         if sizes.max() <= 1:
             return fill_missing
         return lambda X: fill_missing(X) @ sparse.diags(1 / np.where(sizes > 0, sizes, 1))
-    values = fill_missing(dense(sample)).clip(-LARGEST, LARGEST)
-    centre = values.mean(axis=0, dtype=float)
-    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
+    centre, spread = by_columns(_centre_and_spread, sample)
 
     def scale(X: Matrix) -> Floats:
-        scaled = ((dense(X).clip(-LARGEST, LARGEST) - centre) / spread).clip(-3, 3)
+        scaled = dense(X).clip(-LARGEST, LARGEST).astype(float, copy=False)
+        scaled -= centre
+        scaled /= spread
+        scaled.clip(-3, 3, out=scaled)
         scaled[np.isnan(scaled)] = 0
         return scaled
 
     return scale
+
+
+def _centre_and_spread(X: Matrix) -> Floats:
+    values = fill_missing(dense(X)).clip(-LARGEST, LARGEST)
+    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
+    return np.array([values.mean(axis=0, dtype=float), spread])
 
 
 def _centres(data: Data, units: Ints, rng: np.random.Generator) -> Floats:

@@ -10,6 +10,7 @@ only by raising it at high ones.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, take_rows
 from puprior.base.parallel import thread_map
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups
 from puprior.base.seeds import derive_seed
@@ -82,14 +83,15 @@ def stacked_scores(
     with threadpool_limits(1):
         view = fit_viewer(X, labeled, sample, rng, groups)
         needed = np.unique(np.concatenate([sample, *(fold.train for fold in folds)]))
-        views = view(X[needed]).with_gram()
-        sampled = views.take(needed.searchsorted(sample))
+        views = view(take_rows(X, needed)).with_gram()
+        sampled = views.take(needed.searchsorted(sample)) if len(sample) < len(needed) else views
         models: list[Model] = [small_network, boosted_trees, dense_linear]
         models += [sparse_linear] * (views.wide is not None)
 
         def fit(task: tuple[int, Model]) -> tuple[list[Predict], Floats]:
             (index, model), fold = task, folds[task[0]]
-            train = fold.own(views.take(needed.searchsorted(fold.train)), fold.train)
+            seen = views if model is sparse_linear else replace(views, wide=None, gram=None)
+            train = fold.own(seen.take(needed.searchsorted(fold.train)), fold.train)
             own_rng = np.random.default_rng(derive_seed(seed, model.__name__, index))
             predictors = model(train, labeled[fold.train], own_rng)
             return predictors, fold.scores(predictors, sampled, sample) / rounds
