@@ -14,7 +14,6 @@ dependencies:
   - numpy=2.4
   - openpyxl=3.1
   - pandas=3.0
-  - polars=1.44
   - pooch=1.9
   - pyarrow=25.0
   - python-libarchive-c=5.3

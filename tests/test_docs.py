@@ -24,6 +24,8 @@ HEADLINES = [
     ("by {} and not", "results.md", "column, 12-fold", "MAE: auto, column named"),
     ("covers in {} % of draws", "accuracy.md", "Biased by a column", "Covered"),
     ("leaves an error of {}.", "accuracy.md", "Biased by a column", "Mean error"),
+    ("with {} times the reading", "accuracy.md", "95 % of the hidden papers are found", "Ratio"),
+    ("it finds {} as many", "accuracy.md", "Picked by a rule", "With learning"),
     ("`auto` is {} times", "performance.md", "auto on Spambase, against boosting", "Result"),
     ("curve is {} times", "performance.md", CURVE, "Measured"),
     ("fits {} times", "performance.md", "Forest fit, MNIST, 25 trees", "Result"),
