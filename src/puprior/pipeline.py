@@ -228,7 +228,11 @@ def _calibrated(result: Result, ranking: Ranking) -> Ranking:
     """With the maps to probabilities that the checks teach, if there are any."""
     if ranking.calibration or result.share.scenarios is None:
         return ranking
-    checks = result.outcomes, result.ledger.planned(len(result.labeled))
+    checks = (
+        result.outcomes,
+        result.ledger.planned(len(result.labeled)),
+        result.first_ranking.scores,
+    )
     return replace(
         ranking,
         calibration=calibrated_to(

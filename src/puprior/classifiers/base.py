@@ -39,7 +39,7 @@ from puprior.scoring.calibration import shifted
 from puprior.scoring.level_rates import held_out_rates, rate_table, with_rates
 
 _FOLDS, _PROBED_VALUES = 5, 200_000
-SHARPNESS = 3  # set by hand
+SHARPNESS = 6  # set by hand
 _OF_THIS_MACHINE = ("n_jobs", "device")
 
 

@@ -108,12 +108,18 @@ def _if_random(
 
 
 def calibrated_to(
-    data: Data, ranking: Ranking, share: Share, outcomes: Floats, planned: Mask, seed: int
+    data: Data,
+    ranking: Ranking,
+    share: Share,
+    outcomes: Floats,
+    planned: Mask,
+    first: Floats,
+    seed: int,
 ) -> Scenarios:
     """The calibration under a ``share`` that checks have settled, and its scenarios.
 
     The outcomes only shape the curves. ``planned`` marks the rows that a plan chose, and so
-    nobody for their outcome.
+    nobody for their outcome. The caller may have worked down the ``first`` scores.
     """
     assert share.scenarios is not None
     rng = np.random.default_rng(seed)
@@ -121,10 +127,17 @@ def calibrated_to(
     start = max(share, share.from_labels or share, key=lambda each: each.alpha)
     knots, curves = draw_scenarios(ranking, data.labeled, start, rng, DRAWN, DRAWN // 2)
     checks = _Checks(ranking.scores, data, outcomes, knots)
-    # A plan's rows can tell whether the labels' curves are right, so those get no head start.
-    diffuse = 0.5 if planned.any() else DIFFUSE_CHANCE
-    before = np.log(np.repeat([1 - diffuse, diffuse], DRAWN // 2))
-    curves, _ = checks.likely(curves, before, planned | checks.in_whole_stretch(), rng)
+    before = np.zeros(DRAWN)
+    if not planned.any():
+        # The caller's checks may cover little of the ranking. So the labels' curves get a head
+        # start, and so do those that need no long shift to reach the share.
+        left = curves @ checks.open_rows()
+        wanted = share.scenarios * (~data.labeled).sum() - checks.found()
+        left, wanted = (np.log1p(each.clip(0)) for each in (left, wanted))
+        before = np.log(np.repeat([1 - DIFFUSE_CHANCE, DIFFUSE_CHANCE], DRAWN // 2))
+        before -= (left - wanted.mean()) ** 2 / (2 * wanted.var() + 0.01)
+    fair = planned | replace(checks, scores=first).in_whole_stretch() | checks.in_whole_stretch()
+    curves, _ = checks.likely(curves, before, fair, rng)
     # Each scenario takes the share of its own rank, which moves it least.
     ranks = (curves @ checks.open_rows()).argsort().argsort()
     return checks.at_shares(curves, share.alpha, share.scenarios[ranks])
