@@ -32,6 +32,8 @@ SUREST = 0.001, 0.995
 """No scenario is so sure of a row that one slip of a checker would rule it out."""
 SLACK = 0.05
 """Even where a scenario is sure, this share of the rows may turn out to be of the other class."""
+SHARE_SLACK = 2
+"""The variance of a curve's own share, over that of the settled one. Set by hand."""
 STRETCH, NEARLY_WHOLE = 21, 0.5
 PICKING = np.array([0, -16, -4, -2, 2, 4, 16])
 """How picking rows for their outcome may move their log-odds; 0 is not at all."""
@@ -129,13 +131,12 @@ def calibrated_to(
     checks = _Checks(ranking.scores, data, outcomes, knots)
     before = np.zeros(DRAWN)
     if not planned.any():
-        # The caller's checks may cover little of the ranking. So the labels' curves get a head
-        # start, and so do those that need no long shift to reach the share.
+        # The caller's checks may cover little of the ranking. So the curves that need no long
+        # shift to reach the share get a head start.
         left = curves @ checks.open_rows()
         wanted = share.scenarios * (~data.labeled).sum() - checks.found()
         left, wanted = (np.log1p(each.clip(0)) for each in (left, wanted))
-        before = np.log(np.repeat([1 - DIFFUSE_CHANCE, DIFFUSE_CHANCE], DRAWN // 2))
-        before -= (left - wanted.mean()) ** 2 / (2 * wanted.var() + 0.01)
+        before -= (left - wanted.mean()) ** 2 / (2 * SHARE_SLACK * wanted.var() + 0.01)
     fair = planned | replace(checks, scores=first).in_whole_stretch() | checks.in_whole_stretch()
     curves, _ = checks.likely(curves, before, fair, rng)
     # Each scenario takes the share of its own rank, which moves it least.
