@@ -7,6 +7,7 @@ from pytest import approx
 from scipy import sparse
 
 import puprior
+from puprior.inputs import read_data
 from tests.samples import gaussians
 
 pytestmark = pytest.mark.filterwarnings("ignore::puprior.EstimateWarning")
@@ -166,3 +167,11 @@ def test_an_audit_of_scores_is_saved_and_resumed_and_never_overwritten(tmp_path)
 def test_bad_arguments_are_refused(first, how):
     with pytest.raises(puprior.InputError, match=next(iter(how))):
         first.plan_review(**how)
+
+
+def test_rows_that_share_a_short_list_of_codes_are_no_duplicates():
+    rng = np.random.default_rng(0)
+    lists = ["|".join(f"C{n}" for n in rng.choice(30, 2 + at % 3, False)) for at in range(300)]
+    data = read_data(pd.DataFrame({"diagnoses": lists * 2}), np.arange(600) < 20)
+    assert data.treatments[0][1] == "codes"
+    np.testing.assert_array_equal(data.first_copies, np.arange(600))

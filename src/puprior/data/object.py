@@ -109,13 +109,14 @@ class Data:
     @cached_property
     def first_copies(self) -> Ints:
         """For each row, the first row that is the same record. See :mod:`.duplicates`."""
-        from puprior.data.duplicates import first_copies  # which imports pandas
+        from puprior.data.columns.kinds import Text  # which imports pandas
+        from puprior.data.duplicates import first_copies
 
         if self.X is None:
             return np.arange(len(self.labeled))
         is_word = np.zeros(self.X.shape[1], bool)
         for column, features in self.spans:
-            is_word[features] = column.kind == "text"
+            is_word[features] = isinstance(column, Text)
         return first_copies(self.X, self.kinds, is_word)
 
     def take(self, rows: Ints | Mask) -> Self:
