@@ -15,6 +15,7 @@ from pathlib import Path
 
 from puprior.base.errors import EstimateWarning, InputError
 from puprior.base.files import atomic, free_path, write_text
+from puprior.data.columns.cells import warn
 
 RECORD = ".puprior.json"
 LARGEST_SHEET = 1 << 26  # bytes; set by hand. A larger one is kept like any other file.
@@ -62,8 +63,7 @@ def _keep(path: Path) -> None:
     kept = free_path(path.with_stem(f"{path.stem}.kept"))
     with atomic(kept) as scratch:
         shutil.copy2(path, scratch)
-    message = f"{path.name} was edited, or not written by puprior. It is kept as {kept}."
-    warnings.warn(message, EstimateWarning, stacklevel=2)
+    warn(f"{path.name} was edited, or not written by puprior. It is kept as {kept}.")
 
 
 def _is_ours(path: Path) -> bool:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pyarrow import compute
 
 from puprior.base.arrays import Mask
 from puprior.base.errors import InputError
@@ -19,6 +18,7 @@ from puprior.data.columns.cells import (
     as_given,
     distinct_names,
     fold,
+    holding,
     quote,
     quote_all,
     to_arrow,
@@ -215,9 +215,7 @@ def _holds_data(row: list[str]) -> bool:
 
 
 def _has_content(column: pd.Series) -> Mask:
-    return np.array(
-        compute.match_substring_regex(to_arrow(column), r"[^\s\pZ\x00]").fill_null(False)
-    )
+    return holding(to_arrow(column), r"[^\s\pZ\x00]")
 
 
 def _rows_where(grid: pd.DataFrame, holds: Callable[[int, pd.Series], Mask]) -> Mask:

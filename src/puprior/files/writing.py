@@ -17,10 +17,10 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats
 from puprior.base.files import atomic
 from puprior.base.spool import needing_room, release_pages
-from puprior.data.columns.cells import as_bytes, fold, to_arrow
+from puprior.data.columns.cells import as_bytes, fold, holding, to_arrow
 from puprior.data.columns.vectors import first_value
 
 _SPACES = r"[\t-\r\x{85}\pZ]*"
@@ -110,17 +110,13 @@ def _escaped(cells: pa.Array) -> pa.Array:
     if text.translate(None, b"0123456789.") == b"-" * np.count_nonzero(suspects):
         return cells
     if len(some := cells.filter(suspects)):
-        suspects[suspects] = _holds(some, _STARTS_FORMULA) & ~_holds(some, _NUMBER_OR_DASHES)
+        suspects[suspects] = holding(some, _STARTS_FORMULA) & ~holding(some, _NUMBER_OR_DASHES)
     if suspects.any():
         cells = compute.if_else(suspects, _joined(["'", cells]), cells)
     if not any(mark in text for mark in _NEED_QUOTES.encode()):
         return cells
     doubled = compute.replace_substring(cells, '"', '""') if b'"' in text else cells
-    return compute.if_else(_holds(cells, f"[{_NEED_QUOTES}]"), _joined(['"', doubled, '"']), cells)
-
-
-def _holds(cells: pa.Array, pattern: str) -> Mask:
-    return np.array(compute.match_substring_regex(cells, pattern).fill_null(False))
+    return compute.if_else(holding(cells, f"[{_NEED_QUOTES}]"), _joined(['"', doubled, '"']), cells)
 
 
 def _joined(parts: list[Any], separator: str = "") -> pa.Array:

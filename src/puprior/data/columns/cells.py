@@ -108,8 +108,12 @@ def level_codes(column: pd.Series) -> tuple[Ints, pd.Series]:
 # Patterns go straight to Arrow's RE2: pandas would parse each one again on every call.
 def matching(cells: pd.Series, pattern: str) -> Mask:
     """Mask of the cells that match the whole of ``pattern``."""
-    found = compute.match_substring_regex(to_arrow(cells), f"^(?:{pattern})$")
-    return np.array(found.fill_null(False))
+    return holding(to_arrow(cells), f"^(?:{pattern})$")
+
+
+def holding(cells: Any, pattern: str) -> Mask:
+    """Mask of the cells of an Arrow column in which ``pattern`` occurs."""
+    return np.array(compute.match_substring_regex(cells, pattern).fill_null(False))
 
 
 def rewrite(cells: pd.Series, rules: dict[str, str], only: str | None = None) -> pd.Series:

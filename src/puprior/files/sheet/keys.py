@@ -80,14 +80,15 @@ def read_key(text: str) -> Key | None:
 def read_first_keys(texts: list[str], rows: Loaded) -> tuple[list[Key | None], bool]:
     """Keys of format 1, whose checksum covers the unlabeled rows; and whether they go by IDs."""
     order, fingerprint, by_id = _first_order(rows)
+    pile = Pile.of(rows.data.labeled)
 
     def read(text: str) -> Key | None:
-        checksum, scrambled = _decoded(text)[:_FIRST_CHECKSUM], _decoded(text)[_FIRST_CHECKSUM:]
+        raw = _decoded(text)
+        checksum, scrambled = raw[:_FIRST_CHECKSUM], raw[_FIRST_CHECKSUM:]
         fields = _xor(scrambled, sha256(checksum).digest())
         if sha256(fingerprint + fields).digest()[:_FIRST_CHECKSUM] != checksum:
             return None
         number, place, start, size, population, found = _FIRST_FIELDS.unpack(fields)
-        pile = Pile.of(rows.data.labeled)
         return Key(number + 1, 0, 0, 0, int(order[place]), *pile, population, start, size, found)
 
     return [*map(read, texts)], by_id
