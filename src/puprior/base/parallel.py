@@ -12,9 +12,6 @@ from itertools import islice
 from numbers import Integral
 from typing import TypeVar
 
-from joblib import effective_n_jobs, parallel_config
-from tqdm import tqdm
-
 from puprior.base.errors import InputError
 
 MOST_IN_ADVANCE = 4  # set by hand, to bound memory
@@ -29,14 +26,19 @@ def thread_count(n_jobs: int | None) -> int:
         raise InputError(
             f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}."
         )
-    with parallel_config("threading"):  # the default backend allows one job inside a worker
-        return int(effective_n_jobs(n_jobs))
+    if n_jobs is None or n_jobs > 0:
+        return int(n_jobs or 1)
+    from joblib import cpu_count  # it knows a container's limit
+
+    return max(1, cpu_count() + 1 + int(n_jobs))
 
 
 def progress(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterator[Item]:
     """Iterate, with a bar on standard error if that is a terminal and the work takes a second."""
     if not label:  # even a hidden bar costs as much as a small kernel
         return iter(items)
+    from tqdm import tqdm
+
     return iter(tqdm(items, desc=label, total=total, disable=None, delay=1, leave=False))
 
 

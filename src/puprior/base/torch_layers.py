@@ -11,23 +11,27 @@ from puprior.base.arrays import Floats
 from puprior.base.network import Layer
 
 
-class ByteDropout(nn.Module):
-    """Dropout from one random byte a unit, with the rate rounded to a multiple of 1/128.
+class Activation(nn.BatchNorm1d):
+    """Batch norm, ReLU and dropout, whose rate is rounded to a multiple of 1/128.
 
-    On a CPU, torch's own dropout spends a quarter of each step drawing its random numbers.
+    On a CPU, torch's own dropout takes a quarter of each step. This one draws one byte a unit, and
+    needs no backward pass: it zeroes units before ReLU, which then stops their gradients too.
     """
 
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.cut = round(128 * rate)
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__(width)
+        self.kept = 128 - round(128 * dropout)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        if not self.training or not self.cut:
-            return x
+        if not self.training or self.kept == 128:
+            return super().forward(x).relu_()
+        weight, bias = self.weight * (128 / self.kept), self.bias * (128 / self.kept)
+        x = nn.functional.batch_norm(x, self.running_mean, self.running_var, weight, bias, True)
         words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device).random_()
         # Seven bits a byte, because random_() leaves each word's sign bit clear.
-        draws = words.view(torch.uint8)[: x.numel()].view(x.shape) & 127
-        return x * (draws >= self.cut).to(x.dtype).mul_(128 / (128 - self.cut))
+        draws = words.view(torch.uint8)[: x.numel()].view(x.shape).bitwise_and_(127)
+        x.detach().mul_(draws.add_(self.kept).bitwise_right_shift_(7))
+        return x.relu_()
 
 
 def build_model(n_inputs: int, hidden: Sequence[int], dropout: float) -> nn.Sequential:
@@ -36,7 +40,7 @@ def build_model(n_inputs: int, hidden: Sequence[int], dropout: float) -> nn.Sequ
     for fan_in, width in pairwise((n_inputs, *hidden)):
         linear = nn.Linear(fan_in, width, bias=False)
         nn.init.uniform_(linear.weight, -0.05, 0.05)  # the range of Keras's uniform initialiser
-        modules += [linear, nn.BatchNorm1d(width), nn.ReLU(inplace=True), ByteDropout(dropout)]
+        modules += [linear, Activation(width, dropout)]
     output = nn.Linear(hidden[-1], 1)
     nn.init.constant_(output.bias, 0.5)
     return nn.Sequential(*modules, output)

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from puprior.base.network import Network, load_network
-from puprior.base.torch_layers import ByteDropout, build_model, export_layers
+from puprior.base.torch_layers import Activation, build_model, export_layers
 from puprior.curve.features import RECIPE
 from puprior.study.training.distcurve import train_network, validation_mask
 from puprior.study.training.fit import Schedule, fit
@@ -58,9 +58,20 @@ def test_exported_arrays_compute_what_torch_does():
 @pytest.mark.parametrize("rate", [0.125, 0.5])
 def test_dropout_drops_its_rate_at_every_position_and_keeps_the_mean(rate):
     torch.manual_seed(0)
-    output = ByteDropout(rate)(torch.ones(20_000, 8))
+    activation = Activation(8, rate)
+    torch.nn.init.ones_(activation.bias)
+    output = activation(torch.zeros(20_000, 8)).detach()
     np.testing.assert_allclose((output == 0).float().mean(axis=0), rate, atol=0.015)
     assert output.mean() == pytest.approx(1, abs=0.01)
+
+
+def test_the_activation_has_the_gradients_of_its_three_steps():
+    torch.manual_seed(0)
+    x, weights = torch.randn(64, 8, requires_grad=True), torch.randn(64, 8)
+    output = Activation(8, 0.5)(x)
+    plain = torch.nn.BatchNorm1d(8)(x).relu() * 2 * (output > 0)
+    torch.testing.assert_close(output, plain)
+    torch.testing.assert_close(*(torch.autograd.grad(y, x, weights) for y in (output, plain)))
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
