@@ -14,7 +14,7 @@ CURVE = np.arange(400.0)
 
 
 def full(scores=X[:, 0], **changes):
-    share = {"alpha": 0.25, "interval": (0.2, 0.3), "upper_bound": 0.35, "curve": CURVE}
+    share = {"alpha": 0.25, "interval": (0.2, 0.3), "upper_bound": 0.35, "make_curve": CURVE.copy}
     return stated(S == 1, scores, **share | changes)
 
 
@@ -29,7 +29,7 @@ def test_every_methods_title_and_answer_are_shown(method):
 
 
 def test_a_panel_is_drawn_for_each_thing_that_the_method_has():
-    results = BARE, full(curve=None), full(scores=None), FULL
+    results = BARE, full(make_curve=None), full(scores=None), FULL
     assert [len(puprior.plot(result).axes) for result in results] == [1, 2, 2, 3]
 
 
@@ -51,7 +51,7 @@ def test_the_curve_is_enlarged_where_a_rare_class_bends_it():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
 def test_constant_scores_and_extreme_answers_render(alpha):
-    flat = full(alpha=alpha, scores=np.full(500, 1e20), curve=np.zeros(400))
+    flat = full(alpha=alpha, scores=np.full(500, 1e20), make_curve=np.zeros(400).copy)
     assert puprior.plot(flat)._repr_png_().startswith(b"\x89PNG")
 
 

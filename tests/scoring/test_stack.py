@@ -10,12 +10,12 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from puprior.base import sampling
 from puprior.scoring import stack
-from puprior.scoring.stack import boosting, stacked_scores, views
+from puprior.scoring.stack import growth, stacked_scores, views
 from puprior.scoring.stack.bins import fit_bins
 from puprior.scoring.stack.blend import fit_blend
-from puprior.scoring.stack.linear import sparse_linear
+from puprior.scoring.stack.linear import dense_linear, sparse_linear
 from puprior.scoring.stack.link import START_CEILING, label_loss
-from puprior.scoring.stack.network import BATCH_LABELED, forward, gradient, initial_weights
+from puprior.scoring.stack.network import BATCH_LABELED, decayed, forward, gradient, initial_weights
 from puprior.scoring.stack.views import Views
 from tests.samples import gaussians
 
@@ -111,22 +111,21 @@ def test_network_gradient_matches_finite_differences():
     def loss(weights):
         ratio = np.exp(weights[-1]) * expit(forward(weights, batch)[1])
         sides = np.log1p(1 / ratio[:BATCH_LABELED]), np.log1p(ratio[BATCH_LABELED:])
-        decayed = np.r_[weights[:128], weights[192:256]]
-        return (sides[0].mean() + sides[1].mean()) / 2 + 0.3 * decayed @ decayed / 2
+        return (sides[0].mean() + sides[1].mean()) / 2
 
-    slope = np.empty_like(weights)
-    # Run as Python: only this test needs the kernel in double precision.
-    gradient.py_func(weights, batch, 0.3, slope, np.empty((192, 64)))
+    slope = np.empty(len(weights), np.float32)
+    gradient(weights.astype(np.float32), batch.astype(np.float32), slope)
     assert slope == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
+    assert np.flatnonzero(decayed(2)).tolist() == [*range(128), *range(192, 256)]
 
 
 def plain_tree(bins, slopes, curvatures, depth):
     """The leaf value of each row, by trying every split."""
 
     def score(rows):
-        return slopes[rows].sum() ** 2 / (curvatures[rows].sum() + boosting.DAMPING)
+        return slopes[rows].sum() ** 2 / (curvatures[rows].sum() + growth.DAMPING)
 
-    values = np.full(len(bins), slopes.sum() / (curvatures.sum() + boosting.DAMPING))
+    values = np.full(len(bins), slopes.sum() / (curvatures.sum() + growth.DAMPING))
     splits = [column <= value for column in bins.T for value in np.unique(column)]
     left = max(splits, key=lambda left: score(left) + score(~left))
     if depth and score(left) + score(~left) > score(slice(None)) + 1e-9:
@@ -136,18 +135,38 @@ def plain_tree(bins, slopes, curvatures, depth):
 
 
 @given(st.integers(0, 10**6), st.integers(1, 40))
-def test_a_boosted_tree_matches_exhaustive_search(seed, n):
+def test_boosted_trees_match_exhaustive_search(seed, n):
     rng = np.random.default_rng(seed)
-    codes, steps = rng.integers(256, size=(n, 3), dtype=np.uint8), rng.normal(size=(n, 2))
-    steps[:, 1] = np.abs(steps[:, 1])
-    columns, offsets, f = np.array([2, 0]), rng.integers(16, size=2), np.zeros(n)
-    splits, leaves = np.empty((2, 15), int), np.empty(16)
-    space = np.arange(n, dtype=np.uint32), steps, *boosting.workspace(n, 2)[2:]
-    boosting.add_tree(codes, f, space, (columns.astype(np.uint32), offsets), splits, leaves)
-    expected = plain_tree((codes[:, columns] + offsets) // 16, *steps.T, boosting.DEPTH)
-    assert f == pytest.approx(boosting.RATE * expected)
-    kept = boosting.Boosted(splits[:1], splits[1:] - 0.5, leaves[None])
-    assert kept.log_odds(codes) == pytest.approx(f)
+    codes, (targets, weights) = rng.integers(256, size=(n, 3), dtype=np.uint8), rng.random((2, n))
+    columns, offsets, f = (
+        np.array([[2, 0], [1, 2]]),
+        rng.integers(16, size=(2, 2)),
+        rng.normal(size=n),
+    )
+    drawn, against, start = (
+        growth.Drawn(columns, offsets, np.ones((2, n), bool)),
+        np.exp(-f),
+        f.copy(),
+    )
+    trees = growth.grow(codes, targets, against, drawn, weights=weights + 1).trees
+    for own, shifts in zip(columns, offsets, strict=True):
+        steps = np.array([targets - expit(f), expit(f) * expit(-f)]) * (weights + 1)
+        f += growth.RATE * plain_tree((codes[:, own] + shifts) // 16, *steps, growth.DEPTH)
+    assert -np.log(against) == pytest.approx(f, abs=1e-6)
+    assert start + trees.log_odds(codes) == pytest.approx(f, abs=1e-6)
+
+
+def test_columns_that_seldom_change_give_the_linear_fit_of_their_values(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = (rng.random((800, 30)) < 0.08) + 3.0 * (np.arange(30) % 2)
+    labeled = rng.random(800) < 0.1 + 0.5 * X[:, 0]
+    made = views_of(X, labeled, rng)
+    changes, usual = made.as_changes()
+    np.testing.assert_allclose(changes.toarray() + usual, made.values, atol=1e-6)
+    quick = [predict(made) for predict in dense_linear(made, labeled, rng)]
+    monkeypatch.setattr(views, "MOST_CHANGED", 0)
+    plain = [predict(made) for predict in dense_linear(made, labeled, rng)]
+    np.testing.assert_allclose(quick, plain, atol=0.02)
 
 
 def test_blend_follows_the_one_informative_line():

@@ -16,19 +16,23 @@ Matrix: TypeAlias = Any
 
 MAX_DENSE_COLUMNS = 500
 """A sparse matrix no wider than this is a table (one-hot columns, say), and may be made dense."""
-_COLUMNS_AT_ONCE = 512  # set by hand
+CACHED_VALUES = 1 << 17
+"""So many values fit in the processor's cache, where work on them is quickest. Set by hand."""
 
 
 def dense(X: Matrix) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
 
 
-def by_columns(summary: Callable[[Matrix], Floats], X: Matrix) -> Floats:
-    """``summary(X)``, which treats each column alone, from a few columns at a time."""
-    if sparse.issparse(X) or X.shape[1] <= _COLUMNS_AT_ONCE:
+def by_columns(summary: Callable[[Matrix], Any], X: Matrix, rows: Any = slice(None)) -> Any:
+    """``summary(X[rows])``, which treats each column alone, without a copy of all those rows."""
+    if not isinstance(X, np.ndarray):
+        X, rows = X[rows], slice(None)
+    if sparse.issparse(X):
         return summary(X)
-    parts = np.split(X, range(_COLUMNS_AT_ONCE, X.shape[1], _COLUMNS_AT_ONCE), axis=1)
-    return np.concatenate([*map(summary, parts)], axis=-1)
+    step = max(16, CACHED_VALUES // (len(X[rows, :0]) or 1))
+    parts = (X[rows, at : at + step] for at in range(0, X.shape[1] or 1, step))
+    return np.concatenate([summary(np.asfortranarray(part)) for part in parts], axis=-1)
 
 
 def take_rows(X: Matrix, rows: Ints) -> Matrix:

@@ -1,6 +1,7 @@
 """How well a score, or each of many columns, follows the labels."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,9 +11,9 @@ from puprior.base.arrays import Floats, Ints, Mask, Matrix, by_columns
 LARGEST = 1e30  # values are cut off here, so that their squares stay finite
 
 
-def correlations(X: Matrix, targets: Floats | Mask) -> Floats:
-    """Of each column with the targets, up to a common factor. NaN counts as 0."""
-    return by_columns(partial(_correlations, targets=targets), X)
+def correlations(X: Matrix, targets: Floats | Mask, rows: Any = slice(None)) -> Floats:
+    """Of each column with the targets, in these rows and up to a common factor. NaN counts as 0."""
+    return by_columns(partial(_correlations, targets=targets[rows]), X, rows)
 
 
 def _correlations(X: Matrix, targets: Floats | Mask) -> Floats:

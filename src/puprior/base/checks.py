@@ -84,7 +84,8 @@ def check_matrix(X: Any) -> Matrix:
         raise InputError(
             f"X has shape {X.shape}. Pass one row per example, one column per feature."
         )
-    if np.isinf(X.data if sparse.issparse(X) else X).any():
+    values = X.data if sparse.issparse(X) else X
+    if any(np.isinf(end.reduce(values, None, initial=0)) for end in (np.fmin, np.fmax)):
         raise InputError("X holds infinite values. Replace them with finite numbers, or with NaN.")
     return canonical(X)
 

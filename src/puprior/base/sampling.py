@@ -70,8 +70,10 @@ def thinned_rows(labeled: Mask, total: int, rng: np.random.Generator) -> Ints:
 
 def evenly_spaced(values: np.ndarray, size: int, weights: Floats | None = None) -> np.ndarray:
     """``size`` of the values in rising order, at equal steps of weight. Heavy ones may repeat."""
+    if weights is None or weights.min() == weights.max():
+        return np.sort(values)[np.arange(1, size + 1) * len(values) // (size + 1)]
     order = np.argsort(values)
-    passed = np.arange(1, len(values) + 1) if weights is None else np.cumsum(weights[order])
+    passed = np.cumsum(weights[order])
     steps = np.arange(1, size + 1) * passed[-1] / (size + 1)
     return values[order[passed.searchsorted(steps, "right")]]
 

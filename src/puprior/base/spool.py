@@ -1,6 +1,8 @@
 """Rows that wait on disk, so that no table has to fit in memory."""
 
+import ctypes
 import mmap
+import platform
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -70,8 +72,9 @@ def release_pages() -> None:
 
 def release_memory() -> None:
     """After a large step. NumPy and Arrow each keep what they have freed for themselves."""
-    for pool in pa.default_memory_pool(), pa.system_memory_pool():
-        pool.release_unused()
+    pa.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _taken(table: pa.Table, rows: Ints) -> pa.Table:

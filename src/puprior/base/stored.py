@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Matrix, dense, side_by_side
+from puprior.base.arrays import CACHED_VALUES, Floats, Matrix, dense, side_by_side
 from puprior.base.errors import NotApplicable
 from puprior.base.spool import Spool
 
@@ -55,14 +55,16 @@ def _as_lists(block: Matrix) -> pa.Table:
     return pa.table(lists, ["columns", "values"])
 
 
-def row_slices(X: Matrix) -> list[slice]:
+def row_slices(X: Matrix, values: int = BLOCK_VALUES) -> list[slice]:
     """Stretches of rows that are small enough to copy."""
-    step = int(np.clip(BLOCK_VALUES * X.shape[0] // max(X.size, 1), 1, BLOCK_ROWS))
+    step = int(np.clip(values * X.shape[0] // max(X.size, 1), 1, BLOCK_ROWS))
     return [slice(start, start + step) for start in range(0, X.shape[0], step)]
 
 
 def blocks(X: Matrix) -> Iterator[Matrix]:
-    return (X[rows] for rows in row_slices(X))
+    """Those of a plain array cost nothing to take, so they are small enough for the cache."""
+    values = CACHED_VALUES if isinstance(X, np.ndarray) else BLOCK_VALUES
+    return (X[rows] for rows in row_slices(X, values))
 
 
 def in_memory(X: Matrix, reader: str) -> Matrix:

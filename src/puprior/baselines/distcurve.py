@@ -74,10 +74,10 @@ def _estimate(X: Floats, sample: Sample, metric: Metric, repeats: int, weights: 
     repeats = check_count(repeats, "repeats")
     curve = space_curve(X, sample.labeled, metric, repeats, sample.seed, sample.n_jobs)
     if not (features := curve_features(curve)).any():
-        return Share(1.0, curve=curve, doubts=(Doubt("flat_curve", _FLAT),))
+        return Share(1.0, make_curve=curve.copy, doubts=(Doubt("flat_curve", _FLAT),))
     if network.recipe == SPACE_RECIPE:
         features = space_features(curve, sample.n_labeled)
-    return Share(read_alpha(network, features), curve=curve)
+    return Share(read_alpha(network, features), make_curve=curve.copy)
 
 
 def read_alpha(network: Network, features: Floats) -> float:

@@ -27,6 +27,7 @@ from puprior.base.checks import check_choice, check_count
 from puprior.base.errors import InputError
 from puprior.base.parallel import thread_map
 from puprior.base.seeds import derive_seed
+from puprior.base.spool import release_memory
 from puprior.classifiers.base import PUClassifier, as_checked
 from puprior.classifiers.trees.columns import Columns, arrange
 from puprior.classifiers.trees.fitted import Trees, join
@@ -190,6 +191,7 @@ class PUExtraTrees(PUClassifier):
         # with exactly half or all of its weight positive is not decided by rounding.
         n_u, n_p = np.bincount(labeled, weights).tolist()
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
+        release_memory()
         columns = arrange(X, labeled, threads, weights)
         trees = _grow(columns, rules, n_trees, seed, threads)
 

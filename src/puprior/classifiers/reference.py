@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, by_columns, dense
 from puprior.base.association import promising_columns
 from puprior.base.sampling import capped_rows, effective_size
 from puprior.data.columns.cells import quote_all
@@ -54,12 +54,17 @@ class Reference(NamedTuple):
         labeled = data.labeled[rows]
         features = promising_columns(X, labeled, MAX_FEATURES)
         # A matrix's column that was left out is 0 throughout, and may be anything in later rows.
-        features = features[dense(X[:, features]).any(axis=0)]
-        values = _filled(X[:, features])
-        deciles = np.quantile(values[~labeled], DECILES, axis=0, method="nearest")
-        cuts = np.vstack([np.full(len(features), -np.inf), deciles])
-        shares = np.array([_below(values[side], cuts) for side in (labeled, ~labeled)])
-        return cls(np.array(result.share.ends), sizes, np.zeros(2), features, cuts, shares)
+        X = dense(X[:, features])
+        features, X = features[X.any(axis=0)], X[:, X.any(axis=0)]
+
+        def summary(part: Floats) -> Floats:
+            values = _filled(part)
+            deciles = np.quantile(values[~labeled], DECILES, axis=0, method="nearest")
+            cuts = np.vstack([np.full(part.shape[1], -np.inf), deciles])
+            return np.array([cuts, *(_below(values[side], cuts) for side in (labeled, ~labeled))])
+
+        found = by_columns(summary, X)
+        return cls(np.array(result.share.ends), sizes, np.zeros(2), features, found[0], found[1:])
 
     def with_spreads(self, probabilities: Floats, labeled: Mask) -> Self:
         sides = probabilities[labeled], probabilities[~labeled]

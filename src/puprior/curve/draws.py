@@ -6,19 +6,28 @@ from numba import njit
 from puprior.base.arrays import Ints
 from puprior.base.kernels import kernel
 
+_STEP, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
-@kernel()
+
 def draw_positives(seed: int, run: int, n_positives: int, n_steps: int) -> Ints:
     """Indices drawn with replacement, from SplitMix64: several times cheaper than a Generator.
 
     ``seed`` and ``run``, both below 2**32, are hashed into the stream's starting point.
     """
-    draws = np.empty(n_steps, np.uint32)
-    state = _mix(np.uint64(seed) << np.uint64(32) | np.uint64(run))
-    for step in range(n_steps):
-        state += np.uint64(0x9E3779B97F4A7C15)
-        draws[step] = (_mix(state) >> np.uint64(32)) * np.uint64(n_positives) >> np.uint64(32)
+    _fill(
+        draws := np.empty(n_steps, np.uint32),
+        np.uint64(int(seed) << 32 | run),
+        np.uint64(n_positives),
+    )
     return draws
+
+
+@kernel(allocates=False)
+def _fill(draws: Ints, start: np.uint64, count: np.uint64) -> None:
+    state = _mix(start)
+    for step in range(len(draws)):
+        state += _STEP
+        draws[step] = (_mix(state) >> _HALF) * count >> _HALF
 
 
 @njit(inline="always")

@@ -23,10 +23,14 @@ def line_curve(
     line = np.concatenate(([-np.inf], unlabeled, [np.inf]))
     line.sort()
     slots = np.searchsorted(line, positives).astype(np.uint32)
+    points = np.arange(-1, len(line) + 1).astype(np.uint32)
 
     def run(index: int) -> Floats:
         draws = draw_positives(seed, index, len(positives), len(unlabeled))
-        return _remove_nearest(positives, slots, line, draws)
+        distances = np.empty(len(draws))
+        links = points[1:-1].copy(), points[:-2].copy(), points[2:].copy()
+        _remove_nearest(positives, slots.copy(), line, draws, *links, distances)
+        return distances
 
     affordable = max(1, WORKSPACE_BYTES // (_BYTES_PER_STEP * len(line)))
     threads = min(thread_count(n_jobs), affordable)
@@ -38,21 +42,23 @@ def line_curve(
     return total / repeats
 
 
-@kernel()
-def _remove_nearest(positives: Floats, slots: Ints, line: Floats, draws: Ints) -> Floats:
+@kernel(allocates=False)
+def _remove_nearest(
+    positives: Floats,
+    slots: Ints,
+    line: Floats,
+    draws: Ints,
+    forward: Ints,
+    before: Ints,
+    after: Ints,
+    distances: Floats,
+) -> None:
     """One run. ``line`` is sorted between two infinite ends; ``line[slots[i]] >= positives[i]``.
 
     The remaining points form a doubly linked list. A removed point forwards to its right, so one
     path-halving search gives the right neighbour, and the list gives the left one for free.
     Unsigned indices spare the checks for negative ones.
     """
-    slots = slots.copy()
-    forward = np.empty(len(line), np.uint32)
-    before, after = np.empty_like(forward), np.empty_like(forward)
-    for point in range(len(line)):
-        forward[point], before[point], after[point] = point, point - 1, point + 1
-
-    distances = np.empty(len(draws))
     for step in range(len(draws)):
         drawn = draws[step]
         # Two links nearly always reach a remaining point, and cost less than a mispredicted loop.
@@ -66,7 +72,6 @@ def _remove_nearest(positives: Floats, slots: Ints, line: Floats, draws: Ints) -
 
         below, above = positives[drawn] - line[left], line[right] - positives[drawn]
         nearest = left if below <= above else right
-        distances[step] = min(below, above)
+        distances[step] = below if below <= above else above
         previous, following = before[nearest], after[nearest]
         forward[nearest], after[previous], before[following] = following, following, previous
-    return distances

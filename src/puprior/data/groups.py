@@ -91,7 +91,7 @@ def placeholders(groups: Ints, data: Data) -> Ints:
 def _alone_in_varying(X: Matrix, groups: Ints, large: Ints) -> Mask:
     """Whether each large group's rows differ as strangers do, while smaller groups' are alike."""
     rng = np.random.default_rng(0)
-    scale = fit_scale(X[subsample(np.arange(len(groups)), _PAIRS, rng)])
+    scale = fit_scale(X, subsample(np.arange(len(groups)), _PAIRS, rng))
     # Pairs of rows that are next to each other once the groups and their rows are shuffled.
     order = np.lexsort((rng.random(len(groups)), rng.permutation(len(groups))[groups]))
     first, second = groups[order[:-1]], groups[order[1:]]

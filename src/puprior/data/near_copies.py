@@ -10,7 +10,7 @@ stop: merges within a group join labeled rows to labeled ones, and merges betwee
 not.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +25,10 @@ from puprior.base.arrays import (
     by_columns,
     dense,
     fill_missing,
-    take_rows,
 )
 from puprior.base.association import LARGEST
 from puprior.base.sampling import capped_rows, effective_size, numbered, subsample
-from puprior.base.stored import blocks, row_slices
+from puprior.base.stored import row_slices
 from puprior.data.object import Data
 
 # Chosen on seed 0 of the benchmark `groups`.
@@ -60,6 +59,7 @@ WEIGHING_PASSES, COLUMN_PARTS, LEAST_WEIGHT = 2, 12, 0.01
 LEAF_SIZE, MAX_ROUNDS = 512, 200
 DIMENSIONS, MAX_VALUES = (64, 256), 2**24
 """Wide rows are projected to as many dimensions in this range as give that many values."""
+_VALUES_AT_ONCE, _FARTHEST = 2**18, np.finfo(np.float32).max
 # Set by hand: well above the rounding of single precision, and well below the data's spread.
 JITTER = 0.003
 # Set by hand. No group may outgrow the largest labeled one by this factor, or this share of rows.
@@ -133,16 +133,22 @@ def has_near_copies(
     labeled, groups = labeled[rows], rows if groups is None else groups[rows]
     if labeled.sum() < 2 * NEARBY.stop:
         return False
-    X = take_rows(X, rows)
-    X, asked = fit_scale(X)(X), subsample(np.flatnonzero(labeled), QUERIES, rng)
-    distances = _distances(X, asked, groups)
+    if not isinstance(X, np.ndarray):
+        X, rows = X[rows], np.arange(len(rows))
+    scale, asked = fit_scale(X, rows), subsample(np.flatnonzero(labeled), QUERIES, rng)
     # Shuffled, so that the order of the rows does not decide between equal distances.
-    shuffled = rng.permutation(len(rows))
-    distances_in_turn, count = distances.take(shuffled, axis=1), labeled.sum() // 2
-    near = distances_in_turn.argpartition(count, axis=1)[:, :count]
-    order = np.take_along_axis(distances_in_turn, near, axis=1).argsort(axis=1)
-    neighbours = shuffled[np.take_along_axis(near, order, axis=1)]
-    closest, last = np.take_along_axis(distances, neighbours[:, [0, NEARBY.stop - 1]], axis=1).T
+    shuffled, count = rng.permutation(len(rows)), labeled.sum() // 2
+    size = int(np.clip(_VALUES_AT_ONCE * X.shape[0] // (X.size or 1), 200, 1000))
+    parts = np.split(rows[shuffled], range(size, len(rows), size))
+    lines = _distances(scale(X[rows[asked]]), (scale(X[part]) for part in parts), len(rows))
+    neighbours, ends = np.empty((len(asked), count), np.int32), np.empty((len(asked), 2))
+    own, others = groups[asked], groups[shuffled]
+    for at, line in enumerate(lines):
+        line[others == own[at]] = _FARTHEST
+        near = line.argpartition(count)[:count]
+        near = near[line[near].argsort()]
+        neighbours[at], ends[at] = shuffled[near], line[near[[0, NEARBY.stop - 1]]]
+    closest, last = ends.T
     tightness = np.divide(closest, last, out=np.ones_like(last), where=last > 0)
     known = labeled[neighbours[tightness <= min(np.median(tightness), MAX_TIGHTNESS)]]
     if len(known) < NEARBY.stop:
@@ -154,13 +160,18 @@ def has_near_copies(
     return small or large
 
 
-def _distances(X: Matrix, asked: Ints, groups: Ints) -> Floats:
-    """From the rows ``asked`` to all rows. Those of the same group count as farthest."""
-    squared = (part.power(2) if sparse.issparse(X) else part * part for part in blocks(X))
-    squares = np.concatenate([np.asarray(part.sum(axis=1)).ravel() for part in squared])
-    distances = np.sqrt((squares[asked, None] - 2 * dense(X[asked] @ X.T) + squares).clip(0))
-    distances[groups[asked, None] == groups] = np.finfo(distances.dtype).max
-    return distances
+def _distances(asked: Matrix, parts: Iterable[Matrix], count: int) -> Floats:
+    """From the rows ``asked`` to the ``count`` rows that come in ``parts``."""
+
+    def squares(X: Matrix) -> Floats:
+        return X.power(2) @ np.ones(X.shape[1]) if sparse.issparse(X) else np.vecdot(X, X)
+
+    distances, own, done = np.empty((asked.shape[0], count), np.float32), squares(asked), 0
+    for part in parts:
+        squared = dense(asked @ (-2 * part).T) + squares(part)
+        squared += own[:, None]
+        distances[:, done : (done := done + part.shape[0])] = squared.clip(0, out=squared)
+    return np.sqrt(distances, out=distances)
 
 
 def _at_least(values: Floats) -> float:
@@ -168,14 +179,16 @@ def _at_least(values: Floats) -> float:
     return float(values.mean() - 2 * values.std() / np.sqrt(len(values)))
 
 
-def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
+def fit_scale(X: Matrix, rows: Ints) -> Callable[[Matrix], Matrix]:
     """A function that scales columns, so that no unit or outlier decides what is near."""
-    if sparse.issparse(sample) and sample.shape[1] > MAX_DENSE_COLUMNS:
-        sizes = dense(abs(fill_missing(sample)).max(axis=0)).ravel()
+    if not isinstance(X, np.ndarray):
+        X, rows = X[rows], np.arange(len(rows))
+    if sparse.issparse(X) and X.shape[1] > MAX_DENSE_COLUMNS:
+        sizes = dense(abs(fill_missing(X)).max(axis=0)).ravel()
         if sizes.max() <= 1:
             return fill_missing
         return lambda X: fill_missing(X) @ sparse.diags(1 / np.where(sizes > 0, sizes, 1))
-    centre, spread = by_columns(_centre_and_spread, sample)
+    centre, spread = by_columns(_centre_and_spread, dense(X), rows)
 
     def scale(X: Matrix) -> Floats:
         scaled = dense(X).clip(-LARGEST, LARGEST).astype(float, copy=False)
@@ -189,7 +202,7 @@ def fit_scale(sample: Matrix) -> Callable[[Matrix], Matrix]:
 
 
 def _centre_and_spread(X: Matrix) -> Floats:
-    values = fill_missing(dense(X)).clip(-LARGEST, LARGEST)
+    values = fill_missing(X).clip(-LARGEST, LARGEST)
     spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
     return np.array([values.mean(axis=0, dtype=float), spread])
 
@@ -198,7 +211,7 @@ def _centres(data: Data, units: Ints, rng: np.random.Generator) -> Floats:
     """The mean of each unit's rows. Wide rows are projected at random, which keeps distances."""
     X: Matrix = data.X
     sample, width = capped_rows(data.labeled, rng), X.shape[1]
-    scale, known = fit_scale(X[sample]), sample[data.labeled[sample]]
+    scale, known = fit_scale(X, sample), sample[data.labeled[sample]]
     if width > (dimensions := int(np.clip(MAX_VALUES // len(units), *DIMENSIONS))):
         projection = rng.standard_normal((width, dimensions), np.float32)
     else:
@@ -228,7 +241,9 @@ def _column_weights(known: Floats, units: Ints, parts: Ints, rng: np.random.Gene
     by_chance = 2 * known.var(axis=0) + JITTER**2
     for _ in range(WEIGHING_PASSES):
         for part in (parts == each for each in np.unique(parts)):
-            distances = _distances(known * weights * ~part, asked, units)
+            points = known * weights * ~part
+            distances = _distances(points[asked], [points], len(points))
+            distances[units[asked, None] == units] = _FARTHEST
             tight = distances.min(axis=1).argsort()[: len(asked) // 2]
             gaps = np.square(known[asked[tight]] - known[distances[tight].argmin(axis=1)])
             weights[part] = (1 - gaps.mean(axis=0) / by_chance)[part].clip(LEAST_WEIGHT)

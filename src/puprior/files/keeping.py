@@ -10,8 +10,9 @@ import shutil
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from hashlib import file_digest
+from functools import partial, reduce
 from pathlib import Path
+from zlib import crc32
 
 from puprior.base.errors import EstimateWarning, InputError
 from puprior.base.files import atomic, free_path, write_text
@@ -78,5 +79,7 @@ def _record(path: Path) -> dict[str, list[str]]:
 
 
 def _digest(path: Path) -> str:
+    """Size and CRC: a cryptographic hash would take several times as long."""
     with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
+        parts = iter(partial(file.read, 1 << 18), b"")
+        return f"{reduce(lambda crc, part: crc32(part, crc), parts, 0):08x}-{file.tell()}"

@@ -8,7 +8,6 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import parquet
 from scipy import sparse
 
 from puprior.base.checks import check_matrix
@@ -29,6 +28,8 @@ _SPARSE_PARTS = {"format", "shape", "data"}
 
 
 def read_parquet(source: IO[bytes], expected: Collection[str]) -> Table:
+    from pyarrow import parquet  # which takes a tenth of a second
+
     # In nanoseconds, which is the default, the old INT96 dates overflow after the year 2262.
     file = parquet.ParquetFile(source, coerce_int96_timestamp_unit="us", pre_buffer=False)
     check_limit(file.metadata.num_rows, "rows")
@@ -52,7 +53,7 @@ def read_parquet(source: IO[bytes], expected: Collection[str]) -> Table:
     return Table(frames())
 
 
-def _counted_indexes(file: parquet.ParquetFile, expected: Collection[str]) -> dict[str, range]:
+def _counted_indexes(file: Any, expected: Collection[str]) -> dict[str, range]:
     """pandas stores an index that counts up as its start and step, and not as a column."""
     counted = {}
     for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", []):

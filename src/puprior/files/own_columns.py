@@ -15,6 +15,7 @@ from puprior.base.arrays import Floats
 from puprior.data.columns.cells import TEXT, fold, matching, rewrite, tidy
 from puprior.data.columns.numbers import read_numbers
 from puprior.data.table import Table
+from puprior.files.writing import FORMULA
 
 WRITTEN = "written by puprior"
 """The reason for leaving such a column out."""
@@ -22,7 +23,7 @@ WRITTEN = "written by puprior"
 # Set by hand. People edit these files, so most cells, and not all, must look right.
 _MOST = 0.8
 _PREFIX = "(?:puprior )"  # as folded; a column gets it where its name is taken
-_ESCAPED = "^'([\t\r]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20])"
+_UNESCAPING = {f"^'({FORMULA})": r"\1"}
 _REASON = r".+(?: is (?:high|low) \(.+\)| is missing| is a rare value| has ['\"].+| = .+)"
 
 Columns = Mapping[str, pd.Series]
@@ -43,8 +44,9 @@ def unescaped(table: Table) -> Table:
     """Without the apostrophes that puprior has put before formulas, if it wrote the table."""
 
     def restored(frame: pd.DataFrame) -> pd.DataFrame:
-        cells = {n: rewrite(c, {_ESCAPED: r"\1"}) for n, c in frame.items() if c.dtype == TEXT}
-        return frame.assign(**cells).rename(columns=lambda name: re.sub(_ESCAPED, r"\1", name))
+        cells = {n: rewrite(c, _UNESCAPING) for n, c in frame.items() if c.dtype == TEXT}
+        names = rewrite(frame.columns.to_series(), _UNESCAPING).tolist()
+        return frame.assign(**cells).set_axis(names, axis="columns")
 
     return Table(map(restored, table.batches())) if own_columns(table.sample) else table
 

@@ -13,7 +13,6 @@ from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import dataset
 from xopen import xopen
 
 from puprior.base.errors import InputError, about
@@ -188,6 +187,8 @@ def _untyped_if_empty(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _partition_keys(part: Path) -> dict[str, str | None]:
     """The columns that Spark and Arrow keep in the names of folders, such as known=1."""
+    from pyarrow import dataset
+
     names = [unquote(name.partition("=")[0]) for name in part.parent.parts if "=" in name]
     folders = dataset.HivePartitioning(pa.schema(dict.fromkeys(names, pa.string())))
     return dict(dataset.get_partition_keys(folders.parse(part.as_posix())))

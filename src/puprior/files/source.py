@@ -178,7 +178,7 @@ def load(source: Source, forms: Forms) -> Loaded:
         encoder = Encoder(source.text, drop, forms.conventions, source.category, forms.jobs)
         data = read_data(features, labeled, encoder)
     found = [(find_column(name, tables[0].names), role, "") for role, name in roles.items()]
-    found += [(name, LeftOut.kind, why) for name, why in aside.items() if not source.score]
+    found += [(name, LeftOut.kind, why) for name, why in aside.items()]
     groups = joined(_groups(tables, source.id), _groups(tables, source.group))
     data = _with_bias(replace(data, groups=groups, roles=found), source, files, forms)
     if source.weight:

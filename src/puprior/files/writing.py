@@ -24,7 +24,8 @@ from puprior.data.columns.cells import as_bytes, fold, holding, to_arrow
 from puprior.data.columns.vectors import first_value
 
 _SPACES = r"[\t-\r\x{85}\pZ]*"
-_STARTS_FORMULA = rf"^(?:[\t\r]|{_SPACES}[-=+@\x{{FF0D}}\x{{FF1D}}\x{{FF0B}}\x{{FF20}}])"
+FORMULA = rf"[\t\r]|{_SPACES}[-=+@\x{{FF0D}}\x{{FF1D}}\x{{FF0B}}\x{{FF20}}]"
+"""How a cell starts that a spreadsheet may take for a formula."""
 _NUMBER_OR_DASHES = rf"^{_SPACES}(?:[-+][$€£]?[0-9.,]+(?:[eE][-+]?[0-9]+)?%?|-+){_SPACES}$"
 _MAY_START_FORMULA = np.isin(np.arange(256), [*range(33), *b"-=+@", *range(128, 256)])
 _NEED_QUOTES = '",\r\n'
@@ -104,13 +105,15 @@ def _as_text(table: pa.Table) -> bytes:
 def _escaped(cells: pa.Array) -> pa.Array:
     """With an apostrophe before each formula, and with quotes around the cells that need them."""
     text, places = as_bytes(cells)
-    firsts = np.frombuffer(text + b"0", np.uint8)[places[:-1]]
-    suspects = _MAY_START_FORMULA[firsts] & (places[1:] > places[:-1])
-    # The usual case: bare numbers, with no other mark than a minus sign at the start.
-    if text.translate(None, b"0123456789.") == b"-" * np.count_nonzero(suspects):
+    codes = np.frombuffer(text + b"0", np.uint8)
+    firsts, filled = codes[places[:-1]], places[1:] > places[:-1]
+    # The usual case: digits and points, and no minus sign but at the start of a number.
+    inner = np.count_nonzero(codes == ord("-")) - np.count_nonzero((firsts == ord("-")) & filled)
+    if codes.min() >= ord("-") and codes.max() <= ord("9") and b"/" not in text and not inner:
         return cells
+    suspects = _MAY_START_FORMULA.take(firsts) & filled
     if len(some := cells.filter(suspects)):
-        suspects[suspects] = holding(some, _STARTS_FORMULA) & ~holding(some, _NUMBER_OR_DASHES)
+        suspects[suspects] = holding(some, f"^(?:{FORMULA})") & ~holding(some, _NUMBER_OR_DASHES)
     if suspects.any():
         cells = compute.if_else(suspects, _joined(["'", cells]), cells)
     if not any(mark in text for mark in _NEED_QUOTES.encode()):

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from puprior.base.arrays import Ints, Mask, Matrix, dense, take_rows
+from puprior.base.arrays import Floats, Ints, Mask, Matrix, by_columns, dense
 from puprior.base.errors import Doubt, advice
 from puprior.base.sampling import capped_rows
 from puprior.base.seeds import derive_seed
@@ -32,7 +32,7 @@ DELAY_RATIO, DELAY_ERRORS = 2, 3
 """Those are labeled so many times less often than the rest, by so many standard errors."""
 TOGETHER = 0.8
 """A word belongs to a phrase if this share of the rows that have either have both."""
-MAX_ROUNDS, _BLOCK_CELLS = 8, 2**21
+MAX_ROUNDS = 8
 
 
 def without_leaks(data: Data, seed: int) -> Data:
@@ -196,15 +196,17 @@ def _named(columns: Iterable[Key]) -> str:
 def telltale_columns(X: Matrix, labeled: Mask, seed: int) -> Ints:
     """Columns where the labeled rows stand apart: high, low, filled or missing."""
     rows = capped_rows(labeled, np.random.default_rng(seed))
-    X, labeled = take_rows(X, rows), labeled[rows]
-    suspects = np.arange(X.shape[1])
+    labeled, suspects = labeled[rows], np.arange(X.shape[1])
+    if not isinstance(X, np.ndarray):
+        X, rows = X[rows], np.arange(len(rows))
     if sparse.issparse(X):
         # A column that is mostly zero on both sides cannot qualify.
         filled = [X[side].getnnz(axis=0) >= side.sum() // 2 for side in (labeled, ~labeled)]
         suspects = np.flatnonzero(filled[0] | filled[1])
-    found = []
-    for block in np.array_split(suspects, 1 + len(suspects) * len(rows) // _BLOCK_CELLS):
-        values = dense(X[:, block])
+        X = dense(X[:, suspects])
+
+    def tells(values: Floats) -> Mask:
         values = np.where(np.isnan(values), -np.inf, values)
-        found.append(block[stands_apart(values, labeled) | stands_apart(-values, labeled)])
-    return np.concatenate(found)
+        return stands_apart(values, labeled) | stands_apart(-values, labeled)
+
+    return suspects[by_columns(tells, X, rows)]

@@ -1,7 +1,9 @@
 """The share of positives among the unlabeled rows, and all that goes with that answer."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from puprior.base.arrays import Floats
@@ -83,6 +85,8 @@ class Share:
     rests_on
         The known positives alone; a prior that the caller gave; either of those, corrected by
         checked rows; an audit's random sample; or a review's finds, and its bound on the rest.
+    make_curve
+        Gives the distance curve. The default method does not read that, so it is made on demand.
     if_random
         If the range was widened for labels that may not be random: the answer without that.
     scenarios
@@ -100,13 +104,17 @@ class Share:
     purity: float = 1.0
     rests_on: Literal["labels", "given", "checks", "sample", "review"] = "labels"
     doubts: tuple[Doubt, ...] = ()
-    curve: Floats | None = field(default=None, repr=False)
+    make_curve: Callable[[], Floats] | None = field(default=None, repr=False)
     bias: Bias | None = None
     bias_check: Bias | None = None
     audit: Audit | None = None
     if_random: "Share | None" = field(default=None, repr=False)
     scenarios: Floats | None = field(default=None, repr=False)
     from_labels: "Share | None" = field(default=None, repr=False)
+
+    @cached_property
+    def curve(self) -> Floats | None:
+        return self.make_curve() if self.make_curve else None
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -119,8 +119,8 @@ def sensitivity(result: Result) -> Chart:
     share, ranking = result.share.from_labels or result.share, result.first_ranking
     strengths, rows = np.geomspace(1, STRENGTHS[-1], 40), ~result.labeled
     at_strength = ceilings_by_strength(result.data, ranking, share)
-    weights, ends = result.data.relative_weights[rows], (1, STRENGTHS[-1])
-    shares = [np.average(at_strength(each)[rows], weights=weights) for each in strengths]
+    weights, ends = result.data.relative_weights * rows / rows.sum(), (1, STRENGTHS[-1])
+    shares = [at_strength(each) @ weights for each in strengths]
     corrected = (share.bias_check or share).alpha
     marks = [
         *[Line(ends, [corrected] * 2, GREY, f"corrected: {percent(corrected)}", "dashed")]

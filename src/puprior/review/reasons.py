@@ -39,7 +39,12 @@ def main_reasons(data: Data, probabilities: Floats, rows: Ints, seed: int) -> li
     else:
         fitted = fit_log_odds(data.X, data.labeled, probabilities, seed, TREES)
         parts = contributions(*fitted, X, usual)
-    return [wording.of(dense(row).ravel(), own) for row, own in zip(X, parts, strict=True)]
+    spans = map(slice, parts.indptr, parts.indptr[1:])
+    values = (row for at in range(0, len(rows), 50) for row in dense(X[at : at + 50]))
+    return [
+        wording.of(row, parts.indices[at], parts.data[at])
+        for row, at in zip(values, spans, strict=True)
+    ]
 
 
 def contributions(linear: Linear, boosted: Boosted, X: Matrix, usual: Matrix) -> Matrix:
@@ -85,11 +90,11 @@ class _Wording:
             self.is_word[feature] = isinstance(column, Text)
         self.middle = by_columns(_mean, usual)
 
-    def of(self, values: Floats, parts: Matrix) -> str:
+    def of(self, values: Floats, features: Ints, parts: Floats) -> str:
         # An absent word is no reason.
-        shown = ~self.is_word[parts.indices] | (values[parts.indices] != 0)
-        owners, places = np.unique(self.owners[parts.indices[shown]], return_inverse=True)
-        added = np.bincount(places, parts.data[shown])
+        shown = ~self.is_word[features] | (values[features] != 0)
+        owners, places = np.unique(self.owners[features[shown]], return_inverse=True)
+        added = np.bincount(places, parts[shown])
         best = np.argsort(-added)[:MOST]
         kept = owners[best[added[best] > LEAST_PART * added.max(initial=0)]]
         return "; ".join(self._phrase(feature, values) for feature in kept.tolist())

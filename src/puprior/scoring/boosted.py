@@ -1,11 +1,14 @@
 """Fitted boosted trees. Importing them does not import Numba."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
+
+_TILE = 256  # rows whose values stay in the processor's cache; set by hand
 
 
 class Boosted(NamedTuple):
@@ -28,10 +31,10 @@ class Boosted(NamedTuple):
         from puprior.scoring.leaves import ROWS_AT_ONCE, sum_leaves
 
         used, positions = np.unique(self.features, return_inverse=True)
-        columns = _transposed(X, used) if sparse.issparse(X) else X.T[used]
         total, values = np.zeros(X.shape[0]), np.empty((self.cuts.shape[1], ROWS_AT_ONCE))
-        trees = map(np.ascontiguousarray, (positions, self.cuts, self.leaves))
-        sum_leaves(np.ascontiguousarray(columns, float), *trees, total, values)
+        trees = [*map(np.ascontiguousarray, (positions, self.cuts, self.leaves))]
+        for start, columns in _tiles(X, used):
+            sum_leaves(columns, *trees, total[start : start + _TILE], values)
         return total
 
     def paths(self, X: Matrix) -> Ints:
@@ -45,11 +48,20 @@ class Boosted(NamedTuple):
         return np.array(nodes)
 
 
-def _transposed(X: Matrix, used: Ints) -> Floats:
-    """A dense line for each of the ``used`` columns of a CSR matrix, and one for all others."""
-    # The lines are a little too long: at a power of two, they would compete for the cache.
-    lines = np.zeros((len(used) + 1, X.shape[0] + 8))
-    starts = np.full(X.shape[1], len(used) * lines.shape[1])
-    starts[used] = np.arange(len(used)) * lines.shape[1]
-    lines.put(starts.take(X.indices) + np.arange(X.shape[0]).repeat(np.diff(X.indptr)), X.data)
-    return lines
+def _tiles(X: Matrix, used: Ints) -> Iterator[tuple[int, Floats]]:
+    """Each stretch's first row, and a line for each ``used`` column. The array is used again."""
+    # One more line takes a sparse matrix's other columns. And the lines are a little too long: at
+    # a power of two, they would compete for the cache.
+    lines = np.zeros((len(used) + 1, _TILE + 8))
+    firsts = np.full(X.shape[1], len(used) * lines.shape[1])
+    firsts[used] = np.arange(len(used)) * lines.shape[1]
+    for start in range(0, X.shape[0], _TILE):
+        if sparse.issparse(X):
+            ends = X.indptr[start : start + _TILE + 1]
+            cells, rows = slice(ends[0], ends[-1]), np.arange(len(ends) - 1).repeat(np.diff(ends))
+            lines.fill(0)
+            lines.ravel()[firsts.take(X.indices[cells]) + rows] = X.data[cells]
+        else:
+            part = X[start : start + _TILE].T[used]
+            lines[:-1, : part.shape[1]] = part
+        yield start, lines

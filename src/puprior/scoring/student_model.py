@@ -96,6 +96,7 @@ def fill_and_clip(X: Matrix, low: Floats, high: Floats, fill: Floats) -> Matrix:
     """Fill and clip, then move each column so that a 0 stays 0 and a sparse matrix sparse."""
     is_sparse = sparse.issparse(X)
     values, at = (X.data, X.indices.astype(np.intp)) if is_sparse else (X, slice(None))
-    values = np.clip(np.where(np.isnan(values), fill[at], values), low[at], high[at])
-    values = np.subtract(values, np.clip(0, low, high)[at], dtype=np.float64)
+    values = np.where(np.isnan(values), fill[at], values).astype(np.float64, copy=False)
+    np.minimum(np.maximum(values, low[at], out=values), high[at], out=values)
+    values -= np.clip(0, low, high)[at]
     return sparse.csr_matrix((values, X.indices, X.indptr), X.shape) if is_sparse else values

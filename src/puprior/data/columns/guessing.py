@@ -139,7 +139,7 @@ def _quantities(column: pd.Series) -> Reading | None:
     values = _present(reading) if reading else np.zeros(0)
     if not len(values) or values.min() == values.max():
         return None
-    is_digits = column.dtype.kind not in "biuf" and (values == np.floor(values)).all()
+    is_digits = column.dtype.kind not in "biuf" and _are_whole(values)
     return None if is_digits and matching(column, r"0\d{2,}|\d{16,}").any() else reading
 
 
@@ -184,7 +184,7 @@ def _numbers(name: str, readings: list[Reading]) -> Column | None:
     pooled = np.concatenate(values)
     if not len(pooled) or pooled.min() == pooled.max():
         return None
-    if (pooled == np.floor(pooled)).all() and np.abs(pooled).max() < 1e20:
+    if _are_whole(pooled) and np.abs(pooled).max() < 1e20:
         if _are_ids(max(values, key=len), name):
             return LeftOut(name, IDENTIFIER)
         if _is_named(name, _CODE_NAMES):
@@ -259,7 +259,11 @@ def _warn_if_nearly_read(name: str, probe: pd.Series) -> None:
 
 
 def _present(reading: Reading) -> Floats:
-    return reading.values[~np.isnan(reading.values)]
+    return reading.values[~gaps] if (gaps := np.isnan(reading.values)).any() else reading.values
+
+
+def _are_whole(values: Floats) -> bool:
+    return bool(values[0].is_integer() and (values == np.floor(values)).all())
 
 
 def _is_id_name(name: str) -> bool:

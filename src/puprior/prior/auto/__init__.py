@@ -1,5 +1,6 @@
 """The default estimator: blended scores, read by a network that predicts quantiles of alpha."""
 
+from functools import partial
 from os import PathLike
 
 import numpy as np
@@ -33,6 +34,8 @@ def estimate(sample: Sample, *, weights: str | PathLike[str] | None = None) -> S
         median(angles),
         interval=(low, high),
         upper_bound=max(high, upper_bound(positives, unlabeled, sample.level)),
-        curve=line_curve(drawn, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs),
+        make_curve=partial(
+            line_curve, drawn, sample.unlabeled, seed=sample.seed, n_jobs=sample.n_jobs
+        ),
         doubts=tuple(doubts),
     )

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix, dense, take_rows
-from puprior.base.association import LARGEST, promising_columns
+from puprior.base.association import LARGEST, correlations, promising_columns
 from puprior.base.sampling import capped_rows, draw_folds, fewest_groups, one_of_each
 from puprior.base.seeds import derive_seed
 from puprior.base.stored import blocks as stretches
@@ -68,9 +68,9 @@ def find_blocks(data: Data, seed: int) -> list[Block]:
         return []
     # Columns often echo each other, so none that has such an edge may judge another's block.
     marking = [feature for edge in edges for feature in _marking(data, edge)]
-    others, found = X[:, np.setdiff1d(np.arange(X.shape[1]), marking)], []
+    others, found = np.setdiff1d(np.arange(X.shape[1]), marking), []
     for edge in edges:
-        expected, seen = _expected_and_seen(others, labeled, _inside(data, edge, X), rng)
+        expected, seen = _expected_and_seen(X, others, labeled, _inside(data, edge, X), rng)
         if expected >= max(LEAST_EXPECTED, seen * (CUT_RATIO if edge.is_cut else LEVEL_RATIO)):
             inside = np.concatenate([_inside(data, edge, part) for part in stretches(data.X)])
             column = data.sources[edge.feature] if data.sources else edge.feature
@@ -132,17 +132,19 @@ def _deviance(known_in: Ints, rows_in: Ints, known_out: Ints, rows_out: Ints) ->
 
 
 def _expected_and_seen(
-    others: Matrix, labeled: Mask, inside: Mask, rng: np.random.Generator
+    X: Matrix, others: Ints, labeled: Mask, inside: Mask, rng: np.random.Generator
 ) -> tuple[float, float]:
-    """The known positives among the block's rows that the ``others`` rank high.
+    """The known positives among the block's rows that the features ``others`` rank high.
 
     Trees learn from half of the rows outside the block. The other half shows how many to expect.
     """
     if fewest_groups(labeled[~inside]) < 2:
         return 0, 0
-    others = others if others.shape[1] else np.zeros((len(labeled), 1))
-    kept = promising_columns(others[~inside], labeled[~inside], TREE_FEATURES)
-    X, halves = dense(others[:, kept]).clip(-LARGEST, LARGEST), np.full(len(labeled), -1)
+    if len(others) > TREE_FEATURES:
+        strengths = np.abs(correlations(X, labeled, ~inside))[others]
+        others = others[np.argsort(-strengths, kind="stable")[:TREE_FEATURES]]
+    X = dense(X[:, others]).clip(-LARGEST, LARGEST) if len(others) else np.zeros((len(labeled), 1))
+    halves = np.full(len(labeled), -1)
     halves[~inside], counts = draw_folds(labeled[~inside], 2, rng), []
     for train, test in (halves == 0, halves == 1), (halves == 1, halves == 0):
         start = np.full(train.sum(), log_odds(labeled[train]))

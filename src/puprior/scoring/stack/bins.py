@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from puprior.base.arrays import Floats, Matrix
+from puprior.base.arrays import Floats, Ints, Matrix
+from puprior.base.kernels import kernel
 
 CODES = 256
+_HALVES = np.array([128, 64, 32, 16, 8, 4, 2, 1], np.uint32)
 
 
 class Bins(NamedTuple):
@@ -30,21 +32,31 @@ class Bins(NamedTuple):
     def codes(self, X: Matrix) -> NDArray[np.uint8]:
         """Of a dense or CSR matrix."""
         if sparse.issparse(X):
-            return self._sparse_codes(X)
+            codes = np.tile((self.cuts[:, 1:] < 0).sum(axis=1, dtype=np.uint8), (X.shape[0], 1))
+            _search(X.data.astype(float, copy=False), X.indices, X.indptr, self.cuts, codes)
+            return codes
         codes = np.empty(X.shape[::-1], np.uint8)
         for line, values, cuts in zip(codes, X.T, self.cuts, strict=True):
             line[:] = np.where(np.isnan(values), 0, cuts[1:].searchsorted(values))
         return np.ascontiguousarray(codes.T)
 
-    def _sparse_codes(self, X: Matrix) -> NDArray[np.uint8]:
-        """One binary search for all stored values at once, each among the cuts of its column."""
-        cuts, at = self.cuts[:, :CODES].ravel(), X.indices.astype(np.intp) * CODES
-        for step in np.array([128, 64, 32, 16, 8, 4, 2, 1], np.uint8):
-            at += step * (cuts[step:].take(at, mode="clip") < X.data)
-        codes = np.tile((self.cuts[:, 1:] < 0).sum(axis=1, dtype=np.uint8), (X.shape[0], 1))
-        starts = np.arange(0, codes.size, X.shape[1]).repeat(np.diff(X.indptr))
-        codes.put(starts + X.indices, at.astype(np.uint8))
-        return codes
+
+@kernel(allocates=False)
+def _search(values: Floats, columns: Ints, starts: Ints, cuts: Floats, codes: Ints) -> None:
+    """Find each value of a CSR matrix among the cuts of its column."""
+    for row in range(len(codes)):
+        for at in range(starts[row], starts[row + 1]):
+            column, code = np.uint32(columns[at]), np.uint32(0)
+            for step in _HALVES:
+                code = code + step if cuts[column, code + step] < values[at] else code
+            codes[row, column] = code
+
+
+@kernel(allocates=False)
+def look_up(codes: Ints, levels: Floats, values: Floats) -> None:
+    for row in range(len(codes)):
+        for column in range(len(levels)):
+            values[row, column] = levels[column, codes[row, column]]
 
 
 def fit_bins(X: Matrix) -> Bins:

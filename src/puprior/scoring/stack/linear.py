@@ -20,7 +20,8 @@ Loss = Callable[[Floats, float], tuple[float, Floats, float]]
 
 
 def dense_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Predict]:
-    return [partial(_predict, "values", theta) for theta in _path(views.values, labeled, PENALTIES)]
+    train, usual = views.as_changes()
+    return [partial(_predict, "values", theta) for theta in _path(train, labeled, PENALTIES, usual)]
 
 
 def sparse_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[Predict]:
@@ -34,25 +35,38 @@ def sparse_linear(views: Views, labeled: Mask, _: np.random.Generator) -> list[P
     return [partial(_predict, "wide", theta) for theta in path]
 
 
-def fit_ridge(X: Matrix, loss: Loss, penalty: float, start: Floats, **options: float) -> Floats:
-    """Minimise ``loss`` plus the penalty over the bias, the ceiling and the weights, in order."""
-    transposed = X.T
+def fit_ridge(
+    X: Matrix,
+    loss: Loss,
+    penalty: float,
+    start: Floats,
+    usual: Floats | None = None,
+    **options: float,
+) -> Floats:
+    """Minimise ``loss`` plus the penalty over the bias, the ceiling and the weights, in order.
+
+    The row ``usual`` counts as added to each row of ``X``, which so can be sparse.
+    """
+    transposed, usual = X.T, np.zeros(X.shape[1]) if usual is None else usual
 
     def objective(theta: Floats) -> tuple[float, Floats]:
-        bias, ceiling, weights = theta[0], theta[1], theta[2:]
+        bias, ceiling, weights = theta[0] + usual @ theta[2:], theta[1], theta[2:]
         value, by_f, by_ceiling = loss(X @ weights.astype(X.dtype) + bias, ceiling)
-        by_weights = transposed @ by_f.astype(X.dtype) + penalty * weights
-        gradient = np.concatenate(([by_f.sum(), by_ceiling], by_weights))
+        by_bias = by_f.sum()
+        by_weights = transposed @ by_f.astype(X.dtype) + by_bias * usual + penalty * weights
+        gradient = np.concatenate(([by_bias, by_ceiling], by_weights))
         return value + penalty * float(weights @ weights) / 2, gradient
 
     return minimize(objective, start, (), "L-BFGS-B", jac=True, options={"maxcor": 5} | options).x
 
 
-def _path(train: Matrix, labeled: Mask, penalties: Floats) -> Iterator[Floats]:
+def _path(
+    train: Matrix, labeled: Mask, penalties: Floats, usual: Floats | None = None
+) -> Iterator[Floats]:
     theta = np.r_[START_BIAS, START_CEILING, np.zeros(train.shape[1])]
     loss = partial(label_loss, labeled=labeled)
     for penalty in penalties:
-        yield (theta := fit_ridge(train, loss, penalty, theta, maxiter=30, ftol=1e-5))
+        yield (theta := fit_ridge(train, loss, penalty, theta, usual, maxiter=30, ftol=1e-5))
 
 
 def _path_among_rows(

@@ -12,6 +12,7 @@ from puprior.base.arrays import Floats, Mask
 
 START_BIAS, START_CEILING = -0.5, 1.0
 """Together these give a density ratio near 1, so that a fit starts from no signal."""
+_LIMIT = 600  # the exponential of more may overflow
 
 
 def log_ratio(f: Floats, ceiling: float) -> Floats:
@@ -24,7 +25,8 @@ def softplus(z: Floats) -> Floats:
 
 def log_odds(labeled: Mask) -> float:
     """What turns a log ratio into the logit of being labeled."""
-    return float(np.log(labeled.sum() / (~labeled).sum()))
+    count = np.count_nonzero(labeled)
+    return float(np.log(np.divide(count, len(labeled) - count)))
 
 
 def soft_loss(f: Floats, _ceiling: float, targets: Floats) -> tuple[float, Floats, float]:
@@ -37,7 +39,10 @@ def label_loss(f: Floats, ceiling: float, labeled: Mask) -> tuple[float, Floats,
 
     A weak ridge penalty keeps the ceiling finite if the labeled rows are perfectly separable.
     """
-    logit = log_odds(labeled) + log_ratio(f, ceiling)
-    error, pull = expit(logit) - labeled, (ceiling - START_CEILING) / 2
-    loss = softplus(logit).sum() - logit @ labeled + pull**2
-    return loss, error * expit(-f), error.sum() + pull
+    # With the odds and not their logarithms, one exponential and two logarithms do.
+    against, top = np.exp(-np.maximum(f, -_LIMIT), dtype=float), log_odds(labeled) + ceiling
+    inverse = 1 + against
+    odds = np.exp(min(top, _LIMIT)) / inverse
+    error, pull = odds / (1 + odds) - labeled, (ceiling - START_CEILING) / 2
+    loss = np.log(1 + odds).sum() - (top - np.log(inverse[labeled])).sum() + pull**2
+    return loss, error * against / inverse, error.sum() + pull

@@ -2,11 +2,10 @@
 
 import math
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Ints, Mask
+from puprior.base.arrays import Floats, Mask
 from puprior.base.kernels import kernel
 from puprior.scoring.stack.link import START_BIAS, START_CEILING, log_ratio
 from puprior.scoring.stack.views import Predict, Views
@@ -17,6 +16,7 @@ BATCH_LABELED, BATCH_UNLABELED = 64, 128
 RATE = 0.017
 DECAY = 1.5
 """Weight decay, times the number of labeled rows."""
+_ZERO = np.float32(0)
 
 
 def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
@@ -26,11 +26,15 @@ def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list
     sides = (positives, BATCH_LABELED), (unlabeled, BATCH_UNLABELED)
     batches = np.hstack([rng.choice(rows, (steps, size)) for rows, size in sides])
     weights = initial_weights(train.shape[1], rng)
-    state = np.array([weights, weights, 0 * weights, 0 * weights, 0 * weights])
+    average, (slope, first, second) = weights.copy(), np.zeros((3, len(weights)), np.float32)
     train, stages = np.ascontiguousarray(train, np.float32), list[Predict]()
-    for done, stop in pairwise([0, steps // 8, steps // 4, steps // 2, steps]):
-        _train(train, batches[:stop], done, DECAY / len(positives), state)
-        stages.append(partial(_predict, state[1].copy()))
+    decays = np.float32(DECAY / len(positives) * decayed(train.shape[1]))
+    for step, rows in enumerate(batches, 1):
+        gradient(weights, train.take(rows, axis=0), slope)
+        rate = RATE * math.sqrt(1 - 0.99**step) / (1 - 0.9**step)
+        _adam(weights, slope, decays, first, second, rate, average, min(8 / step, 1.0))
+        if step in (steps // 8, steps // 4, steps // 2, steps):
+            stages.append(partial(_predict, average.copy()))
     return stages
 
 
@@ -53,64 +57,65 @@ def forward(weights: Floats, x: Floats) -> tuple[Floats, Floats]:
     return hidden, hidden @ table[-1] + weights[-2]
 
 
-@kernel(error_model="numpy")
-def _train(train: Floats, batches: Ints, done: int, decay: float, state: Floats) -> None:
-    """Take a step of Adam for each line of ``batches`` after the first ``done``.
+def decayed(columns: int) -> Floats:
+    """1 for the weights that decay, and 0 for the biases and the ceiling."""
+    return np.repeat([1.0, 0, 1, 0], [columns * HIDDEN, HIDDEN, HIDDEN, 2])
 
-    ``state`` holds the weights, their running average, Adam's two moments, and the gradient.
+
+def gradient(weights: Floats, batch: Floats, slope: Floats) -> None:
+    """Fill ``slope`` for the balanced log loss of a batch, labeled rows first.
+
+    The products are left to NumPy, since kernels that call it take seconds to compile.
     """
-    weights, average, first, second, slope = state[0], state[1], state[2], state[3], state[4]
-    f, size = np.float32, batches.shape[1]
-    rows, hidden = np.empty((size, train.shape[1]), f), np.empty((size, HIDDEN), f)
-    for step in range(done + 1, len(batches) + 1):
-        for i in range(len(rows)):
-            source, row = train[batches[step - 1, i]], rows[i]
-            for j in range(len(row)):
-                row[j] = source[j]
-        gradient(weights, rows, decay, slope, hidden)
-        rate = f(RATE * math.sqrt(1 - 0.99 ** float(step)) / (1 - 0.9 ** float(step)))
-        share = f(8 / step if step > 8 else 1)
-        for k in range(len(weights)):
-            first[k] += f(0.1) * (slope[k] - first[k])
-            second[k] += f(0.01) * (slope[k] * slope[k] - second[k])
-        for k in range(len(weights)):
-            weights[k] -= rate * first[k] / (math.sqrt(second[k]) + f(1e-8))
-            average[k] += share * (weights[k] - average[k])
+    size = batch.shape[1] * HIDDEN
+    hidden = batch.dot(weights[:size].reshape(-1, HIDDEN))
+    slope[size:] = 0
+    _backward(hidden, weights[size:], slope[size:])
+    batch.T.dot(hidden, slope[:size].reshape(-1, HIDDEN))
 
 
-# Sums may be reordered here, or the loops would not use vector instructions. Unless it is inlined,
-# a fresh compilation and Numba's cache run two copies of it, which round differently.
-@kernel(error_model="numpy", fastmath={"reassoc", "contract"}, forceinline=True)
-def gradient(weights: Floats, batch: Floats, decay: float, slope: Floats, hidden: Floats) -> None:
-    """Fill ``slope`` for the balanced log loss of a batch, labeled rows first, plus weight decay.
-
-    ``hidden`` is scratch space of shape (rows, HIDDEN).
-    """
-    f, shape, size = weights.dtype.type, (batch.shape[1], HIDDEN), batch.shape[1] * HIDDEN
-    offsets, outer = weights[size:], weights[size + HIDDEN :]
-    by_offsets, by_outer = slope[size:], slope[size + HIDDEN :]
-    for k in range(len(by_offsets)):
-        by_offsets[k] = 0
-    np.dot(batch, weights[:size].reshape(shape), hidden)
-    for i in range(len(batch)):
-        units, logit = hidden[i], weights[-2]
+# Sums may be reordered here, or the loops would not use vector instructions.
+@kernel(allocates=False, fastmath={"reassoc", "contract"})
+def _backward(hidden: Floats, weights: Floats, slope: Floats) -> None:
+    """Replace the units' inputs by their gradients, and add up those of the later weights."""
+    top = math.exp(weights[-1])
+    for i in range(len(hidden)):
+        logit = weights[-2]
         for k in range(HIDDEN):
-            units[k] = max(units[k] + offsets[k], f(0))
-            logit += units[k] * outer[k]
-        posterior = 1 / (1 + math.exp(-max(logit, f(-30))))
-        ratio = posterior * math.exp(weights[-1])
-        p = ratio / (1 + ratio)
-        error = (p - 1) / BATCH_LABELED / 2 if i < BATCH_LABELED else p / BATCH_UNLABELED / 2
-        by_logit = f(error * (1 - posterior))
+            unit = hidden[i, k] + weights[k]
+            hidden[i, k] = unit = unit if unit > _ZERO else _ZERO
+            logit += unit * weights[HIDDEN + k]
+        against = math.exp(-logit) if logit > -30 else 1e13
+        p = top / (top + 1.0 + against)
+        error = (
+            (p - 1.0) * (0.5 / BATCH_LABELED) if i < BATCH_LABELED else p * (0.5 / BATCH_UNLABELED)
+        )
+        by_logit = np.float32(error * against / (1.0 + against))
         slope[-2] += by_logit
         slope[-1] += error
         for k in range(HIDDEN):
-            by_outer[k] += by_logit * units[k]
-            units[k] = by_logit * outer[k] if units[k] > 0 else f(0)
-        for k in range(HIDDEN):
-            by_offsets[k] += units[k]
-    np.dot(batch.T, hidden, slope[:size].reshape(shape))
-    for k in range(size):
-        slope[k] += f(decay) * weights[k]
-    for k in range(HIDDEN):
-        by_outer[k] += f(decay) * outer[k]
+            unit, outer = hidden[i, k], weights[HIDDEN + k]
+            slope[HIDDEN + k] += by_logit * unit
+            hidden[i, k] = by_unit = by_logit * outer if unit > _ZERO else _ZERO
+            slope[k] += by_unit
+
+
+@kernel(allocates=False)
+def _adam(
+    weights: Floats,
+    slope: Floats,
+    decays: Floats,
+    first: Floats,
+    second: Floats,
+    rate: float,
+    average: Floats,
+    share: float,
+) -> None:
+    """One step, which also renews Adam's two moments and the running ``average``."""
+    f = np.float32
+    for k in range(len(weights)):
+        whole = slope[k] + decays[k] * weights[k]
+        first[k] = mean = f(0.9) * first[k] + f(0.1) * whole
+        second[k] = square = f(0.99) * second[k] + f(0.01) * whole * whole
+        weights[k] = weight = weights[k] - f(rate) * mean / (math.sqrt(square) + f(1e-8))
+        average[k] += f(share) * (weight - average[k])

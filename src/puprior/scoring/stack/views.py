@@ -15,7 +15,7 @@ from scipy import sparse
 
 from puprior.base.arrays import MAX_DENSE_COLUMNS, Floats, Ints, Mask, Matrix, dense, take_rows
 from puprior.base.sampling import MAX_UNLABELED, one_of_each, subsample
-from puprior.scoring.stack.bins import CODES, Bins, fit_bins
+from puprior.scoring.stack.bins import Bins, fit_bins, look_up
 
 # These sizes were set by hand.
 MAX_FULL_COLUMNS = 2_000
@@ -23,6 +23,7 @@ MAX_FULL_COLUMNS = 2_000
 MAX_COLUMNS = 30_000
 COMPONENTS = 48
 SELECTED_COLUMNS = 100
+MOST_CHANGED, _PROBED_ROWS = 0.15, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +41,21 @@ class Views:
 
     @cached_property
     def values(self) -> Floats:
-        values, starts = (
-            np.empty(self.codes.shape, self.levels.dtype),
-            CODES * np.arange(len(self.levels)),
-        )
-        # A few rows at a time, so that their positions stay in the processor's cache.
-        for rows in (slice(at, at + 256) for at in range(0, len(values), 256)):
-            self.levels.take(self.codes[rows] + starts, out=values[rows], mode="clip")
+        values = np.empty(self.codes.shape, np.float32)
+        look_up(np.ascontiguousarray(self.codes), self.levels, values)
         return values
+
+    def as_changes(self) -> tuple[Matrix, Floats | None]:
+        """``values``; or if that is quicker to multiply, their changes from a usual row, and it."""
+        some = self.codes[:: 1 + len(self.codes) // _PROBED_ROWS]
+        usual = np.sort(some, axis=0)[len(some) // 2]
+        if (some != usual).mean() > MOST_CHANGED:
+            return self.values, None
+        rows, columns = np.divmod(np.flatnonzero(self.codes != usual), len(usual))
+        usual = self.levels[np.arange(len(usual)), usual]
+        changes = self.levels[columns, self.codes[rows, columns]] - usual[columns]
+        starts = rows.searchsorted(np.arange(len(self.codes) + 1))
+        return sparse.csr_matrix((changes, columns, starts), self.codes.shape), usual
 
     def with_gram(self) -> "Views":
         wide = self.wide
