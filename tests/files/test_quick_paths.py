@@ -16,8 +16,9 @@ from puprior.data import table
 from puprior.data.columns.cells import MISSING, TEXT, tidy
 from puprior.data.columns.words import count_words
 from puprior.data.encoder import Encoder, Files
-from puprior.files import splitting
+from puprior.files import delimited, writing
 from puprior.files.reading import Forms, read_table
+from puprior.files.splitting import split_lines
 from puprior.files.writing import write_csv
 
 
@@ -25,8 +26,7 @@ def texts(rng, pieces, count, longest=4):
     return ["".join(rng.choice(pieces, rng.integers(longest + 1))) for _ in range(count)]
 
 
-@pytest.mark.parametrize("split_lines", [splitting.split_lines, splitting._split_wide])
-def test_arrow_splits_lines_as_the_csv_module_does_or_not_at_all(split_lines):
+def test_arrow_splits_lines_as_the_csv_module_does_or_not_at_all():
     pieces = np.array(
         ["a", "é", " ", ",", ",", '"', '""', '"a"', "\n", "\r\n", "\r", "\0", "\ufeff"], object
     )
@@ -36,18 +36,18 @@ def test_arrow_splits_lines_as_the_csv_module_does_or_not_at_all(split_lines):
         for width in 1, 2:
             if found := split_lines(lines, width, ","):
                 split += 1
-                rows = np.array([cells.to_pylist() for cells in found], object).T.tolist()
+                rows = [list(row.values()) for row in found.to_pylist()]
                 assert rows == list(csv.reader(lines, strict=True)), text
     assert split > 500
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("many_cells", [200, 10_000])
+@pytest.mark.parametrize("chunk_cells", [200, 10_000])
 def test_odd_lines_among_regular_ones_keep_their_cells_and_numbers(
-    tmp_path, monkeypatch, jobs, many_cells
+    tmp_path, monkeypatch, jobs, chunk_cells
 ):
     monkeypatch.setattr(table, "BATCH_ROWS", (250, 250))
-    monkeypatch.setattr(splitting, "_MANY_CELLS", many_cells)
+    monkeypatch.setattr(delimited, "_CHUNK_CELLS", chunk_cells)
     lines = ["id,size,note", *(f'{at},{at / 8},"a, ""b"""' for at in range(2000))]
     lines[250], lines[700], lines[1300] = '1,2,"two\nlines"', "", '3,4,5" nails'
     (path := tmp_path / "data.csv").write_text(text := "\n".join(lines))
@@ -70,6 +70,14 @@ def test_cells_are_written_as_the_csv_module_writes_them_but_for_formulas(tmp_pa
     rows, expected = zip(*columns, strict=True), io.StringIO()
     csv.writer(expected).writerows([range(450), *(map(escaped, row) for row in rows)])
     assert (tmp_path / "out.csv").read_bytes().decode("utf-8-sig") == expected.getvalue()
+
+
+@pytest.mark.parametrize("block", [2, 7, 1000])
+def test_a_late_accent_puts_the_mark_before_all_earlier_rows(monkeypatch, block):
+    monkeypatch.setattr(writing, "_IN_MEMORY", block)
+    parts = [pd.DataFrame({"a": cells}) for cells in (["one", "two"], ["é"], ["ü"])]
+    writing.write_lines(file := io.BytesIO(), ["a"], (writing.csv_lines([part]) for part in parts))
+    assert file.getvalue() == "a\r\none\r\ntwo\r\né\r\nü\r\n".encode("utf-8-sig")
 
 
 def test_text_is_tidied_and_counted_as_cell_by_cell():

@@ -32,7 +32,7 @@ def by_columns(summary: Callable[[Matrix], Any], X: Matrix, rows: Any = slice(No
         return summary(X)
     step = max(16, CACHED_VALUES // (len(X[rows, :0]) or 1))
     parts = (X[rows, at : at + step] for at in range(0, X.shape[1] or 1, step))
-    return np.concatenate([summary(np.asfortranarray(part)) for part in parts], axis=-1)
+    return np.concatenate([summary(part) for part in parts], axis=-1)
 
 
 def take_rows(X: Matrix, rows: Ints) -> Matrix:
@@ -68,10 +68,11 @@ def fill_missing(X: Matrix) -> Matrix:
     """Replace NaN by its column's median, or by 0 in a sparse matrix or an empty column."""
     if not np.isnan(X.data if sparse.issparse(X) else X).any():
         return X
-    X = X.copy()
     if sparse.issparse(X):
+        X = X.copy()
         X.data[np.isnan(X.data)] = 0
         return X
+    X = X.copy("K")
     for column in X.T:
         missing = np.isnan(column)
         if missing.any():

@@ -17,14 +17,23 @@ def correlations(X: Matrix, targets: Floats | Mask, rows: Any = slice(None)) -> 
 
 
 def _correlations(X: Matrix, targets: Floats | Mask) -> Floats:
-    X = sparse.csr_array(X, dtype=float, copy=True) if sparse.issparse(X) else np.array(X, float)
-    values = X.data if sparse.issparse(X) else X
-    values[np.isnan(values)] = 0
-    values.clip(-LARGEST, LARGEST, out=values)
-    squares = (X * X).sum(axis=0) if sparse.issparse(X) else np.einsum("ij,ij->j", X, X)
+    if sparse.issparse(X):
+        X = sparse.csr_array((_tamed(X.data), X.indices, X.indptr), X.shape)
+        squares = (X * X).sum(axis=0)
+    else:
+        X = _tamed(X)
+        squares = np.einsum("ij,ij->j", X, X)
     spread = np.sqrt(np.maximum(squares / X.shape[0] - X.mean(axis=0) ** 2, 0))
     moment = X.T @ (targets - targets.mean())
     return np.divide(moment, spread, out=np.zeros_like(moment), where=spread > 0)
+
+
+def _tamed(values: Floats) -> Floats:
+    """Doubles whose squares are finite."""
+    values = values.astype(float)
+    if not values.size or -LARGEST <= values.min() <= values.max() <= LARGEST:
+        return values
+    return np.nan_to_num(values, copy=False).clip(-LARGEST, LARGEST)
 
 
 def promising_columns(X: Matrix, targets: Floats | Mask, most: int) -> Ints:

@@ -7,6 +7,7 @@ on the number of threads, and callers may fork or start threads of their own.
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import islice
 from numbers import Integral
@@ -73,6 +74,16 @@ def ahead(items: Iterable[Item], n_jobs: int | None) -> Generator[Item]:
         while made := coming.result():
             coming = pool.submit(one_more)
             yield made.pop()
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result], n_jobs: int | None) -> Iterator[Callable[[], Result]]:
+    """Yield a function that gives the result of ``work``, which a second thread starts on now."""
+    if thread_count(n_jobs) == 1:
+        yield work
+        return
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(copy_context().run, work).result
 
 
 def thread_map(

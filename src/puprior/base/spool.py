@@ -62,6 +62,20 @@ class Spool:
         return _taken(found, order.argsort())
 
 
+def spooled(columns: list[pa.ChunkedArray], at_once: int = 100) -> list[pa.ChunkedArray]:
+    """Columns of one type, each in one piece and on disk. They are stored end to end."""
+    groups = [columns[at : at + at_once] for at in range(0, len(columns), at_once)]
+    flat = (
+        pa.concat_arrays([part for cells in group for part in cells.chunks]) for group in groups
+    )
+    tables, size = Spool(pa.table([cells], [""]) for cells in flat).tables(), len(columns[0])
+    return [
+        table[0].slice(at * size, size)
+        for table, group in zip(tables, groups, strict=True)
+        for at in range(len(group))
+    ]
+
+
 def release_pages() -> None:
     """Or all that was ever read from a spool counts as memory in use. It can still be read."""
     with _LOCK:

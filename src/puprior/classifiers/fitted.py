@@ -9,6 +9,7 @@ import numpy as np
 from puprior.base.arrays import Floats, Matrix
 from puprior.base.checks import check_choice
 from puprior.base.errors import EstimateWarning, InputError, advice
+from puprior.base.parallel import thread_stream
 from puprior.classifiers.batches import BatchShare, batch_share
 from puprior.classifiers.model_file import Stored
 from puprior.classifiers.perceptron import Perceptron
@@ -59,11 +60,16 @@ class Fitted:
         """
         if self.encoder is None:
             return self.model.probabilities(X, self.n_jobs), []
-        scores, watched, reference = [], [], self.reference
-        for batch in self.encoder.batches(X):
-            scores.append(self.model.probabilities(self.rows(batch), self.n_jobs))
-            watched += [reference.watched(batch.X, n_rows)] if reference else []
-        drift = reference.drift(watched, self.encoder, self.prior) if reference else []
+        reference = self.reference
+
+        def one(batch: Encoded) -> tuple[Floats, Any]:
+            watched = reference and reference.watched(batch.X, n_rows)
+            return self.model.probabilities(self.rows(batch), self.n_jobs), watched
+
+        scores, watched = zip(
+            *thread_stream(one, self.encoder.batches(X), self.n_jobs), strict=True
+        )
+        drift = reference.drift([*watched], self.encoder, self.prior) if reference else []
         return np.concatenate(scores), drift
 
     def share(self, probabilities: Floats, doubts: list[str], level: float) -> BatchShare:

@@ -40,8 +40,6 @@ class Commands(click.Group):
         collect_garbage_seldom()
         # The work has threads of its own. BLAS's would only spin, for a second of CPU time.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Arrow's own allocator would hold on to 0.4 GB after it has read a wide file.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         if threading.current_thread() is threading.main_thread():
             ctx.with_resource(clean_up_when_terminated())
         if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):

@@ -1,6 +1,5 @@
 """``puprior predict``."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +18,7 @@ from puprior.data.columns.cells import warn
 from puprior.data.encoder import Files
 from puprior.files.keeping import check_outputs, replacing
 from puprior.files.reading import read_table
-from puprior.files.writing import csv_lines, free_names, rounded, write_lines
+from puprior.files.writing import csv_lines, free_names, print_lines, rounded, write_lines
 from puprior.prior.share import Share
 from puprior.report.wording import count, rows_of
 
@@ -57,10 +56,9 @@ def run_predict(given: dict[str, Any], path: Path, adjust: bool) -> None:
 
     lines = thread_stream(csv_lines, frames(), flags.jobs)
     if out is None:
-        write_lines(sys.stdout.buffer, [*names, *table.names], lines)
-        sys.stdout.buffer.flush()
+        print_lines([*names, *table.names], lines)
         return
-    with replacing(out) as (scratch,), scratch.open("wb") as file:
+    with replacing(out) as (scratch,), scratch.open("w+b") as file:
         write_lines(file, [*names, *table.names], lines)
     click.echo(f"{summary}.")
     console.note(f"Wrote {out}.")

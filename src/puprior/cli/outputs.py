@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from puprior.api.estimate import Estimate
 from puprior.base.arrays import Ints
-from puprior.base.parallel import ahead, progress, thread_stream
+from puprior.base.parallel import ahead, meanwhile, progress, thread_stream
 from puprior.base.spool import release_memory, reordered
 from puprior.cli.console import to_json
 from puprior.files.keeping import replacing
@@ -75,15 +75,18 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     top = reasons.index.to_numpy()
     names = rows.take(top).iloc[:, 0] if rows.source.id else rows.places(top)
     named = reasons.set_axis(pd.Index(names))
-    page = render_report(
-        estimate, title_of(rows), others, answer.segments, named, answer.fdr, answer.drawing
-    )
+    about = estimate, title_of(rows), others, answer.segments, named, answer.fdr, answer.drawing
     with replacing(*(folder / name for name in FILES)) as (summary, ranking, report):
-        summary.write_text(describe(answer) + "\n", encoding="utf-8")
-        report.write_text(page, encoding="utf-8")
-        release_memory()
-        with ranking.open("wb") as file:
-            write_lines(file, *_ranked(rows, answer, reasons))
+
+        def write_ranking() -> None:
+            release_memory()
+            with ranking.open("w+b") as file:
+                write_lines(file, *_ranked(rows, answer, reasons))
+
+        with meanwhile(write_ranking, estimate.settings.n_jobs) as finish:
+            report.write_text(render_report(*about), encoding="utf-8")
+            summary.write_text(describe(answer) + "\n", encoding="utf-8")
+            finish()
 
 
 def _ranked(

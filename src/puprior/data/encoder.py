@@ -190,7 +190,9 @@ class Encoder:
         if self.is_sparse_ or (compact and any(map(sparse.issparse, blocks))):
             X = side_by_side(blocks)
         else:
-            X = np.hstack([dense(block) for block in blocks])
+            # In two steps, since NumPy is slow to write thin columns into long rows.
+            groups = (blocks[at : at + 64] for at in range(0, len(blocks), 64))
+            X = np.hstack([np.hstack([*map(dense, group)]) for group in groups])
         levels, first = [], 1
         for column in self.many_valued:
             places = column.numbers(values[column.name])

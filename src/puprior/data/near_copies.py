@@ -202,7 +202,7 @@ def fit_scale(X: Matrix, rows: Ints) -> Callable[[Matrix], Matrix]:
 
 
 def _centre_and_spread(X: Matrix) -> Floats:
-    values = fill_missing(X).clip(-LARGEST, LARGEST)
+    values = fill_missing(np.asfortranarray(X)).clip(-LARGEST, LARGEST)
     spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, dtype=float), np.inf)
     return np.array([values.mean(axis=0, dtype=float), spread])
 

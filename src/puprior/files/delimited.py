@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, filterfalse, islice
+from math import ceil
 from typing import IO, Any, TypeVar
 
 import chardet
@@ -22,27 +23,27 @@ import pyarrow as pa
 from puprior.base.arrays import Ints
 from puprior.base.errors import InputError
 from puprior.base.parallel import ahead, progress
-from puprior.base.spool import release_memory
+from puprior.base.spool import release_memory, spooled
 from puprior.data.columns.cells import exact_ids, fold, warn
 from puprior.data.table import LIMITS, Table, batch_rows, check_limit
 from puprior.files import layout
-from puprior.files.splitting import as_columns, split_lines
+from puprior.files.splitting import split_lines
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In the order that settles a tie: commas also stand inside numbers."""
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030")
 
-# Set by hand: how much text the separator is chosen from, and how many cells are Python
-# strings at a time before Arrow stores them compactly.
-_TOP_CHARACTERS, _CELLS_AT_ONCE = 2_000_000, 5_000
+# Set by hand: how much text the separator is chosen from, how many cells are split at a time, and
+# how many are Python strings at a time before Arrow stores them compactly.
+_TOP_CHARACTERS, _CHUNK_CELLS, _CELLS_AT_ONCE = 2_000_000, 10_500_000, 5_000
 _QUOTES = 'Put the whole cell in quotes, and write each " inside it as "".'
 
 Item = TypeVar("Item")
 Record = tuple[int, list[str]]
 """The line where a row starts, and its cells."""
-Chunk = tuple[Ints, list[pa.Array]]
-"""The lines of some rows, and their columns; absent cells are null."""
+Chunk = tuple[Ints, pa.Table]
+"""The lines of some rows, and their cells; absent ones are null."""
 
 
 @contextmanager
@@ -199,10 +200,14 @@ def _frames(
     width, first = len(header or top[start]), start + bool(header)
     check_limit(width, "columns")
     comments, short, total = list[int](), list[int](), 0
-    rows = _Rows(text, dialect, top[first:])
+    rows, n_chunks = (
+        _Rows(text, dialect, top[first:]),
+        ceil(batch_rows(width) * width / _CHUNK_CELLS),
+    )
     list(islice(rows.records(), first))  # the titles and the header
+    chunks = rows.chunks(ceil(batch_rows(width) / n_chunks), width, comments)
     last = max((at for at, name in enumerate(header or top[start]) if name.strip()), default=0)
-    with closing(ahead(rows.chunks(batch_rows(width), width, comments), n_jobs)) as batches:
+    with closing(ahead(_groups(chunks, n_chunks), n_jobs)) as batches:
         grids = progress(map(_grid, batches), "Reading")
         for frame, is_short in layout.to_frames(grids, header, expected, last):
             short, total = short + frame.index[is_short].tolist(), total + len(frame)
@@ -243,10 +248,19 @@ def _to_arrow(records: Iterable[Record], width: int, separator: str, comments: l
             stored.append(pa.array(cells, pa.large_string()))
             cells.clear()
     flat = pa.concat_arrays([*stored, pa.array(cells, pa.large_string())])
-    stored.clear()
-    return np.array(lines, np.int64), as_columns(flat, width)
+    starts = np.arange(0, len(flat), width)
+    return np.array(lines, np.int64), pa.table(
+        {str(at): flat.take(starts + at) for at in range(width)}
+    )
 
 
-def _grid(chunk: Chunk) -> pd.DataFrame:
-    columns = dict(enumerate(map(pd.arrays.ArrowStringArray, chunk[1])))
-    return pd.DataFrame(columns, pd.Index(chunk[0], name="line"), copy=False)
+def _grid(chunks: list[Chunk]) -> pd.DataFrame:
+    lines, tables = zip(*chunks, strict=True)
+    cells = pa.concat_tables(tables).columns
+    if len(chunks) > 1:  # even one batch of so wide a table would fill the memory
+        del tables
+        chunks.clear()
+        cells = spooled(cells)
+        release_memory()
+    columns = dict(enumerate(map(pd.arrays.ArrowStringArray, cells)))
+    return pd.DataFrame(columns, pd.Index(np.concatenate(lines), name="line"), copy=False)

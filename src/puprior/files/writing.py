@@ -5,7 +5,9 @@ give the lines one by one, to be put in another order.
 """
 
 import codecs
+import os
 import shutil
+import sys
 from collections.abc import Iterable
 from itertools import chain, islice
 from os import PathLike
@@ -46,22 +48,39 @@ def csv_lines(frames: Iterable[pd.DataFrame]) -> pa.Table:
 
 
 def write_lines(file: IO[bytes], names: Iterable[str], lines: Iterable[pa.Table]) -> None:
-    """Write the header and the rows. Nothing reaches ``file`` until all of them are known."""
+    """Write the header and the rows to an empty file, which must be open for reading too."""
     header = _escaped(pa.array(map(str, names), pa.large_string())).to_pylist()
-    with SpooledTemporaryFile(_IN_MEMORY) as waiting:
-        is_ascii = True
-        for text in chain([f"{','.join(header)}\r\n".encode()], map(_as_text, lines)):
-            is_ascii &= text.isascii()
-            with needing_room():
-                waiting.write(text)
+    is_ascii = True
+    for text in chain([f"{','.join(header)}\r\n".encode()], map(_as_text, lines)):
         # Without a byte-order mark, Excel takes UTF-8 for a Windows code page.
-        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        if is_ascii and not (is_ascii := text.isascii()):
+            _insert(file, codecs.BOM_UTF8)
+        file.write(text)
+
+
+def print_lines(names: Iterable[str], lines: Iterable[pa.Table]) -> None:
+    """Nothing reaches standard output until all rows are known."""
+    with SpooledTemporaryFile(_IN_MEMORY) as waiting:
+        with needing_room():
+            write_lines(waiting, names, lines)
         waiting.seek(0)
-        shutil.copyfileobj(waiting, file)
+        shutil.copyfileobj(waiting, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def _insert(file: IO[bytes], mark: bytes) -> None:
+    """Put ``mark`` before all that has been written. Each block pushes its end into the next."""
+    file.seek(0)
+    while block := file.read(_IN_MEMORY):
+        file.seek(-len(block), os.SEEK_CUR)
+        both = mark + block
+        file.write(both[: len(block)])
+        mark = both[len(block) :]
+    file.write(mark)
 
 
 def write_csv(path: str | PathLike[str], frame: pd.DataFrame) -> None:
-    with atomic(path) as scratch, scratch.open("wb") as file:
+    with atomic(path) as scratch, scratch.open("w+b") as file:
         write_lines(file, frame.columns, [csv_lines([frame])])
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from puprior.base.arrays import Floats, Ints, Matrix, dense
 
-_TILE = 256  # rows whose values stay in the processor's cache; set by hand
+_TILE = 2048  # rows whose values stay in the processor's cache; set by hand
 
 
 class Boosted(NamedTuple):

@@ -59,7 +59,7 @@ class Views:
 
     def with_gram(self) -> "Views":
         wide = self.wide
-        if not isinstance(wide, np.ndarray) or wide.shape[1] < 4 * wide.shape[0]:
+        if not isinstance(wide, np.ndarray) or wide.shape[1] < 2 * wide.shape[0]:
             return self
         return replace(self, gram=wide @ wide.T)
 
