@@ -9,7 +9,7 @@ BIN := $(VENV)/bin
 # It needs Python's cache, which many containers switch off.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo reference test test-all pytest test-cluster lint docs bench install
+.PHONY: demo reference test test-all pytest test-cluster lint docs bench accuracy install
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m puprior.study.outputs.progress --cores $(CORES) --config preset=demo
@@ -46,9 +46,14 @@ lint: install
 docs: install
 	$(BIN)/mkdocs build --strict
 
+# Speed and memory, each against a baseline in the same run. The machine must be idle.
 bench: install
 	$(INSTALL) --editable '.[bench]'
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks speed
+
+# Errors and coverage against true labels. It takes hours.
+accuracy: install
+	$(BIN)/python -m benchmarks accuracy
 
 install: $(VENV)/.installed
 

@@ -1,4 +1,7 @@
-"""Run ``python -m benchmarks [NAME ...]`` and print a Markdown table for each ``bench_NAME.py``."""
+"""Run ``python -m benchmarks [NAME ...]`` and print a Markdown table for each ``bench_NAME.py``.
+
+The name ``speed`` stands for those that need an idle machine, and ``accuracy`` for all others.
+"""
 
 import sys
 from importlib import import_module
@@ -7,13 +10,16 @@ from pathlib import Path
 from puprior.base.errors import unknown
 from puprior.study.datasets import Unavailable
 
+SPEED = ["waiting", "files", "forest", "rounds", "auto", "curve", "km", "transforms"]
+
 
 def main(names: list[str]) -> int:
     known = sorted(p.stem.removeprefix("bench_") for p in Path(__file__).parent.glob("bench_*.py"))
-    for name in set(names) - set(known):
-        sys.exit(str(unknown("benchmark", name, known)))
+    suites = {"speed": SPEED, "accuracy": [name for name in known if name not in SPEED]}
+    for name in set(names) - {*known, *suites}:
+        sys.exit(str(unknown("benchmark", name, [*known, *suites])))
     failures = 0
-    for name in names or known:
+    for name in (each for asked in names or suites for each in suites.get(asked, [asked])):
         print(
             f"\n### {name}\n\n| Measure | Result | Target | Met | Measured |\n|---|---|---|---|---|"
         )

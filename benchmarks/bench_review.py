@@ -1,12 +1,10 @@
-"""Reviews in rounds: finds, reading, the stop, the bound and the time of a round.
+"""Reviews in rounds: finds, reading, the stop and the bound.
 
 The settings were chosen with the seeds 0 to 2. These runs use later ones.
 """
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,9 +12,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks import everyday, reviewing
-from benchmarks.bench_files import command
-from benchmarks.harness import Row, cpu_seconds
-from benchmarks.mixed_file import write_mixed
+from benchmarks.harness import Row
 from puprior import Estimate, estimate_prior, estimate_prior_from_scores
 from puprior.study.bias.labelings import Problem
 
@@ -27,7 +23,7 @@ LEAST_FINDS = {"rule": 0.8, "random": 0.97, "obvious": 0.97}
 
 
 def run() -> Iterator[Row]:
-    for part in finds, reading, bound, times:
+    for part in finds, reading, bound:
         yield from part()
 
 
@@ -83,48 +79,6 @@ def bound() -> Iterator[Row]:
         "",
         detail,
     )
-
-
-def times() -> Iterator[Row]:
-    for n_rows in 4_000, 100_000, 1_000_000:
-        with TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
-            yield from _times(Path(name), n_rows)
-
-
-def _times(folder: Path, n_rows: int) -> Iterator[Row]:
-    """Of the third round, in Python and through the command."""
-    data, named = folder / "data.csv", ("--label", "known", "--id", "id")
-    y, review = (
-        write_mixed(data, n_rows),
-        ("review", data, *named, "--recall", RECALL, "--out", folder / "r"),
-    )
-    for number in 1, 2, 3:
-        command(*review)
-        sheet = pd.read_csv(path := folder / f"r/round-{number}.csv", dtype=str)
-        sheet.assign(outcome=y[sheet["row"].astype(int) - 1]).to_csv(path, index=False)
-    seconds = {
-        "the command": (
-            command(*review)[0],
-            command("estimate", data, *named, "--out", folder / "e")[0],
-        )
-    }
-
-    X, steps = pd.read_csv(data, index_col="id"), list[Estimate]()
-    s = X.pop("known")
-    estimate_prior(X[:4000], s[:4000], n_jobs=1)  # loads the kernels
-    first = cpu_seconds(lambda: steps.append(estimate_prior(X, s, n_jobs=1)))
-
-    def one_round() -> object:
-        plan = steps[-1].plan_review(100, RECALL)
-        steps.append(plan.estimate(y[plan.rows]))
-        return steps[-1].progress
-
-    seconds["Python"] = [cpu_seconds(one_round) for _ in range(3)][-1], first
-    for way, (own, estimate) in seconds.items():
-        title = f"A round over the first estimate, {n_rows:,} rows, {way}"
-        yield Row(
-            title, own / estimate, "<=", 1, "x", f"{own:.3g} s; the estimate {estimate:.3g} s"
-        )
 
 
 def _table(work: Callable[..., dict[str, Any]], cases: Iterable[tuple[Any, ...]]) -> pd.DataFrame:

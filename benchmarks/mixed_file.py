@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from puprior.base.arrays import Mask
 
@@ -16,10 +17,12 @@ WORDS = np.array(
 def write_mixed(path: Path, n_rows: int) -> Mask:
     """Write it, and return the true classes. A tenth is positive, and a fifth of that known."""
     truth = []
-    for start in range(0, n_rows, BLOCK):
-        frame, y = _block(start, min(BLOCK, n_rows - start))
-        frame.to_csv(path, mode="a" if start else "w", header=not start, index=False)
-        truth.append(y)
+    with path.open("wb") as file:
+        for start in range(0, n_rows, BLOCK):
+            frame, y = _block(start, min(BLOCK, n_rows - start))
+            # Polars writes what pandas would, in a tenth of the time.
+            pl.from_pandas(frame).write_csv(file, include_header=not start, datetime_format="%F %T")
+            truth.append(y)
     return np.concatenate(truth)
 
 
@@ -38,7 +41,7 @@ def _block(start: int, n: int) -> tuple[pd.DataFrame, Mask]:
         "channel": rng.choice(["web", "shop", "phone", "mobile app"], n),
         "country": np.char.add("country ", rng.integers(20, size=n).astype(str)),
         "merchant": np.char.add("merchant-", (rng.zipf(1.2, n) % 5000).astype(str)),
-        "memo": [f"{' '.join(row[:5])}, {' '.join(row[5:])}" for row in words],
+        "memo": [f"{' '.join(row[:5])}, {' '.join(row[5:])}" for row in words.tolist()],
         "known": (y & (rng.random(n) < 0.2)).astype(int),
     }
     return pd.DataFrame(columns), y
