@@ -15,7 +15,7 @@ from puprior.base.seeds import derive_seed
 from puprior.baselines import pulscar, pulsnar, sar_em
 from puprior.baselines.support import balanced_trees
 from puprior.prior.sample import Sample
-from puprior.scoring.stack.boosting import DAMPING
+from puprior.scoring.stack.growth import DAMPING
 from tests.samples import gaussians
 
 METHODS = ("pulscar", "pulsnar", "sar_em")

@@ -103,6 +103,7 @@ def shifted(curves: Floats, rows: Floats, means: Floats | float) -> Floats:
 
 def spread(scores: Floats, knots: Floats, weights: Floats | float = 1) -> Floats:
     """Count each row at its two nearest knots, with the weights that interpolation will use."""
+    scores = scores if np.ndim(weights) else np.sort(scores)  # which finds its knots far sooner
     return spread_sets(scores, knots, np.zeros(len(scores), int), 1, weights)[0]
 
 
@@ -128,7 +129,9 @@ def spread_sets(
 def _counts(scores: Floats, labeled: Mask, weights: Floats | None) -> tuple[Floats, Floats, Floats]:
     """The knots, and the labeled and the unlabeled rows at each."""
     levels, sides = np.linspace(0, 1, QUANTILES), (labeled, ~labeled)
-    knots = np.unique([np.quantile(scores[side], levels, method="nearest") for side in sides])
+    # A vectorised sort beats the hundreds of partial sorts inside np.quantile.
+    ordered = (np.sort(scores[side]) for side in sides)
+    knots = np.unique([own[np.around(levels * (len(own) - 1)).astype(int)] for own in ordered])
     known, unknown = (spread_side(scores, side, knots, weights) for side in sides)
     return knots.astype(float), known, unknown
 

@@ -48,7 +48,7 @@ def _search(values: Floats, columns: Ints, starts: Ints, cuts: Floats, codes: In
         for at in range(starts[row], starts[row + 1]):
             column, code = np.uint32(columns[at]), np.uint32(0)
             for step in _HALVES:
-                code = code + step if cuts[column, code + step] < values[at] else code
+                code += step * np.uint32(cuts[column, code + step] < values[at])
             codes[row, column] = code
 
 
