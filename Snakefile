@@ -18,6 +18,7 @@ include: "workflow/rules/estimates.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/forest.smk"
 include: "workflow/rules/bias.smk"
+include: "workflow/rules/verify.smk"
 include: "workflow/rules/own.smk"
 
 

@@ -16,6 +16,7 @@ own: {}
 
 # --- Data ---------------------------------------------------------------------------------------
 # Names from data/catalogue.yaml. "paper" stands for the 40 sets of the paper's Table 2.
+# A subset of the data sets or methods in --config or --configfile holds in every study.
 datasets: [paper]
 mirror: null  # a folder with one subfolder per data set; PUPRIOR_MIRROR does the same
 offline: false  # true forbids downloads; so does PUPRIOR_OFFLINE=1
@@ -26,9 +27,12 @@ repeats: 50
 # Repeats per job; the last size goes on for ever. Whole blocks are computed and the tables use the
 # first `repeats`, so raising `repeats` reuses all finished work. Changing this list does not.
 blocks: [1, 2, 2, 5, 10]
-# A folder with a published stage of this run, such as results/reference. Its repeats are taken from
-# its tables, so a long run can go on where the jobs' files are gone. See docs/workflow.md.
+# A folder with published tables, such as results/reference. Every result in them that has this
+# run's settings is reused, so only new methods, data sets and repeats run. See docs/workflow.md.
 resume_from: null
+# What to run again all the same, after a change of code: methods, and of the forest study
+# forests, defaults, networks, robustness or importance.
+recompute: []
 splits:
   labeled: 1000
   labeled_if_few: 100  # where a set has at most `labeled` positives
@@ -93,6 +97,11 @@ sweep:
   repeats: 5
   blocks: [1, 2, 2]  # as above
   methods: [auto, distcurve, elkan_noto, alphamax, km2, bbe, dedpul]
+
+# The published estimates that `snakemake verify` computes again. These sets need no download.
+verify:
+  datasets: [airfoil, concrete, pageblock, pima]
+  repeats: 2
 
 # --- DistCurve's network ------------------------------------------------------------------------
 network: trained  # or shipped: the weights in the package, which skips simulation and training

@@ -1,11 +1,10 @@
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_table
-from puprior.study.summaries.collect import collect_estimates, with_earlier
+from puprior.study.summaries.collect import collect_estimates
 
 
 def main(job: Job) -> None:
-    table = collect_estimates(job.input.new, job.params.repeats)
-    save_table(with_earlier(table, job.input.earlier, job.params.repeats), job.output)
+    save_table(collect_estimates(job.params.work), job.output)
 
 
 run(main)

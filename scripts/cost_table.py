@@ -1,5 +1,4 @@
 from puprior.study.jobs.script import Job, run
-from puprior.study.jobs.splits import load_cases
 from puprior.study.outputs.save import save_table
 from puprior.study.summaries.collect import read_estimates, read_table
 from puprior.study.summaries.costs import COMPUTE, JOB, MEMORY, cost_table
@@ -12,7 +11,6 @@ def main(job: Job) -> None:
         read_table(job.input.transforms),
         job.params.benchmarks,
         job.params.methods,
-        n_computed=sum(len(load_cases(block)) for block in job.input.seconds),
     )
     save_table(table, [out.csv, out.md, out.tex], {COMPUTE: ".2f", JOB: ".2f", MEMORY: ".0f"})
 

@@ -17,6 +17,7 @@ from puprior.study.datasets.store import load_dataset
 from puprior.study.jobs.estimates import estimate_rows, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
+from puprior.study.outputs.provenance import commit
 
 
 def inputs(
@@ -57,7 +58,7 @@ def main(job: Job) -> None:
                 warm_up(data, ranking, settings)
         about = (
             {"dataset": job.wildcards.dataset, **case._asdict()}
-            | {"seed": seed, "true_alpha": split["alpha"]}
+            | {"seed": seed, "true_alpha": split["alpha"], "commit": commit()}
             | {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
         )
         rows = estimate_rows(data, ranking, methods, job.params.time_limit)

@@ -4,6 +4,7 @@ from puprior.study.figures import forest as figures
 from puprior.study.forest.runs import ARRAYS, collect, summary_table
 from puprior.study.jobs.script import Job, run
 from puprior.study.outputs.save import save_results
+from puprior.study.summaries.collect import gather, read_parquet
 
 FIGURES = {
     "comparison": figures.comparison_figure,
@@ -16,15 +17,18 @@ FIGURES = {
 
 
 def main(job: Job) -> None:
-    files, titles = list(job.input.new), job.params.titles
-    datasets = [Path(file).parent.name for file in files]
-    runs = collect(files, datasets, job.params.unavailable, job.params.repeats, job.input.earlier)
+    runs = collect(gather(job.params.work, read_parquet), job.params.unavailable)
+    titles, wanted = job.params.titles, {Path(file).stem for file in job.output}
     tables = {"forest_runs": runs.drop(columns=ARRAYS)} | {
         f"forest_{name}": summary_table(runs, name, titles[name])
         for name in FIGURES
         if name not in ("maps", "training")
     }
-    drawn = {f"forest_{name}": draw(runs, titles[name]) for name, draw in FIGURES.items()}
+    drawn = {
+        f"forest_{name}": draw(runs, titles[name])
+        for name, draw in FIGURES.items()
+        if f"forest_{name}" in wanted
+    }
     save_results(job.output, tables, drawn, {"CPU seconds": ".2f"})
 
 

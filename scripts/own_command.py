@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from puprior.cli.commands import main as command
+from puprior.cli import commands
 from puprior.study.jobs.script import Job, run
 
 
@@ -11,7 +11,7 @@ def main(job: Job) -> None:
         alpha = json.loads(Path(summary).read_bytes())["alpha"]
         line.append(f"--prior={min(max(alpha, 1e-9), 1 - 1e-9)}")
     try:
-        command(line, "puprior")
+        commands.main(line, "puprior")
     except SystemExit as end:
         if end.code:
             raise

@@ -4,5 +4,5 @@ keep-going: true
 show-failed-logs: true
 # The default scheduler solves an integer program for every batch of jobs.
 scheduler: greedy
-# One job at a time uses the GPU. Pass --resources gpu=N to let N share it.
+# One job at a time uses a GPU, also on a cluster. Pass --resources gpu=N to allow N.
 resources: {gpu: 1}

@@ -5,7 +5,7 @@ import yaml
 from snakemake.utils import update_config
 
 from puprior import METHODS
-from puprior.study.planning.config import check_config, default_run_name, preset_file
+from puprior.study.planning.config import check_config, default_run_name, narrow, preset_file
 from puprior.study.planning.variants import read_variants
 
 ROOT = Path(__file__).parents[2]
@@ -80,3 +80,24 @@ def test_a_misspelt_preset_is_named():
 def test_only_overrides_that_change_the_tables_rename_the_run():
     assert default_run_name({"preset": "demo", "mirror": "somewhere"}) == "default"
     assert len({"default", default_run_name({"repeats": 5}), default_run_name({"repeats": 6})}) == 3
+
+
+def narrowed(**overrides):
+    narrow(config := configured(**overrides), overrides)
+    return config
+
+
+def test_a_subset_holds_in_every_study_that_is_given_no_list_of_its_own():
+    config = narrowed(
+        datasets=["wine", "mnist"], methods=["auto", "km2"], bias={"natural": ["nhanes"]}
+    )
+    forest, bias, sweep = (config[name] for name in ("forest", "bias", "sweep"))
+    assert (sweep["datasets"], sweep["methods"]) == (["wine"], ["auto", "km2"])
+    assert forest["datasets"] == forest["robustness"]["datasets"] == ["mnist"]
+    assert forest["importance"]["maps"] + forest["importance"]["ranking"] == ["mnist"]
+    assert (bias["datasets"], bias["synthetic"], bias["natural"]) == (["wine"], [], ["nhanes"])
+    assert bias["methods"] == ["auto", "auto_named", "auto_search"]
+
+
+def test_one_more_set_beside_the_papers_is_no_subset():
+    assert narrowed(datasets=["paper", "digits"])["forest"] == configured()["forest"]

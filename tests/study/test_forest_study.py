@@ -6,8 +6,8 @@ from puprior.study.datasets import Unavailable
 from puprior.study.datasets.availability import attempt
 from puprior.study.datasets.store import Dataset, save_dataset
 from puprior.study.figures import forest as figures
-from puprior.study.forest.experiments import run_block
-from puprior.study.forest.runs import ARRAYS, MODELS, collect, summary_table
+from puprior.study.forest.experiments import JOBS, run_block
+from puprior.study.forest.runs import MODELS, collect, summary_table
 from puprior.study.forest.task import draw_task
 from tests.samples import gaussians
 
@@ -33,14 +33,12 @@ def runs(tmp_path_factory):
     save_dataset(folder / "toy.npz", DATASET)
     with attempt("lost", folder / "lost.npz", strict=False):
         raise Unavailable("the download failed")
-    files, names = [], []
+    rows = []
     for name in ("toy", "lost"):
-        for job in ("forests", "networks", "robustness", "importance"):
-            files.append(folder / f"{name}-{job}.parquet")
-            names.append(name)
-            seeds = {0: 10, 1: 11, 2: 12}
-            run_block(job, folder / f"{name}.npz", seeds, SETTINGS, 1).to_parquet(files[-1])
-    return collect(files, names, {"absent": "no source"}, repeats=2)
+        for job in JOBS:
+            block = run_block(job, folder / f"{name}.npz", {0: 10, 1: 11}, SETTINGS, 1)
+            rows += block.assign(dataset=name).to_dict("records")
+    return collect(rows, {"absent": "no source"})
 
 
 def test_a_task_copies_training_positives_and_keeps_the_test_rows_apart():
@@ -57,7 +55,7 @@ def test_official_test_rows_are_used():
     np.testing.assert_array_equal(draw_task(DATASET._replace(test=test), 9, 0).X_test, X[test])
 
 
-def test_the_comparison_averages_the_repeats_asked_for_and_lists_missing_sets(runs):
+def test_the_comparison_averages_the_repeats_and_lists_missing_sets(runs):
     table = summary_table(runs, "comparison", TITLES)
     toy = table[table["Data set"] == "Toy"].set_index("Model")
     assert list(toy.index) == list(MODELS["comparison"].values())
@@ -73,16 +71,6 @@ def test_the_comparison_averages_the_repeats_asked_for_and_lists_missing_sets(ru
         "Unavailable: the download failed",
         "Unavailable: no source",
     ]
-
-
-def test_a_published_stage_gives_the_runs_that_no_job_made_again(runs, tmp_path):
-    runs.query("repeat == 0").assign(accuracy=2).drop(columns=ARRAYS).to_csv(tmp_path / "old.csv")
-    again = runs.query("dataset == 'toy' and (repeat == 1 or experiment == 'importance')")
-    again.to_parquet(tmp_path / "new.parquet")
-    joined = collect([tmp_path / "new.parquet"], ["toy"], {}, 2, [tmp_path / "old.csv"])
-    assert len(joined) == len(runs)
-    is_old = (joined["repeat"] == 0) & (joined["experiment"] != "importance")
-    assert (joined["accuracy"] == 2).equals(is_old)
 
 
 def test_the_training_curves_are_the_means_of_the_networks_risks(runs):
@@ -128,6 +116,6 @@ def test_a_model_that_cannot_be_fitted_keeps_its_row(tmp_path):
 @pytest.mark.parametrize("draw", FIGURES)
 def test_figures_show_what_there_is_or_say_that_there_is_nothing(runs, draw):
     assert any(axes.has_data() for axes in draw(runs, TITLES).get_axes())
-    for nothing in (collect([], [], {"absent": "no source"}, 2), collect([], [], {}, 2)):
+    for nothing in (collect([], {"absent": "no source"}), collect([], {})):
         assert "No data set" in draw(nothing, TITLES).texts[0].get_text()
         assert summary_table(nothing, "ranking", TITLES)["Runs"].tolist() == [0] * len(nothing)

@@ -99,3 +99,20 @@ def test_an_outside_method_is_compared_and_an_edit_reruns_only_it(tmp_path):
     assert "results/smoke/main/estimates/pima/half/0-1.json" in (files := planned(tmp_path))
     assert "results/smoke/main/estimates/pima/tice/0-1.json" not in files
     assert "results/smoke/tables/mine/table1_ranks.csv" in files
+
+
+def test_a_folder_of_partitions_is_scored_whole_with_the_columns_in_its_names(tmp_path):
+    X, s, y = gaussians(n_labeled=100, n_unlabeled=300)
+    frame = pd.DataFrame(X, columns=["x", "z"]).assign(known=s, town=["a", "b"] * 200, truth=y)
+    frame.drop(columns="truth").to_csv(tmp_path / "cases.csv", index=False)
+    frame.to_parquet(tmp_path / "later", partition_cols="town")
+    (tmp_path / "mine.yaml").write_text(
+        "own: {cases: {file: cases.csv, label: known, score: later}}"
+    )
+    snakemake(tmp_path)
+    scored = pd.read_csv(tmp_path / "results/own/cases/scored/later.csv")
+    assert scored["town"].tolist() == ["a"] * 200 + ["b"] * 200
+    assert ((scored.score > 0.5) == scored.truth).mean() > 0.95
+
+    frame[:9].drop(columns="town").to_parquet(tmp_path / "later/town=a/more.parquet")
+    assert planned(tmp_path, "own") == {"results/own/cases/scored/later.csv"}

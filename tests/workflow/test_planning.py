@@ -77,3 +77,16 @@ def test_a_job_has_time_for_every_split_to_overrun_and_a_gpu_only_if_it_uses_one
     }
     assert 2 * 30 < min(minutes) < 2 * 30 + 20
     assert {rule for rule, asked in jobs if "gpu=1" in asked} == {"train_network"}
+
+
+def test_a_subset_of_data_sets_is_all_that_is_prepared(checkout):
+    files = planned(checkout, preset="paper", config=["datasets=[pima]", "repeats=1"])
+    assert {file for file in files if file.startswith("data/")} == {"data/processed/pima.npz"}
+
+
+def test_the_limit_on_gpus_holds_on_a_cluster(checkout):
+    """Snakemake's scheduler leaves out the resources with local scope when it submits jobs."""
+    (checkout / "Scope").write_text(
+        'include: "Snakefile"\nprint("local", workflow.resource_scopes.is_local("gpu"))\n'
+    )
+    assert "local False" in snakemake(checkout, "--list-rules", "-s", "Scope")

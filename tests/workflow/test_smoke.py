@@ -7,17 +7,17 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from puprior import estimate_prior_from_scores
-from puprior.study.outputs.publish import publish
+from puprior.study.outputs.publish import COPIES, publish
 from tests.samples import gaussians
 from tests.workflow.checkout import (
     ENVIRONMENT,
-    PUBLISHED,
     ROOT,
     command,
     copy_checkout,
@@ -28,6 +28,7 @@ from tests.workflow.checkout import (
 pytestmark = pytest.mark.xdist_group("smoke")
 
 MAIN, TABLES = "results/smoke/main", "results/smoke/tables/default"
+EDIT = "\nprint('edited')\n"
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +64,15 @@ def changed(file, addition=None):
         yield
     finally:
         aside.replace(file)
+
+
+@contextmanager
+def replaced(file, old, new):
+    text = file.read_text()
+    assert old in text
+    with changed(file):
+        file.write_text(text.replace(old, new))
+        yield
 
 
 def test_it_ends_with_tables_and_figures_and_says_where(run):
@@ -127,7 +137,7 @@ def test_a_deleted_estimate_is_rebuilt_alone_with_its_tables(run):
 
 @pytest.mark.slow
 def test_a_methods_source_reruns_that_method_and_the_tables(run, source):
-    with changed(source / "baselines/tice.py", "\nEDITED = True\n"):
+    with changed(source / "baselines/tice.py", EDIT):
         files = planned(run)
     assert work(files) == {
         *estimates_of("tice"),
@@ -138,11 +148,20 @@ def test_a_methods_source_reruns_that_method_and_the_tables(run, source):
 
 @pytest.mark.slow
 def test_imported_code_counts_as_a_stages_source(run, source):
-    with changed(source / "baselines/transforms/svm.py", "\nEDITED = True\n"):
+    with changed(source / "baselines/transforms/svm.py", EDIT):
         files = planned(run, "estimates")
     assert f"{MAIN}/transforms/pima/0-1.npz" in files
     assert files >= estimates_of("elkan_noto")
     assert not files & estimates_of("tice")
+
+
+@pytest.mark.slow
+def test_a_methods_entry_reruns_it_and_a_reworded_error_nothing(run, source):
+    entry = '"tice", "TIcE", _FEATURES, "baselines.tice"'
+    with replaced(source / "prior/registry.py", entry, entry.replace(".tice", ".pe_dr")):
+        assert planned(run, "estimates") == estimates_of("tice")
+    with replaced(source / "base/parallel.py", "must be a number of", "has to be a number of"):
+        assert not planned(run)
 
 
 @pytest.mark.slow
@@ -154,7 +173,8 @@ def test_a_methods_settings_rerun_that_method(run):
 @pytest.mark.slow
 def test_more_repeats_data_sets_and_methods_reuse_all_finished_work(run, source):
     more = ["repeats=4", "datasets=[pima,concrete,wine]", "methods=[distcurve,elkan_noto,tice,bbe]"]
-    with changed(source / "prior/registry.py", "\nANOTHER_METHOD = True\n"):
+    another = "\n_ALL += (Method('new', 'New', _SCORE, 'baselines.bbe'),)\n"
+    with changed(source / "prior/registry.py", another):
         files = planned(run, config=more)
     assert files >= estimates_of("tice", block="2-3") | estimates_of("bbe", ["pima", "wine"])
     assert not [file for file in files if (run / file).exists()]
@@ -191,36 +211,33 @@ def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_run_goes_on_from_its_published_tables_to_the_numbers_of_an_unbroken_one(run, tmp_path):
-    copy_checkout(tmp_path)
-    for folder in PUBLISHED:
-        shutil.rmtree(tmp_path / folder)
-    base = ["datasets=[pima]", "methods=[elkan_noto,pe_dr,pen_l1]", "blocks=[1]", "run_name=staged"]
-    tables = tmp_path / "results/smoke/tables/staged"
-    targets = [f"results/smoke/tables/staged/{n}" for n in ("main_stage.json", "transforms.csv")]
-    snakemake(tmp_path, *targets, config=[*base, "repeats=1"])
-    shutil.copytree(tables, tmp_path / "results/paper/tables/reference")
-    (tmp_path / "figures/paper/reference").mkdir(parents=True)
+def test_a_published_run_gains_a_method_and_a_repeat_without_redoing_anything(run, tmp_path):
+    copy_checkout(tmp_path, link_source=True)
+    for folder, tracked in zip((TABLES, "figures/smoke/default"), COPIES, strict=True):
+        shutil.rmtree(tmp_path / COPIES[tracked])
+        shutil.copytree(run / folder, tmp_path / tracked)
     publish(tmp_path)
-    shutil.rmtree(tmp_path / "results/smoke")
+    resumed = ["resume_from=results/reference"]
+    assert not [file for file in work(planned(tmp_path, config=resumed)) if "results/" in file]
 
-    resumed = [*base, "resume_from=results/reference"]
-    refusal = snakemake(tmp_path, "tables", config=[*resumed, "seed=1"], succeeds=False)
-    assert "other code, data sets or settings" in refusal
-    snakemake(tmp_path, *targets, config=resumed)
-    assert {file.stem for file in tmp_path.glob(f"{MAIN}/estimates/*/*/*")} == {"1-1"}
-    for name, query, column in [
-        ("main_estimates", "dataset == 'pima' and method == 'elkan_noto'", "alpha"),
-        ("transforms", "dataset == 'pima'", "auc_pu"),
-    ]:
-        staged, whole = (
-            list(pd.read_csv(folder / f"{name}.csv").query(query)[column])
-            for folder in (tables, run / TABLES)
+    (tmp_path / "mine.py").write_text("def share(values, labeled, seed):\n    return 0.25")
+    mine = ["run_name=mine", "variants={mine: {function: 'mine:share', reads: features}}"]
+    snakemake(tmp_path, config=[*resumed, *mine])
+    made = {file.relative_to(tmp_path).as_posix() for file in tmp_path.glob(f"{MAIN}/**/*.*")}
+    splits = {f"{MAIN}/splits/{name}/0-1.npz" for name in ("pima", "concrete")}
+    assert made == estimates_of("mine") | splits
+    for name in "table2_mae", "sweep", "forest_comparison", "bias_table", "selection":
+        now, before = (
+            pd.read_csv(folder / f"{name}.csv")
+            for folder in (tmp_path / "results/smoke/tables/mine", run / TABLES)
         )
-        assert staged == pytest.approx(whole, abs=1e-7)
-    assert list(pd.read_csv(tables / "main_estimates.csv")["status"]) == ["ok"] * 6
-    record = json.loads((tables / "main_stage.json").read_text())
-    assert [stage["repeats"] for stage in record["stages"]] == [1, 2]
+        pd.testing.assert_frame_equal(now.drop(columns="mine", errors="ignore"), before, atol=1e-6)
+    assert "| mine |" in (tmp_path / "results/smoke/tables/mine/table1_all_methods.md").read_text()
+
+    more = planned(tmp_path, "estimates", config=[*resumed, "repeats=3", "network=shipped"])
+    assert {Path(file).stem.removesuffix(".seconds") for file in more} == {"2-3"}
+    other = planned(tmp_path, "estimates", config=[*resumed, "options={tice: {folds: 3}}"])
+    assert other == estimates_of("tice")
 
 
 @pytest.mark.slow

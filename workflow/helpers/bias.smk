@@ -1,9 +1,9 @@
 """Paths and input functions of rules/bias.smk."""
 
-from puprior.study.planning.blocks import block_names
+from puprior.study.planning.config import method_of
 
 BIAS = config["bias"]
-BIAS_RUNS = f"{RESULTS}/bias/{{source}}/{{block}}.parquet"
+BIAS_RUNS = f"{RESULTS}/bias/{{source}}/{{method}}/{{block}}.parquet"
 NATURAL_FILES = {"nhanes": "diabetes.csv.gz", "disdat": "index.csv"}
 
 
@@ -21,11 +21,10 @@ def natural_labels():
 
 NATURAL = natural_labels()
 BIAS_REPEATED = [*available(BIAS["datasets"]), *(["synthetic"] if BIAS["synthetic"] else [])]
-BIAS_FILES = [
-    *expand(BIAS_RUNS, source=BIAS_REPEATED, block=block_names(BIAS["repeats"], BIAS["blocks"])),
-    # Natural labels cannot be drawn again, so they get one run.
-    *expand(BIAS_RUNS, source=NATURAL, block=block_names(1, [1])),
-]
+# The ways of running one method share a job, and its fitted models.
+BIAS_METHODS = {}
+for name in BIAS["methods"]:
+    BIAS_METHODS.setdefault(method_of(name), []).append(name)
 
 
 def bias_input(wildcards):
@@ -34,15 +33,31 @@ def bias_input(wildcards):
     return [] if wildcards.source == "synthetic" else DATASET.format(dataset=wildcards.source)
 
 
-def bias_settings(wildcards):
+def bias_settings(source):
     """Only what this job reads, so that a change elsewhere does not rerun it."""
-    if wildcards.source in NATURAL:
+    if source in NATURAL:
         return []
-    return BIAS["synthetic" if wildcards.source == "synthetic" else "strengths"]
+    return BIAS["synthetic" if source == "synthetic" else "strengths"]
 
 
 def bias_code(wildcards):
     """The methods are loaded by name, so the script's imports do not show them."""
-    modules = ["puprior.prior.auto", "puprior.baselines.pulsnar", "puprior.baselines.sar_em"]
-    files = [file for module in modules for file in module_files(module)]
-    return fingerprint(ROOT / "scripts/bias_experiment.py", *files, *SHIPPED.glob("auto.npz"))
+    methods = DEFAULT, REGISTRY[wildcards.method]
+    return [code("bias_experiment.py"), *map(method_fingerprint, methods)]
+
+
+def bias_work(sources, settings):
+    units = (
+        Unit(
+            method,
+            BIAS_RUNS.format(source=source, method=method, block="{block}"),
+            key_of(config["seed"], source, names, bias_settings(source)),
+        )
+        for source in sources
+        for method, names in BIAS_METHODS.items()
+    )
+    return work_for("bias_runs.csv", units, settings)
+
+
+# Natural labels cannot be drawn again, so they get one run.
+BIAS_WORKS = [bias_work(BIAS_REPEATED, BIAS), bias_work(NATURAL, {"repeats": 1, "blocks": [1]})]

@@ -1,6 +1,5 @@
 """Paths and functions for rules/results.smk."""
 
-from puprior.study.outputs.publish import PUBLISHED_ESTIMATES
 from puprior.study.planning.variants import PAPER_METHODS
 
 TITLES = {name: CATALOGUE[name].title for name in requested(config["datasets"])}
@@ -9,7 +8,18 @@ PAPER_EXAMPLES = ["wilt", "newsgroups", "abalone", "farm"]
 EXAMPLES = sorted(DATASETS, key=lambda name: name not in PAPER_EXAMPLES)[:4]
 COLLECTED = f"{TABLES}/{{design}}_estimates.csv"
 MAIN_ESTIMATES = COLLECTED.format(design="main")
-STAGES = {"main": {"table": MAIN_ESTIMATES, "record": EARLIER.record(config["repeats"])}}
+TRANSFORM_WORK = work_for(
+    "transforms.csv",
+    [
+        Unit(
+            "",
+            SELECTED.format(design="main", dataset=name, block="{block}"),
+            key_of(split_settings("main", name, scored=True)),
+        )
+        for name in DATASETS
+    ],
+    config,
+)
 
 
 def method_titles(names):
@@ -25,13 +35,39 @@ RANKED_TITLES = method_titles(n for n in METHOD_TITLES if VARIANTS[n].method != 
 BESIDE_PAPER = "Beside the paper"
 
 
+def beside(selected, pattern):
+    """The file of this pattern that belongs to the same data set and block."""
+    file = Path(selected)
+    return pattern.format(design="main", dataset=file.parent.name, block=file.stem)
+
+
 def benchmark_files(wildcards):
-    stages = ["split", "transform", "select_transform"]
-    folders = {stage: f"{stage}/main/{{dataset}}" for stage in stages}
-    folders |= {method: f"estimate/main/{{dataset}}/{method}" for method in config["methods"]}
-    files = {name: all_of(f"{BENCHMARKS}/{path}/{{block}}.tsv") for name, path in folders.items()}
-    if TOGETHER:
-        job = all_of(f"{BENCHMARKS}/estimate_together/main/{UNIT}.tsv")
-        files |= dict.fromkeys(TOGETHER, [])
-        files[f"One job for {', '.join(method_titles(TOGETHER).values())}"] = job
+    """For each stage and method, those of the jobs that this run has."""
+    files = {
+        stage: [
+            beside(file, f"{BENCHMARKS}/{stage}/main/{UNIT}.tsv")
+            for file in TRANSFORM_WORK["files"]
+        ]
+        for stage in ("split", "transform", "select_transform")
+    }
+    files |= {method: [] for method in config["methods"]}
+    together = set()
+    for file in map(Path, WORK["main"]["files"]):
+        dataset, method = file.parts[-3:-1]
+        if method in TOGETHER:
+            together.add(f"{BENCHMARKS}/estimate_together/main/{dataset}/{file.stem}.tsv")
+        else:
+            files[method].append(f"{BENCHMARKS}/estimate/main/{dataset}/{method}/{file.stem}.tsv")
+    if together:
+        files[f"One job for {', '.join(method_titles(TOGETHER).values())}"] = sorted(together)
     return files
+
+
+def if_computed(rule):
+    """A rule's outputs, unless it reads distance curves that were published, and are in no table."""
+    estimates = [file for file in rule.input if file.endswith(".json")]
+    return (
+        rule.output
+        if estimates and all(file in WORK["main"]["files"] for file in estimates)
+        else []
+    )

@@ -5,6 +5,13 @@ from puprior.study.planning.blocks import block_names
 DESIGNS = {
     "main": {**config, "datasets": DATASETS, "alphas": [None]},
     "sweep": {**config["sweep"], "datasets": available(config["sweep"]["datasets"])},
+    "verify": {
+        "datasets": [name for name in config["verify"]["datasets"] if name in SOURCES],
+        "repeats": config["verify"]["repeats"],
+        "blocks": [config["verify"]["repeats"]],
+        "methods": config["methods"],
+        "alphas": [None],
+    },
 }
 UNIT = "{dataset}/{block}"
 SPLITS = f"{RESULTS}/{{design}}/splits/{UNIT}.npz"
@@ -13,16 +20,22 @@ SECONDS = f"{RESULTS}/{{design}}/transforms/{UNIT}.seconds.npz"
 SELECTED = f"{RESULTS}/{{design}}/selected/{UNIT}.npz"
 
 
-def all_of(pattern, design="main", methods=None):
-    """The design's files of this pattern, for every data set, block and method, or these."""
+def all_of(pattern, design="main", **wildcards):
+    """The design's files of this pattern, for every data set and block."""
     settings = DESIGNS[design]
     blocks = block_names(settings["repeats"], settings["blocks"])
-    if design == "main":
-        blocks = EARLIER.remaining(blocks)
-    if methods is None:
-        methods = settings["methods"] if "{method}" in pattern else [None]
-    return expand(
-        pattern, design=design, dataset=settings["datasets"], block=blocks, method=list(methods)
+    return expand(pattern, design=design, dataset=settings["datasets"], block=blocks, **wildcards)
+
+
+def split_settings(design, dataset, scored=False):
+    """All that decides a data set's splits; and if they are `scored`, the transforms too."""
+    transforms = {key: value for key, value in config["transforms"].items() if key != "device"}
+    return (
+        config["seed"],
+        dataset,
+        config["splits"],
+        DESIGNS[design]["alphas"],
+        scored and transforms,
     )
 
 

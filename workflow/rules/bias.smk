@@ -10,9 +10,9 @@ rule bias_experiment:
     output:
         BIAS_RUNS,
     log:
-        f"{LOGS}/bias_experiment/{{source}}/{{block}}.log",
+        f"{LOGS}/bias_experiment/{{source}}/{{method}}/{{block}}.log",
     benchmark:
-        f"{BENCHMARKS}/bias_experiment/{{source}}/{{block}}.tsv"
+        f"{BENCHMARKS}/bias_experiment/{{source}}/{{method}}/{{block}}.tsv"
     wildcard_constraints:
         source="[^/]+",
         block=r"\d+-\d+",
@@ -23,8 +23,8 @@ rule bias_experiment:
         mem_mb=growing(2000),
         runtime=growing(120),
     params:
-        settings=bias_settings,
-        methods=BIAS["methods"],
+        settings=lambda wildcards: bias_settings(wildcards.source),
+        methods=lambda wildcards: BIAS_METHODS[wildcards.method],
         seed=config["seed"],
         code=bias_code,
     script:
@@ -33,7 +33,7 @@ rule bias_experiment:
 
 rule bias_results:
     input:
-        BIAS_FILES,
+        [file for work in BIAS_WORKS for file in sources_of(work)],
     output:
         f"{TABLES}/bias_runs.csv",
         *tables_named("Biased labels", "bias_table"),
@@ -50,7 +50,7 @@ rule bias_results:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        repeats=BIAS["repeats"],
+        works=BIAS_WORKS,
         code=code("bias_results.py"),
     script:
         "../../scripts/bias_results.py"
@@ -58,5 +58,5 @@ rule bias_results:
 
 rule bias:
     input:
-        BIAS_FILES,
-        rules.bias_results.output if BIAS_FILES else [],
+        [file for work in BIAS_WORKS for file in work["files"]],
+        rules.bias_results.output if any(work["keys"] for work in BIAS_WORKS) else [],

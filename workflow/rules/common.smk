@@ -2,7 +2,9 @@
 
 from puprior.base.devices import has_gpu_driver
 from puprior.base.seeds import derive_seed
-from puprior.study.planning.fingerprints import fingerprint, module_files
+from puprior.prior.registry import DEFAULT, REGISTRY
+from puprior.study.planning.fingerprints import fingerprint, method_fingerprint
+from puprior.study.planning.published import Unit, key_of, plan_work, published_table
 
 RUN = config["run_name"] or default_run_name(OVERRIDES)
 RESULTS = f"results/{config['preset']}"
@@ -13,14 +15,20 @@ FIGURES = f"figures/{config['preset']}/{RUN}"
 ENVIRONMENT = str(ROOT / "envs/puprior.yaml")
 
 
-# The default profile allows one GPU job at a time. On a cluster, that holds for each node's job.
-resource_scopes:
-    gpu="local",
-
-
 def code(script):
     """A parameter that changes when the script does, or any library code that it imports."""
     return fingerprint(ROOT / "scripts" / script)
+
+
+def work_for(table, units, settings):
+    """The jobs that a table needs, given the `repeats` and `blocks` in its study's settings."""
+    published = or_exit(published_table, config["resume_from"], table)
+    repeats, blocks = settings["repeats"], settings["blocks"]
+    return or_exit(plan_work, units, repeats, blocks, published, config["recompute"])
+
+
+def sources_of(work):
+    return [*work["files"], *work["published"]]
 
 
 def growing(amount):

@@ -19,7 +19,13 @@ envvars:
 
 from puprior.base.errors import InputError
 from puprior.base.startup import collect_garbage_seldom
-from puprior.study.planning.config import check_config, check_names, default_run_name, preset_file
+from puprior.study.planning.config import (
+    check_config,
+    check_names,
+    default_run_name,
+    narrow,
+    preset_file,
+)
 
 # Planning makes many objects and frees few, so frequent garbage collection only slows it down.
 collect_garbage_seldom()
@@ -42,3 +48,4 @@ configfile: or_exit(preset_file, config["preset"], ROOT / "workflow/presets")
 
 
 config.update(or_exit(check_config, config, ROOT / "workflow/schemas"))
+narrow(config, OVERRIDES)

@@ -1,7 +1,6 @@
 """Every method on every block of splits, and a target for each stage up to here."""
 
 
-include: "../helpers/stages.smk"
 include: "../helpers/estimates.smk"
 
 
@@ -53,7 +52,7 @@ if TOGETHER:
         benchmark:
             f"{BENCHMARKS}/estimate_together/{{design}}/{UNIT}.tsv"
         wildcard_constraints:
-            design="main",
+            design="main|verify",
         conda:
             ENVIRONMENT
         threads: 1
@@ -88,4 +87,4 @@ rule selection:
 rule estimates:
     input:
         expand(DATASET, dataset=DATASETS),
-        all_of(ESTIMATE),
+        [*WORK["main"]["files"]],

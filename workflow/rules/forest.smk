@@ -24,7 +24,7 @@ rule forest_experiment:
         runtime=growing(240),
         gpu=lambda wildcards: gpus(FOREST["network"]["device"]) * (wildcards.part == "networks"),
     params:
-        settings=forest_settings,
+        settings=lambda wildcards: forest_settings(wildcards.part, wildcards.dataset),
         seed=config["seed"],
         code=lambda wildcards: forest_code(wildcards.part),
     script:
@@ -34,8 +34,7 @@ rule forest_experiment:
 # One job draws everything, because its imports cost more than a figure does.
 rule forest_results:
     input:
-        new=FOREST_FILES,
-        earlier=FOREST_EARLIER.table("forest_runs.csv"),
+        sources_of(FOREST_WORK),
     output:
         forest_outputs(),
     log:
@@ -60,7 +59,7 @@ rule forest_results:
             for name in names
             if name in UNAVAILABLE
         },
-        repeats=FOREST["repeats"],
+        work=FOREST_WORK,
         code=code("forest_results.py"),
     script:
         "../../scripts/forest_results.py"
@@ -68,5 +67,5 @@ rule forest_results:
 
 rule forest:
     input:
-        FOREST_FILES,
-        [*rules.forest_results.output, stage_record("forest")] if any(FOREST_SHOWN.values()) else [],
+        [*FOREST_WORK["files"]],
+        rules.forest_results.output if any(FOREST_SHOWN.values()) else [],

@@ -1,22 +1,19 @@
 """Users' own files, which have known positives only. Each job runs the command."""
 
 from puprior.cli import commands
-from puprior.study.planning.own import read_own
+from puprior.study.planning.own import files_in, read_own
 
 OWN = or_exit(read_own, config["own"], config["seed"])
 
 CASE = "results/own/{case}"
-OWN_CODE = (
+OWN_CODE = OWN and [
     fingerprint(
         ROOT / "scripts/own_command.py",
-        *(ROOT / "src/puprior").glob("baselines/**/*.py"),
-        *module_files("puprior.prior.auto"),
         *SHIPPED.glob("*.npz"),
         *(ROOT / "src/puprior/report").glob("*.[hc][ts][ms]*"),
-    )
-    if OWN
-    else None
-)
+    ),
+    *map(method_fingerprint, REGISTRY.values()),
+]
 PARTS = {name: case.parts() for name, case in OWN.items()}
 
 
@@ -79,7 +76,7 @@ rule own_model:
 rule own_score:
     input:
         model=rules.own_model.output[0],
-        part=lambda wildcards: PARTS[wildcards.case][wildcards.name],
+        rows=lambda wildcards: [*files_in(PARTS[wildcards.case][wildcards.name]).values()],
     output:
         f"{CASE}/scored/{{name}}",
     log:
@@ -94,7 +91,7 @@ rule own_score:
         line=lambda wildcards, input, output: [
             "predict",
             input.model,
-            input.part,
+            os.path.join(".", PARTS[wildcards.case][wildcards.name]),
             *OWN[wildcards.case].line(commands.predict),
             f"--out={output[0]}",
         ],

@@ -6,8 +6,7 @@ include: "../helpers/results.smk"
 
 rule collect_estimates:
     input:
-        new=lambda wildcards: all_of(ESTIMATE, wildcards.design),
-        earlier=lambda wildcards: EARLIER.table(PUBLISHED_ESTIMATES) * (wildcards.design == "main"),
+        lambda wildcards: sources_of(WORK[wildcards.design]),
     output:
         COLLECTED,
     log:
@@ -22,7 +21,7 @@ rule collect_estimates:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        repeats=lambda wildcards: DESIGNS[wildcards.design]["repeats"],
+        work=lambda wildcards: WORK[wildcards.design],
         code=code("collect_estimates.py"),
     script:
         "../../scripts/collect_estimates.py"
@@ -135,9 +134,9 @@ rule sweep_results:
 
 rule collect_transforms:
     input:
-        selected=all_of(SELECTED),
-        seconds=all_of(SECONDS),
-        earlier=EARLIER.table("transforms.csv"),
+        selected=[*TRANSFORM_WORK["files"]],
+        seconds=[beside(file, SECONDS) for file in TRANSFORM_WORK["files"]],
+        published=TRANSFORM_WORK["published"],
     output:
         f"{TABLES}/transforms.csv",
     log:
@@ -152,7 +151,7 @@ rule collect_transforms:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        repeats=config["repeats"],
+        work=TRANSFORM_WORK,
         code=code("collect_transforms.py"),
     script:
         "../../scripts/collect_transforms.py"
@@ -162,7 +161,6 @@ rule cost_table:
     input:
         estimates=MAIN_ESTIMATES,
         transforms=rules.collect_transforms.output[0],
-        seconds=all_of(SECONDS),
     output:
         **table("costs", "costs", "Estimators"),
     log:
@@ -219,7 +217,7 @@ rule published_results:
 
 rule network_results:
     input:
-        estimates=all_of(ESTIMATE, methods=DISTCURVE_TITLES),
+        estimates=all_of(ESTIMATE, method=DISTCURVE_TITLES),
         large=network_file("large"),
         small=network_file("small"),
     output:
@@ -269,55 +267,25 @@ rule record_run:
         "../../scripts/record_run.py"
 
 
-rule record_stage:
-    input:
-        lambda wildcards: STAGES[wildcards.part]["table"],
-    output:
-        stage_record("{part}"),
-    log:
-        f"{LOGS}/record_stage/{RUN}/{{part}}.log",
-    benchmark:
-        f"{BENCHMARKS}/record_stage/{RUN}/{{part}}.tsv"
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(5),
-    params:
-        record=lambda wildcards: STAGES[wildcards.part]["record"],
-        checkout=lambda wildcards: str(ROOT),
-        code=code("record_stage.py"),
-    script:
-        "../../scripts/record_stage.py"
-
-
-# The distance curves are in no table, so a resumed run leaves what is made from them as published.
-HAS_CURVES = not EARLIER.repeats
-NETWORK_RESULTS = rules.network_results.output if DISTCURVE_TITLES and HAS_CURVES else []
-
-
 rule tables:
     input:
         rules.mae_table.output,
         rules.collect_transforms.output,
-        rules.cost_table.output if EARLIER.repeats < config["repeats"] else [],
+        rules.cost_table.output,
         rules.published_results.output,
-        NETWORK_RESULTS,
+        if_computed(rules.network_results),
         rules.record_run.output,
-        stage_record("main"),
 
 
 rule figures:
     input:
         rules.error_figure.output,
-        rules.curve_figure.output if "distcurve" in config["methods"] and HAS_CURVES else [],
+        if_computed(rules.curve_figure),
         rules.published_results.output,
-        NETWORK_RESULTS,
+        if_computed(rules.network_results),
 
 
 rule sweep:
     input:
-        all_of(ESTIMATE, "sweep"),
-        rules.sweep_results.output if DESIGNS["sweep"]["datasets"] else [],
+        [*WORK["sweep"]["files"]],
+        rules.sweep_results.output if WORK["sweep"]["keys"] else [],

@@ -1,6 +1,7 @@
 """PU splits, every transform's scores on them, and the selected transform.
 
-The wildcard `design` is "main", the paper's splits, or "sweep", splits at chosen priors.
+The wildcard `design` is "main", the paper's splits; "sweep", splits at chosen priors; or "verify", a
+few of the paper's splits, on which DistCurve has the shipped weights.
 """
 
 
@@ -8,7 +9,7 @@ include: "../helpers/scores.smk"
 
 
 wildcard_constraints:
-    design="main|sweep",
+    design="|".join(DESIGNS),
     block=r"\d+-\d+",
 
 

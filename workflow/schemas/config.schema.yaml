@@ -25,6 +25,11 @@ properties:
   repeats: *count
   blocks: &blocks {type: array, items: *count, minItems: 1}
   resume_from: {type: [string, "null"]}
+  recompute: *names
+  verify:
+    type: object
+    additionalProperties: false
+    properties: {datasets: *names, repeats: *count}
   splits:
     type: object
     additionalProperties: false

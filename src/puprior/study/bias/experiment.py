@@ -18,10 +18,11 @@ from puprior.study.bias.natural import READERS
 from puprior.study.bias.synthetic import subtype_mixture
 from puprior.study.datasets import Unavailable
 from puprior.study.datasets.store import load_dataset
+from puprior.study.planning.config import method_of
 
 COLUMNS = [
     *("labels", "dataset", "repeat", "method", "truth"),
-    *("alpha", "low", "high", "bound", "warned_of_bias", "warned"),
+    *("alpha", "low", "high", "bound", "warned_of_bias", "warned", "commit"),
 ]
 
 
@@ -66,7 +67,7 @@ def answers(
     for name in methods:
         if name == "auto_named" and problem.column is None:
             continue
-        method = REGISTRY[name.removesuffix("_named").removesuffix("_search")]
+        method = REGISTRY[method_of(name)]
         settings = Settings(method, seed=seed, random_labels=random_labels)
         try:
             rows = prepared(with_bias(data, biases.get(name), problem.X), settings)

@@ -42,10 +42,7 @@ class Trial:
 
 
 def forests(trial: Trial) -> Iterator[Row]:
-    """Fit the four PU forests, the naive and the supervised one, then forests with other priors.
-
-    ``PosteriorClassifier`` is one more row. Like the forests, it is given the true prior.
-    """
+    """Fit the four PU forests, the naive and the supervised one, then forests with other priors."""
     task = trial.task
     for risk in ("nnpu", "upu"):
         for loss in ("quadratic", "logistic"):
@@ -56,7 +53,17 @@ def forests(trial: Trial) -> Iterator[Row]:
     for model in ("naive", "supervised"):
         result = evaluate(trial.forest(risk="pn", prior="auto"), task, model == "supervised")
         yield {"experiment": "comparison", "model": model, **result}
-    once = task.each_row_once()
+    for factor in sorted(set(trial.settings["prior_factors"]) - {1}):
+        result = evaluate(trial.forest(prior=min(factor * task.prior, _MAX_PRIOR)), task)
+        yield {"experiment": "priors", "model": "given", "value": factor, **result}
+
+
+def defaults(trial: Trial) -> Iterator[Row]:
+    """What rests on puprior's default models: its own classifier, and a forest on its estimate.
+
+    Like the forests, ``PosteriorClassifier`` is given the true prior.
+    """
+    task, once = trial.task, trial.task.each_row_once()
     posterior = PosteriorClassifier(
         random_labels=True,
         prior=float(once.y[~once.s].mean()),
@@ -64,10 +71,6 @@ def forests(trial: Trial) -> Iterator[Row]:
         n_jobs=trial.n_jobs,
     )
     yield {"experiment": "comparison", "model": "posterior", **evaluate(posterior, once)}
-
-    for factor in sorted(set(trial.settings["prior_factors"]) - {1}):
-        result = evaluate(trial.forest(prior=min(factor * task.prior, _MAX_PRIOR)), task)
-        yield {"experiment": "priors", "model": "given", "value": factor, **result}
     try:
         result = evaluate(trial.forest(prior=_estimated_prior(trial)), task)
     except InputError as error:
@@ -133,7 +136,7 @@ def importance(trial: Trial) -> Iterator[Row]:
 
 
 JOBS: dict[str, Callable[[Trial], Iterator[Row]]] = {
-    job.__name__: job for job in (forests, networks, robustness, importance)
+    job.__name__: job for job in (forests, defaults, networks, robustness, importance)
 }
 
 
@@ -149,7 +152,7 @@ def run_block(
     # Compiling kernels and loading torch are not part of a run's time.
     tiny = PUNetwork(0.5, epochs=1) if job == "networks" else PUExtraTrees(0.5, n_estimators=1)
     tiny.fit(np.eye(2), [1, 0])
-    if job == "forests":
+    if job == "defaults":
         PosteriorClassifier(prior=0.5).fit(np.arange(40.0)[:, None], np.arange(40) % 2)
     rows = []
     for repeat, seed in seeds.items():

@@ -1,10 +1,10 @@
 """The table of runs, one row per fitted model, and its summaries."""
 
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 
 import pandas as pd
 
+from puprior.study.summaries.collect import Row
 from puprior.study.summaries.errors import Titles
 
 ARRAYS = ["reduction", "normalized"]
@@ -54,32 +54,15 @@ _MEASURES = {
 }
 
 
-def collect(
-    files: Sequence[str],
-    datasets: Sequence[str],
-    unavailable: Mapping[str, str],
-    repeats: int,
-    published: Sequence[str] = (),
-) -> pd.DataFrame:
-    """Join the jobs' rows, with one row for each data set that could not be had.
-
-    The table of a ``published`` stage gives the runs that no job has made again.
-    """
-    rows = [
+def collect(rows: Sequence[Row], unavailable: Mapping[str, str]) -> pd.DataFrame:
+    """The jobs' rows, with one row for each data set that could not be had."""
+    absent = [
         {"dataset": name, "repeat": 0, "status": "unavailable", "reason": reason}
         for name, reason in unavailable.items()
     ]
-    for file, name in zip(files, datasets, strict=True):
-        rows += pd.read_parquet(file).assign(dataset=name).to_dict("records")
-    key = itemgetter("dataset", "repeat", "experiment", "model")
-    made = {key(row) for row in rows if "experiment" in row}
-    for file in published:
-        earlier = pd.read_csv(file, dtype={"dataset": str}).to_dict("records")
-        rows = [row for row in earlier if key(row) not in made] + rows
-    runs = pd.DataFrame(rows, columns=["dataset", *COLUMNS])
+    runs = pd.DataFrame([*absent, *rows], columns=["dataset", *COLUMNS, "commit", "key"])
     runs = runs.astype(dict.fromkeys(NUMBERS, float) | {"seed": "Int64"})
-    repeated = (runs["status"] == "unavailable") & runs.duplicated(["dataset", "status"])
-    return runs[(runs["repeat"] < repeats) & ~repeated]
+    return runs[(runs["status"] != "unavailable") | ~runs.duplicated(["dataset", "status"])]
 
 
 def summary_table(runs: pd.DataFrame, experiment: str, datasets: Titles) -> pd.DataFrame:

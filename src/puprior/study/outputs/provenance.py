@@ -2,6 +2,7 @@
 
 import platform
 import subprocess
+from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,12 @@ def describe_run(config: dict[str, Any], checkout: Path, inputs: dict[str, Any])
     }
 
 
-def describe_stage(record: dict[str, Any], checkout: Path) -> dict[str, Any]:
-    """A stage's ``record``, with this commit in its history if it added repeats."""
-    own = {"repeats": record["repeats"], "commit": _git(checkout, "rev-parse", "HEAD")}
-    is_new = all(stage["repeats"] < own["repeats"] for stage in record["stages"])
-    return record | {"stages": record["stages"] + [own] * is_new}
+@cache
+def commit() -> str:
+    """That of the running code, with a + if it has changes. Empty outside a repository."""
+    checkout = Path(__file__).resolve().parents[4]
+    changes = _git(checkout, "--no-optional-locks", "status", "--porcelain", "src", "scripts")
+    return (_git(checkout, "rev-parse", "HEAD") or "")[:10] + "+" * bool(changes)
 
 
 def _git(checkout: Path, *arguments: str) -> str | None:

@@ -10,13 +10,14 @@ import sys
 from pathlib import Path
 
 from puprior.base.files import atomic, write_text
+from puprior.study.planning.published import COMPRESSED
+from puprior.study.summaries.collect import read_table
 
 COPIES = {
     "results/paper/tables/reference": "results/reference",
     "figures/paper/reference": "figures/reference",
 }
 """Each folder that the run writes, and the tracked folder that holds its copy."""
-PUBLISHED_ESTIMATES = "main_estimates.csv.gz"
 _DECIMALS = {"alpha": 7, "lower": 7, "upper": 7, "upper_bound": 7, "seconds": 4}
 _QUOTED = re.compile(r"^(<!-- table (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
@@ -28,9 +29,7 @@ def with_tables(page: str, tables: Path) -> str:
 
 def _shrink(estimates: Path, target: Path) -> None:
     """The table of every split and method is large, so its copy is rounded and compressed."""
-    import pandas as pd  # the workflow imports this module to plan, and needs no pandas for that
-
-    table = pd.read_csv(estimates, dtype={"dataset": str, "method": str}).round(_DECIMALS)
+    table = read_table(estimates).round(_DECIMALS)
     # With no name or time in the gzip header, the same table always gives the same file.
     target.write_bytes(gzip.compress(table.to_csv(index=False).encode(), mtime=0))
 
@@ -41,7 +40,7 @@ def publish(checkout: Path) -> None:
             sys.exit(f"There is no {folder}/ here. Run `make reference` in the checkout.")
     for folder, tracked in COPIES.items():
         for file in (checkout / folder).iterdir():
-            is_large = f"{file.name}.gz" == PUBLISHED_ESTIMATES
+            is_large = file.name == COMPRESSED
             with atomic(checkout / tracked / (file.name + ".gz" * is_large)) as scratch:
                 (_shrink if is_large else shutil.copyfile)(file, scratch)
     for page in checkout.glob("docs/*.md"):

@@ -15,7 +15,31 @@ from puprior.base.errors import InputError, unknown
 Config = dict[str, Any]
 
 # These keys only say where files are read and written, so they do not rename the run.
-_NEUTRAL_KEYS = {"preset", "run_name", "mirror", "offline", "strict", "own", "resume_from"}
+_NEUTRAL_KEYS = {
+    "preset",
+    "run_name",
+    "mirror",
+    "offline",
+    "strict",
+    "own",
+    "resume_from",
+    "recompute",
+}
+_NARROWED = {
+    "datasets": [
+        "sweep.datasets",
+        "forest.datasets",
+        "forest.robustness.datasets",
+        "forest.importance.maps",
+        "forest.importance.ranking",
+        "bias.datasets",
+        "bias.natural",
+        "bias.synthetic",
+        "verify.datasets",
+    ],
+    "methods": ["sweep.methods", "bias.methods"],
+}
+"""For a key that can name a subset, the lists of the other studies that it cuts down."""
 
 
 def preset_file(name: object, folder: Path) -> Path:
@@ -45,6 +69,24 @@ def check_config(config: Config, schemas: Path) -> Config:
             f"hold {holds[preset]}. Give it another name."
         )
     return config
+
+
+def narrow(config: Config, overrides: Config) -> None:
+    """Make a subset in ``overrides`` hold in every study, unless they give that its own list."""
+    for key, paths in _NARROWED.items():
+        if key not in overrides or "paper" in config[key]:
+            continue
+        for *sections, name in (path.split(".") for path in paths):
+            own, given = config, overrides
+            for section in sections:
+                own, given = own[section], given.get(section, {})
+            if name not in given:
+                own[name] = [each for each in own[name] if method_of(str(each)) in config[key]]
+
+
+def method_of(name: str) -> str:
+    """The study of bias runs ``auto`` in three ways."""
+    return "auto" if name in ("auto_named", "auto_search") else name
 
 
 def check_names(what: str, names: Iterable[object], choices: Iterable[str]) -> None:

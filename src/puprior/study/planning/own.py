@@ -49,12 +49,20 @@ class Case:
     def inputs(self) -> list[Path]:
         keys = ("file", "positives", "unlabeled", "audit")
         paths = (Path(self.settings[key]) for key in keys if key in self.settings)
-        return [file for path in paths for file in _files(path).values()]
+        return [file for path in paths for file in files_in(path).values()]
 
     def parts(self) -> dict[str, Path]:
-        """The files to score, by the name of the CSV file that each one's scores go to."""
-        files = _files(self.later) if self.later else {}
-        return {name if name.endswith(".csv") else f"{name}.csv": f for name, f in files.items()}
+        """What to score, by the name of the CSV file that each one's scores go to.
+
+        A folder with subfolders such as ``country=fr`` stays whole, since their names hold columns.
+        """
+        files = files_in(self.later) if self.later else {}
+        if self.later and any("=" in name.rpartition("/")[0] for name in files):
+            files = {self.later.resolve().name: self.later}
+        # Snakemake splits a cluster job's wildcards at every comma.
+        return {
+            name.replace(",", "%2C").removesuffix(".csv") + ".csv": f for name, f in files.items()
+        }
 
     @property
     def takes_estimated_prior(self) -> bool:
@@ -71,7 +79,7 @@ def read_own(section: Mapping[str, Mapping[str, Any]], seed: int) -> dict[str, C
         settings |= {key.replace("-", "_"): value for key, value in entry.items()}
         later = settings.pop("score", None)
         check_names(f"key of own.{name}", settings, [*_KEYS, "score"])
-        if later is not None and not (Path(later).exists() and _files(Path(later))):
+        if later is not None and not (Path(later).exists() and files_in(Path(later))):
             raise InputError(
                 f"own.{name}.score names the later files to score, but {later!r} holds none. "
                 "For a column of scores, use score_column."
@@ -88,7 +96,7 @@ def read_own(section: Mapping[str, Mapping[str, Any]], seed: int) -> dict[str, C
     return cases
 
 
-def _files(path: Path) -> dict[str, Path]:
+def files_in(path: Path) -> dict[str, Path]:
     if not path.is_dir():
         return {path.name: path}
     return {part.as_posix(): path / part for part in parts_of(path)}

@@ -1,13 +1,15 @@
 """The tables of a run's data sets, transforms and estimates, from which the others are made."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from puprior.base.errors import InputError
 from puprior.study.jobs.splits import load_cases
+from puprior.study.planning.published import Work
 
 DATASET_COLUMNS = [
     *("dataset", "status", "source", "rows", "columns", "positives"),
@@ -16,16 +18,19 @@ DATASET_COLUMNS = [
 COLUMNS = [
     *("dataset", "repeat", "target"),
     *("method", "seed", "n_labeled", "n_unlabeled", "status", "reason", "true_alpha", "alpha"),
-    *("lower", "upper", "upper_bound", "seconds", "warnings"),
+    *("lower", "upper", "upper_bound", "seconds", "warnings", "commit", "key"),
 ]
+Row = dict[str, Any]
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
     """One of the run's CSV files. A name stays text even if it looks like a number."""
-    return pd.read_csv(path, dtype={"dataset": str, "method": str, "reason": str})
+    return pd.read_csv(
+        path, dtype=dict.fromkeys(["dataset", "method", "reason", "commit", "key"], str)
+    )
 
 
-def read_rows(paths: Iterable[str]) -> list[dict[str, Any]]:
+def read_rows(paths: Iterable[str]) -> list[Row]:
     return [row for path in paths for row in json.loads(Path(path).read_bytes())]
 
 
@@ -42,36 +47,52 @@ def collect_datasets(records: dict[str, dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=DATASET_COLUMNS, dtype=object)
 
 
-def collect_estimates(paths: Iterable[str], repeats: int) -> pd.DataFrame:
+def gather(work: Work, read: Callable[[str], list[Row]]) -> list[Row]:
+    """The jobs' rows, and the published ones that no job has made again, by key and repeat."""
+    rows: list[Row] = [
+        row | {"key": key} for file, key in work["files"].items() for row in read(file)
+    ]
+    made = {(row["key"], row["repeat"]) for row in rows}
+    for table in map(read_table, work["published"]):
+        rows += [row for row in table.to_dict("records") if (row["key"], row["repeat"]) not in made]
+    places = {key: place for place, key in enumerate(work["keys"])}
+    wanted = (row for row in rows if row["key"] in places and row["repeat"] < work["repeats"])
+    return sorted(wanted, key=lambda row: (places[row["key"]], row["repeat"]))
+
+
+def read_parquet(file: str) -> list[Row]:
+    return pd.read_parquet(file).to_dict("records")
+
+
+def collect_estimates(work: Work) -> pd.DataFrame:
     """A row for each split and method."""
-    return pd.DataFrame([r for r in read_rows(paths) if r["repeat"] < repeats], columns=COLUMNS)
+    table = pd.DataFrame(gather(work, lambda file: read_rows([file])), columns=COLUMNS)
+    truths = table.groupby(["dataset", "repeat", "target"], dropna=False)["true_alpha"]
+    if (differing := truths.transform("max") - truths.transform("min") > 1e-9).any():
+        raise InputError(
+            f"The data set {table['dataset'][differing].iloc[0]} is not the one of the published "
+            "estimates. Give it another name, or run without resume_from."
+        )
+    return table
 
 
-def collect_transforms(
-    selected: Iterable[str], seconds: Iterable[str], repeats: int
-) -> pd.DataFrame:
-    """For each split, the selected transform with its AUC^pu, and every transform's CPU seconds."""
-    rows = []
-    for choices, times in zip(selected, seconds, strict=True):
-        spent = load_cases(times)
-        rows += [
-            {"dataset": Path(choices).parent.name, "repeat": case.repeat}
+def collect_transforms(work: Work, seconds: dict[str, str]) -> pd.DataFrame:
+    """For each split, the selected transform with its AUC^pu, and every transform's CPU seconds.
+
+    ``seconds`` names the file with the times for each of the work's files.
+    """
+
+    def read(file: str) -> list[Row]:
+        spent = load_cases(seconds[file])
+        return [
+            {"dataset": Path(file).parent.name, "repeat": case.repeat}
             | {"transform": str(choice["transform"]), "auc_pu": choice["auc_pu"]}
             | {f"seconds_{name}": value for name, value in spent[case].items()}
-            for case, choice in load_cases(choices).items()
-            if case.repeat < repeats
+            for case, choice in load_cases(file).items()
         ]
-    empty = pd.DataFrame(columns=["dataset", "repeat", "transform", "auc_pu"])
-    return pd.DataFrame(rows) if rows else empty
 
-
-def with_earlier(table: pd.DataFrame, published: Iterable[str], repeats: int) -> pd.DataFrame:
-    """The rows of a published stage, if there is one, and then those of the later repeats."""
-    for path in published:
-        old = read_table(path).query(f"repeat < {repeats}")
-        new = table[table["repeat"] > old["repeat"].max()]
-        table = pd.concat([old, new], ignore_index=True) if len(new) else old
-    return table
+    empty = pd.DataFrame(columns=["dataset", "repeat", "transform", "auc_pu", "key"])
+    return pd.DataFrame(rows) if (rows := gather(work, read)) else empty
 
 
 def read_estimates(path: str) -> pd.DataFrame:

@@ -1,9 +1,11 @@
 """What a split costs, stage by stage."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
+from puprior.study.planning.blocks import block_repeats
 from puprior.study.summaries.errors import Titles
 
 COMPUTE, JOB, MEMORY = "CPU s per split", "Job s per split", "Peak MB"
@@ -14,13 +16,11 @@ def cost_table(
     transforms: pd.DataFrame,
     benchmarks: Mapping[str, Sequence[str]],
     methods: Titles,
-    n_computed: int,
 ) -> pd.DataFrame:
     """Mean cost over all splits; one that a stage skips counts as free.
 
     ``benchmarks`` has Snakemake's benchmark files for each rule or method. They give the jobs' peak
-    memory and elapsed time, which includes starting Python. Those jobs computed ``n_computed``
-    splits, which can be more than the tables use, because a job computes a whole block.
+    memory and elapsed time, which includes starting Python. Published results have no such files.
     """
     rows = []
     by_transform = transforms.filter(like="seconds_").fillna(0).mean()
@@ -28,12 +28,16 @@ def cost_table(
     compute = {"transform": by_transform.sum(), **by_method}
     for stage, files in benchmarks.items():
         row = {"Stage": methods.get(stage, stage), COMPUTE: compute.get(stage)}
-        if files and n_computed:
+        if files:
+            n_computed = sum(len(block_repeats(Path(file).stem)) for file in files)
             jobs = pd.concat(pd.read_csv(file, sep="\t") for file in files)
             row |= {JOB: jobs["s"].sum() / n_computed, MEMORY: jobs["max_rss"].max()}
         rows.append(row)
     table = pd.DataFrame(rows, columns=["Stage", COMPUTE, JOB, MEMORY])
-    total = {"Stage": f"Total, over {len(transforms)} splits", **table[[COMPUTE, JOB]].sum()}
+    total = {
+        "Stage": f"Total, over {len(transforms)} splits",
+        **table[[COMPUTE, JOB]].sum(min_count=1),
+    }
     parts = [
         {"Stage": f"Within transform: {name.removeprefix('seconds_')}", COMPUTE: seconds}
         for name, seconds in by_transform.items()

@@ -1,0 +1,19 @@
+import sys
+
+from puprior.study.jobs.script import Job, run
+from puprior.study.summaries.collect import collect_estimates, read_table
+from puprior.study.summaries.verification import beside_published
+
+TERMINAL = sys.stdout
+
+
+def main(job: Job) -> None:
+    table = beside_published(collect_estimates(job.params.work), read_table(job.input.published))
+    print(table.to_string(index=False, float_format="{:.4f}".format), file=TERMINAL, flush=True)
+    if differing := [*table["Method"][table["Verdict"] != "agrees"].unique()]:
+        print(f"These methods no longer give the published estimates: {', '.join(differing)}.")
+        sys.exit(1)
+    print(f"All {len(table)} estimates agree with the published ones.", file=TERMINAL)
+
+
+run(main)
