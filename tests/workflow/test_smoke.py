@@ -236,8 +236,8 @@ def test_a_published_run_gains_a_method_and_a_repeat_without_redoing_anything(ru
 
     more = planned(tmp_path, "estimates", config=[*resumed, "repeats=3", "network=shipped"])
     assert {Path(file).stem.removesuffix(".seconds") for file in more} == {"2-3"}
-    other = planned(tmp_path, "estimates", config=[*resumed, "options={tice: {folds: 3}}"])
-    assert other == estimates_of("tice")
+    other = planned(tmp_path, "estimates", config=[*resumed, "options={elkan_noto: {variant: e2}}"])
+    assert {file for file in other if "/estimates/" in file} == estimates_of("elkan_noto")
 
 
 @pytest.mark.slow

@@ -34,7 +34,7 @@ def fingerprint(*starts: Path | Place, without: Iterable[str] = ()) -> str:
     """Hash these files or names and all that they use, except the modules in ``without``."""
     skipped = {_find(module, [_SOURCE]) for module in without}
     pending = [(start, None) if isinstance(start, Path) else start for start in starts]
-    seen, texts = set[Place]([_LIST_OF_METHODS]), set[str]()
+    seen, texts = set[Place]([_LIST_OF_METHODS]), set[tuple[Path, str]]()
     for place in pending:  # the list grows while it is walked
         file, name = place
         if place in seen or file in skipped:
@@ -43,9 +43,9 @@ def fingerprint(*starts: Path | Place, without: Iterable[str] = ()) -> str:
         statements = _read(file)
         for each in [*statements] if name is None else [name, ""]:
             for text, uses in statements.get(each, ()):
-                texts.add(f"{file.name} {text}")
+                texts.add((file, text))
                 pending += uses
-    return sha256("\n".join(sorted(texts)).encode()).hexdigest()[:16]
+    return sha256("\n".join(sorted(text for _, text in texts)).encode()).hexdigest()[:16]
 
 
 def method_fingerprint(method: Method) -> list[str]:
