@@ -33,8 +33,8 @@ REQUESTED = []
 
 
 def announce_missing(name, reason):
-    """For a set without any source. A run on the user's own files has no need of it."""
-    if workflow.is_main_process and not config["own"]:
+    """For a set without any source. Neither `verify` nor a run on the user's own files needs it."""
+    if workflow.is_main_process and not config["own"] and "verify" not in sys.argv:
         announce(name, reason)
         if config["strict"]:
             sys.exit("Error: `strict` is set. Supply these data sets, or leave them out.")

@@ -63,11 +63,7 @@ def benchmark_files(wildcards):
     return files
 
 
-def if_computed(rule):
-    """A rule's outputs, unless it reads distance curves that were published, and are in no table."""
-    estimates = [file for file in rule.input if file.endswith(".json")]
-    return (
-        rule.output
-        if estimates and all(file in WORK["main"]["files"] for file in estimates)
-        else []
-    )
+def if_computed(reader):
+    """A rule's outputs, unless it reads the distance curves of published estimates, which are gone."""
+    estimates = {file for file in reader.input if file.endswith(".json")}
+    return reader.output if estimates and estimates <= set(WORK["main"]["files"]) else []
