@@ -15,7 +15,13 @@ from puprior.scoring.stack.bins import fit_bins
 from puprior.scoring.stack.blend import fit_blend
 from puprior.scoring.stack.linear import dense_linear, sparse_linear
 from puprior.scoring.stack.link import START_CEILING, label_loss
-from puprior.scoring.stack.network import BATCH_LABELED, decayed, forward, gradient, initial_weights
+from puprior.scoring.stack.network import (
+    BATCH_LABELED,
+    decayed,
+    forward,
+    initial_weights,
+    take_steps,
+)
 from puprior.scoring.stack.views import Views
 from tests.samples import gaussians
 
@@ -113,9 +119,9 @@ def test_network_gradient_matches_finite_differences():
         sides = np.log1p(1 / ratio[:BATCH_LABELED]), np.log1p(ratio[BATCH_LABELED:])
         return (sides[0].mean() + sides[1].mean()) / 2
 
-    slope = np.empty(len(weights), np.float32)
-    gradient(weights.astype(np.float32), batch.astype(np.float32), slope)
-    assert slope == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
+    state = np.float32([weights, *np.zeros((4, len(weights)))])
+    take_steps(batch, np.arange(192)[None], 0, decayed(2), state)
+    assert state[-1] == pytest.approx(approx_fprime(weights, loss), abs=1e-5)
     assert np.flatnonzero(decayed(2)).tolist() == [*range(128), *range(192, 256)]
 
 

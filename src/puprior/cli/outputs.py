@@ -76,21 +76,23 @@ def write_outputs(folder: Path, rows: Loaded, answer: Answer) -> None:
     names = rows.take(top).iloc[:, 0] if rows.source.id else rows.places(top)
     named = reasons.set_axis(pd.Index(names))
     about = estimate, title_of(rows), others, answer.segments, named, answer.fdr, answer.drawing
+    # On a small table, threads would only wait for each other.
+    jobs = estimate.settings.n_jobs if any(table.is_large for table in rows.tables) else 1
     with replacing(*(folder / name for name in FILES)) as (summary, ranking, report):
 
         def write_ranking() -> None:
             release_memory()
             with ranking.open("w+b") as file:
-                write_lines(file, *_ranked(rows, answer, reasons))
+                write_lines(file, *_ranked(rows, answer, reasons, jobs))
 
-        with meanwhile(write_ranking, estimate.settings.n_jobs) as finish:
+        with meanwhile(write_ranking, jobs) as finish:
             report.write_text(render_report(*about), encoding="utf-8")
             summary.write_text(describe(answer) + "\n", encoding="utf-8")
             finish()
 
 
 def _ranked(
-    rows: Loaded, answer: Answer, reasons: pd.Series
+    rows: Loaded, answer: Answer, reasons: pd.Series, jobs: int
 ) -> tuple[list[str], Iterator[pa.Table]]:
     """The names and the lines of ranked.csv."""
     estimate, order = answer.estimate, answer.estimate.order
@@ -115,7 +117,6 @@ def _ranked(
             yield [pd.DataFrame(added(at)), frame, reasons.reindex(at).to_frame()]
 
     *first, last = free_names([*added(order[:0]), "reasons"], rows.names)
-    jobs = estimate.settings.n_jobs
     lines = thread_stream(csv_lines, frames(), jobs)
     return [*first, *rows.names, last], ahead(reordered(lines, order), jobs)
 

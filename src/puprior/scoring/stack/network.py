@@ -2,10 +2,11 @@
 
 import math
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
-from puprior.base.arrays import Floats, Mask
+from puprior.base.arrays import Floats, Ints, Mask
 from puprior.base.kernels import kernel
 from puprior.scoring.stack.link import START_BIAS, START_CEILING, log_ratio
 from puprior.scoring.stack.views import Predict, Views
@@ -16,7 +17,7 @@ BATCH_LABELED, BATCH_UNLABELED = 64, 128
 RATE = 0.017
 DECAY = 1.5
 """Weight decay, times the number of labeled rows."""
-_ZERO = np.float32(0)
+_ZERO, _FIRST, _SECOND, _TINY = map(np.float32, (0, 0.1, 0.01, 1e-8))
 
 
 def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list[Predict]:
@@ -26,15 +27,11 @@ def small_network(views: Views, labeled: Mask, rng: np.random.Generator) -> list
     sides = (positives, BATCH_LABELED), (unlabeled, BATCH_UNLABELED)
     batches = np.hstack([rng.choice(rows, (steps, size)) for rows, size in sides])
     weights = initial_weights(train.shape[1], rng)
-    average, (slope, first, second) = weights.copy(), np.zeros((3, len(weights)), np.float32)
-    train, stages = np.ascontiguousarray(train, np.float32), list[Predict]()
-    decays = np.float32(DECAY / len(positives) * decayed(train.shape[1]))
-    for step, rows in enumerate(batches, 1):
-        gradient(weights, train.take(rows, axis=0), slope)
-        rate = RATE * math.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-        _adam(weights, slope, decays, first, second, rate, average, min(8 / step, 1.0))
-        if step in (steps // 8, steps // 4, steps // 2, steps):
-            stages.append(partial(_predict, average.copy()))
+    state = np.array([weights, weights, *np.zeros((3, len(weights)), np.float32)])
+    decays, stages = DECAY / len(positives) * decayed(train.shape[1]), list[Predict]()
+    for done, stop in pairwise([0, steps // 8, steps // 4, steps // 2, steps]):
+        take_steps(train, batches[:stop], done, decays, state)
+        stages.append(partial(_predict, state[1].copy()))
     return stages
 
 
@@ -62,60 +59,77 @@ def decayed(columns: int) -> Floats:
     return np.repeat([1.0, 0, 1, 0], [columns * HIDDEN, HIDDEN, HIDDEN, 2])
 
 
-def gradient(weights: Floats, batch: Floats, slope: Floats) -> None:
-    """Fill ``slope`` for the balanced log loss of a batch, labeled rows first.
+def take_steps(train: Floats, batches: Ints, done: int, decays: Floats, state: Floats) -> None:
+    """A step of Adam for each line of ``batches``, labeled rows first, after the first ``done``.
 
-    The products are left to NumPy, since kernels that call it take seconds to compile.
+    ``state`` holds the weights, their running average, Adam's two moments, and the gradient of the
+    balanced log loss. The kernel gets all its arrays from here, so that it compiles sooner.
     """
-    size = batch.shape[1] * HIDDEN
-    hidden = batch.dot(weights[:size].reshape(-1, HIDDEN))
-    slope[size:] = 0
-    _backward(hidden, weights[size:], slope[size:])
-    batch.T.dot(hidden, slope[:size].reshape(-1, HIDDEN))
+    steps, (n, d) = np.arange(done + 1.0, len(batches) + 1), (batches.shape[1], train.shape[1])
+    rates, shares = RATE * np.sqrt(1 - 0.99**steps) / (1 - 0.9**steps), np.minimum(8 / steps, 1)
+    given = (np.ascontiguousarray(each, np.float32) for each in (train, decays, rates, shares))
+    inner = [state[at, : d * HIDDEN].reshape(d, HIDDEN) for at in (0, -1)]
+    outer = [state[at, d * HIDDEN :] for at in (0, -1)]
+    rows, hidden = np.empty((n, d), np.float32), np.empty((n, HIDDEN), np.float32)
+    _train(batches[done:], *given, *state, *inner, *outer, rows, rows.T, hidden)
 
 
 # Sums may be reordered here, or the loops would not use vector instructions.
-@kernel(allocates=False, fastmath={"reassoc", "contract"})
-def _backward(hidden: Floats, weights: Floats, slope: Floats) -> None:
-    """Replace the units' inputs by their gradients, and add up those of the later weights."""
-    top = math.exp(weights[-1])
-    for i in range(len(hidden)):
-        logit = weights[-2]
-        for k in range(HIDDEN):
-            unit = hidden[i, k] + weights[k]
-            hidden[i, k] = unit = unit if unit > _ZERO else _ZERO
-            logit += unit * weights[HIDDEN + k]
-        against = math.exp(-logit) if logit > -30 else 1e13
-        p = top / (top + 1.0 + against)
-        error = (
-            (p - 1.0) * (0.5 / BATCH_LABELED) if i < BATCH_LABELED else p * (0.5 / BATCH_UNLABELED)
-        )
-        by_logit = np.float32(error * against / (1.0 + against))
-        slope[-2] += by_logit
-        slope[-1] += error
-        for k in range(HIDDEN):
-            unit, outer = hidden[i, k], weights[HIDDEN + k]
-            slope[HIDDEN + k] += by_logit * unit
-            hidden[i, k] = by_unit = by_logit * outer if unit > _ZERO else _ZERO
-            slope[k] += by_unit
-
-
-@kernel(allocates=False)
-def _adam(
-    weights: Floats,
-    slope: Floats,
+@kernel(error_model="numpy", fastmath={"reassoc", "contract"})
+def _train(
+    batches: Ints,
+    train: Floats,
     decays: Floats,
+    rates: Floats,
+    shares: Floats,
+    weights: Floats,
+    average: Floats,
     first: Floats,
     second: Floats,
-    rate: float,
-    average: Floats,
-    share: float,
+    slope: Floats,
+    inner: Floats,
+    by_inner: Floats,
+    outer: Floats,
+    by_outer: Floats,
+    rows: Floats,
+    columns: Floats,
+    hidden: Floats,
 ) -> None:
-    """One step, which also renews Adam's two moments and the running ``average``."""
-    f = np.float32
-    for k in range(len(weights)):
-        whole = slope[k] + decays[k] * weights[k]
-        first[k] = mean = f(0.9) * first[k] + f(0.1) * whole
-        second[k] = square = f(0.99) * second[k] + f(0.01) * whole * whole
-        weights[k] = weight = weights[k] - f(rate) * mean / (math.sqrt(square) + f(1e-8))
-        average[k] += f(share) * (weight - average[k])
+    """``inner`` is the start of ``weights``, and ``outer`` the rest; so with their gradients."""
+    for step in range(len(batches)):
+        for i in range(len(rows)):
+            source = batches[step, i]
+            for j in range(len(inner)):
+                rows[i, j] = train[source, j]
+        for k in range(len(outer)):
+            by_outer[k] = _ZERO
+        np.dot(rows, inner, hidden)
+        top = math.exp(outer[-1])
+        for i in range(len(rows)):
+            logit = outer[-2]
+            for k in range(HIDDEN):
+                unit = hidden[i, k] + outer[k]
+                hidden[i, k] = unit = unit if unit > _ZERO else _ZERO
+                logit += unit * outer[HIDDEN + k]
+            against = math.exp(-logit) if logit > -30 else 1e13
+            p = top / (top + 1.0 + against)
+            error = (
+                (p - 1.0) / (2 * BATCH_LABELED) if i < BATCH_LABELED else p / (2 * BATCH_UNLABELED)
+            )
+            by_logit = np.float32(error * against / (1.0 + against))
+            by_outer[-2] += by_logit
+            by_outer[-1] += error
+            # Each unit gives way to its gradient.
+            for k in range(HIDDEN):
+                unit, weight = hidden[i, k], outer[HIDDEN + k]
+                by_outer[HIDDEN + k] += by_logit * unit
+                hidden[i, k] = by_unit = by_logit * weight if unit > _ZERO else _ZERO
+                by_outer[k] += by_unit
+        np.dot(columns, hidden, by_inner)
+        rate, share = rates[step], shares[step]
+        for k in range(len(weights)):
+            whole = slope[k] + decays[k] * weights[k]
+            first[k] = mean = first[k] + _FIRST * (whole - first[k])
+            second[k] = square = second[k] + _SECOND * (whole * whole - second[k])
+            weights[k] = weight = weights[k] - rate * mean / (math.sqrt(square) + _TINY)
+            average[k] += share * (weight - average[k])
