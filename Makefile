@@ -16,7 +16,7 @@ demo: $(VENV)/.demo
 	@cut -d'|' -f2,5,6 results/demo/tables/default/table1_all_methods.md
 
 # The run in docs/results.md, copied to results/reference/ and figures/reference/ at the end.
-# Needs the real data sets, and takes hours. docs/workflow.md shows how to make it in stages.
+# Needs the real data sets, and takes hours. With CONFIG=resume_from=results/reference, only what is new runs.
 reference: install
 	$(BIN)/snakemake $(TARGETS) --cores $(CORES) --configfile workflow/reference.yaml $(if $(CONFIG),--config $(CONFIG))
 	$(BIN)/python -m puprior.study.outputs.publish
@@ -44,7 +44,8 @@ lint: install
 
 # The manual, in site/. A broken link or an unknown name is an error.
 docs: install
-	$(BIN)/mkdocs build --strict
+	$(BIN)/python docs/stage.py
+	$(BIN)/zensical build --clean --strict
 
 # Speed and memory, each against a baseline in the same run. The machine must be idle.
 bench: install

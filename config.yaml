@@ -86,7 +86,7 @@ variants:
   distcurve_raw_small: {method: distcurve_raw, title: DistCurve raw small net, network: small}
   distcurve_multi_space: {method: distcurve_multi, title: DistCurve multi second net, network: space}
   distcurve_raw_space: {method: distcurve_raw, title: DistCurve raw second net, network: space}
-  # mine: {function: "my_module:estimate", reads: score}  # see docs/own.md
+  # mine: {function: "my_module:estimate", reads: score}  # see docs/workflow.md
 
 time_limit: 3600  # seconds for one method on one split; past it, the run is recorded as failed
 
@@ -100,7 +100,7 @@ sweep:
 
 # The published estimates that `snakemake verify` computes again. These sets need no download.
 verify:
-  datasets: [airfoil, concrete, pageblock, pima]
+  datasets: [abalone, airfoil, concrete, pima]
   repeats: 2
 
 # --- DistCurve's network ------------------------------------------------------------------------

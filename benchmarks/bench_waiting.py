@@ -42,11 +42,10 @@ def run() -> Iterator[Row]:
     task = draw_task(load("newsgroups"), 1000, seed=0)
     forest = PUExtraTrees(task.prior, n_estimators=100, n_thresholds=1)
     forest.fit(task.X[900:1100], task.s[900:1100])  # compiles
-    ours, theirs = (
-        cpu_seconds(partial(trees.set_params(n_jobs=1).fit, task.X, task.s))
-        for trees in (forest, ExtraTreesClassifier(100, random_state=0))
-    )
-    yield speedup("Forest on Newsgroups, 100 trees", ours, theirs, "ExtraTreesClassifier", 1)
+    ours = cpu_seconds(partial(forest.set_params(n_jobs=1).fit, task.X, task.s)) / 100
+    # A hundred of scikit-learn's trees would take over twenty minutes.
+    theirs = cpu_seconds(partial(ExtraTreesClassifier(1, random_state=0).fit, task.X, task.s))
+    yield speedup("Forest on Newsgroups, a tree", ours, theirs, "ExtraTreesClassifier", 1)
     yield two_threads(
         "the forest", lambda n_jobs: forest.set_params(n_jobs=n_jobs).fit(task.X, task.s), 1
     )

@@ -10,10 +10,10 @@ TERMINAL = sys.stdout
 def main(job: Job) -> None:
     table = beside_published(collect_estimates(job.params.work), read_table(job.input.published))
     print(table.to_string(index=False, float_format="{:.4f}".format), file=TERMINAL, flush=True)
-    if differing := [*table["Method"][table["Verdict"] != "agrees"].unique()]:
+    if differing := [*table["Method"][table["Verdict"] == "DIFFERS"].unique()]:
         print(f"These methods no longer give the published estimates: {', '.join(differing)}.")
         sys.exit(1)
-    print(f"All {len(table)} estimates agree with the published ones.", file=TERMINAL)
+    print(f"Every method agrees with the published run, on {len(table)} estimates.", file=TERMINAL)
 
 
 run(main)

@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+import yaml
+
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+GUIDE = yaml.safe_load((ROOT / "mkdocs.yml").read_bytes())["nav"][0]["Guide"]
 TABLES = ROOT / "results/reference"
 
 

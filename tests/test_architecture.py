@@ -18,7 +18,7 @@ from puprior.scoring.ranking import Ranking
 SOURCE = Path(puprior.__file__).parent
 ROOMS = [
     *("base", "curve", "data", "scoring", "inputs", "files", "prior", "baselines", "review"),
-    *("pipeline", "metrics", "classifiers", "report", "api", "cli", "study", "__main__"),
+    *("pipeline", "metrics", "classifiers", "report", "api", "cli", "study", "example", "__main__"),
 ]
 """Each may import only those before it."""
 OF_NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}

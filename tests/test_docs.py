@@ -9,26 +9,20 @@ import pytest
 import yaml
 
 import puprior
-from puprior.study.outputs.publish import COPIES, PUBLISHED_ESTIMATES, publish, with_tables
-from tests.pages import PAGES, ROOT, TABLES, text
+from puprior.study.outputs.publish import COPIES, publish, with_tables
+from tests.pages import GUIDE, PAGES, ROOT, TABLES, text
 
 RESULTS = text("README.md").partition("## Results")[2].partition("\n## ")[0]
 PROSE = " ".join(re.sub(r"(?m)^\|.*", "", RESULTS).split())
-CURVE = "1-d curve, 1,000 + 10,000 points, 10 repeats"
 # A phrase of the README, and the page, row and column whose last figure it quotes.
 HEADLINES = [
     ("truth in {} % of runs", "accuracy.md", "Clean, by a column", "Covered"),
     ("median width of {}.", "accuracy.md", "Clean, by a column", "Width"),
     ("in {} % of them", "accuracy.md", "Clean, by a column", "Covered if taken to be random"),
-    ("and not by {}.", "results.md", "column, 12-fold", "MAE: auto"),
-    ("by {} and not", "results.md", "column, 12-fold", "MAE: auto, column named"),
     ("covers in {} % of draws", "accuracy.md", "Biased by a column", "Covered"),
     ("leaves an error of {}.", "accuracy.md", "Biased by a column", "Mean error"),
     ("with {} times the reading", "accuracy.md", "95 % of the hidden papers are found", "Ratio"),
-    ("it finds {} as many", "accuracy.md", "Picked by a rule", "With learning"),
-    ("`auto` is {} times", "performance.md", "auto on Spambase, against boosting", "Result"),
-    ("curve is {} times", "performance.md", CURVE, "Measured"),
-    ("fits {} times", "performance.md", "Forest fit, MNIST, 25 trees", "Result"),
+    ("`auto` is {} times", "performance.md", "`auto` on Spambase", "Times as fast"),
 ]
 
 
@@ -48,7 +42,7 @@ def test_quoted_tables_are_the_reference_runs(name):
 
 
 def test_the_reference_tables_follow_from_the_estimates():
-    runs = pd.read_csv(TABLES / PUBLISHED_ESTIMATES)
+    runs = pd.read_csv(TABLES / "main_estimates.csv.gz")
     errors = (runs.alpha - runs.true_alpha).abs().groupby([runs.method, runs.dataset]).mean()
     table = pd.read_csv(TABLES / "table1_all_methods.csv", index_col="Method")
     for method, title in [("auto", "auto"), ("distcurve", "DistCurve"), ("tice", "TIcE")]:
@@ -80,7 +74,7 @@ def test_each_error_in_the_readmes_table_is_its_methods_cell_of_table_1():
         assert cell(RESULTS, "Here", heading).strip("*") == cell(ours, method, "MAE")
         published = cell(papers, method, "Published MAE") if f"| {method} |" in papers else ""
         assert cell(RESULTS, "Published, on all 40", heading) == published
-    repeats = pd.read_csv(TABLES / PUBLISHED_ESTIMATES)["repeat"].nunique()
+    repeats = pd.read_csv(TABLES / "main_estimates.csv.gz")["repeat"].nunique()
     assert f"on {cell(ours, 'auto', 'Sets')} of the DistCurve" in RESULTS
     assert f"with {repeats} repeats" in RESULTS
 
@@ -125,3 +119,15 @@ def test_the_workflow_extra_brings_what_snakemakes_report_needs():
         line.startswith("snakemake[reports]")
         for line in project["optional-dependencies"]["workflow"]
     )
+
+
+def test_the_manual_stays_short_and_names_no_target():
+    def words(names):
+        return sum(len(text(name).split()) for name in names)
+
+    written = PAGES.keys() - {"catalogue.md"}
+    assert words(GUIDE) <= 6000
+    assert words(written) <= 14_000
+    assert not [
+        name for name in written if re.search(r"\| (Met|Target) \||\b[0-9a-f]{7}\b", text(name))
+    ]

@@ -8,25 +8,22 @@ function in ``CHECKS``. An example that makes its own ``X`` and ``s`` must make 
 import ast
 import json
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from matplotlib.image import imread
 from pytest import approx
 from sklearn.metrics import f1_score, roc_auc_score
 
 import puprior
+from docs.transcripts import refreshed
 from puprior import Estimate
-from puprior.cli import main
+from puprior.example import past_payments
 from puprior.prior.registry import Method, Reads
 from puprior.prior.sample import Sample
-from tests.pages import PAGES, ROOT, TABLES, blocks, text
+from tests.pages import GUIDE, PAGES, blocks, text
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -70,6 +67,7 @@ def check_estimate(names, values, printed):
     assert names["y"][names["to_check"].index].mean() > 0.95
     assert "unlabeled rows are positive" in Path("report.html").read_text("utf-8")
     assert imread("estimate.png").std() > 0
+    check_uses(names, values)
 
 
 def check_audit(names, values, printed):
@@ -84,9 +82,11 @@ def check_review(names, values, printed):
     assert progress.n_checked < 700
 
 
-def check_decisions(names, values, printed):
+def check_uses(names, values):
     y, unlabeled = names["y"], names["s"] == 0
-    assert values["est.finds([10, 100])"].finds[100] == approx(100, abs=5)
+    assert values["est.finds([10, 100])"].finds[100] == approx(
+        y[names["to_check"].index].sum(), abs=5
+    )
     assert y[values["est.select(fdr=0.2)"]].mean() > 0.8
     truth = y[unlabeled & (names["X"][:, 0] > 1)].mean()
     assert values["est.by(X[:, 0] > 1)"].alpha[True] == approx(truth, abs=0.08)
@@ -112,20 +112,11 @@ def check_metrics(names, values, printed):
     assert names["search"].best_score_ > 0.85
 
 
-def check_results(names, values, printed):
-    errors = dict(re.findall(r"(?m)^(\w+) +([\d.]+)$", printed))
-    table = pd.read_csv(TABLES / "table1_all_methods.csv", index_col="Method")
-    for method, title in [("auto", "auto"), ("distcurve", "DistCurve"), ("tice", "TIcE")]:
-        assert float(errors[method]) == approx(table.at[title, "MAE"], abs=1e-6)
-
-
 CHECKS = {
     "audit.md": check_audit,
     "batches.md": check_batches,
-    "decisions.md": check_decisions,
     "estimate.md": check_estimate,
     "metrics.md": check_metrics,
-    "results.md": check_results,
     "review.md": check_review,
 }
 
@@ -133,7 +124,6 @@ CHECKS = {
 @pytest.mark.parametrize("name", [n for n in PAGES if blocks(n) and n != "contributing.md"])
 def test_the_python_examples_compute_the_truth(name, reader, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    Path("results").symlink_to(ROOT / "results")
     names, values, compared = dict(reader), {}, 0
     for source, value in statements(name, names):
         values[source] = value
@@ -157,56 +147,47 @@ def test_the_example_of_a_new_method_estimates():
     assert names["estimate"](sample).alpha == 0.25
 
 
-GUIDE = ["index", "estimate", "bias", "audit", "decisions", "batches", "metrics"]
+def test_the_guide_has_no_kind_of_code_that_no_test_runs():
+    kinds = {name: set(re.findall(r"(?m)^```(\w+)", text(name))) for name in ["README.md", *GUIDE]}
+    assert kinds.pop("README.md") == {"sh", "console"}  # see also tests/test_installation.py
+    assert kinds.pop("tutorial.md") == {"console"}
+    assert set().union(*kinds.values()) == {"python"}
 
 
-@pytest.mark.parametrize("name", GUIDE)
-def test_the_guides_commands_succeed_without_a_warning(name, tmp_path, monkeypatch):
+def figures(page):
+    """Each number in a page, with the size of its last digit."""
+    numbers = (each.replace(",", "") for each in NUMBER.findall(page))
+    return [(float(each), 10.0 ** -len(each.partition(".")[2])) for each in numbers]
+
+
+def test_the_readmes_commands_print_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("examples").symlink_to(ROOT / "examples")
-    lines = re.findall(r"(?m)^puprior (.*)", "".join(blocks(f"{name}.md", "sh")))
-    assert lines
-    for line in lines:
-        result = CliRunner().invoke(main, shlex.split(line))
-        assert result.exit_code == 0, result.output
-        assert "Warning" not in result.output
-
-
-@pytest.mark.slow
-def test_the_reviews_transcript_runs_and_says_what_the_page_shows(tmp_path):
-    page = tmp_path / "review.md"
-    page.write_text(text("review.md"), "utf-8")
-    subprocess.run([sys.executable, ROOT / "examples/refresh_tutorial.py", page], check=True)
-    printed, shown = (
-        NUMBER.sub("#", each) for each in (page.read_text("utf-8"), text("review.md"))
-    )
-    assert printed == shown
-    found = [
-        re.findall(r"Found (\d+)", each) for each in (page.read_text("utf-8"), text("review.md"))
-    ]
-    assert [*map(int, found[0])] == approx([*map(int, found[1])], abs=8)
-
-
-def test_the_readmes_command_prints_the_readmes_transcript(tmp_path, monkeypatch):
-    (block,) = blocks("README.md", "console")
-    command, _, transcript = block.partition("\n")
-    monkeypatch.chdir(tmp_path)
-    Path("examples").symlink_to(ROOT / "examples")
-    result = CliRunner().invoke(main, shlex.split(command.removeprefix("$ puprior ")))
-    assert result.exit_code == 0, result.output
-
-    assert NUMBER.sub("#", result.output) == NUMBER.sub("#", transcript)
-    for pair in zip(NUMBER.findall(result.output), NUMBER.findall(transcript), strict=True):
-        printed, shown = (float(number.replace(",", "")) for number in pair)
+    printed, shown = refreshed(text("README.md")), text("README.md")
+    assert NUMBER.sub("#", printed) == NUMBER.sub("#", shown)
+    for (found, _), (expected, digit) in zip(figures(printed), figures(shown), strict=True):
         # Another kind of processor rounds differently, which moves the last digit.
-        last_digit = 10.0 ** -len(pair[1].partition(".")[2])
-        is_in_tens = f"About {pair[1]} checks" in transcript
-        assert printed == approx(shown, rel=0.01, abs=10 if is_in_tens else 2.5 * last_digit)
+        is_in_tens = f"About {expected:.0f} checks" in shown
+        assert found == approx(expected, rel=0.01, abs=10 if is_in_tens else 2.5 * digit)
 
-    files = re.findall(r"\w+/\w+\.\w+", transcript.partition("Wrote")[2])
+    files = re.findall(r"findings/\w+\.\w+", blocks("README.md", "console")[0])
     assert [Path(file).is_file() for file in files] == [True] * 3
     found = json.loads(Path(files[0]).read_bytes())
     assert found["alpha"] == approx(200 / 3800, abs=0.015)
     assert found["interval"][0] < 200 / 3800 < found["interval"][1]
     kinds = {column["kind"] for column in found["columns"]}
     assert kinds == {"label", "ID", "date", "number", "category", "text"}
+
+
+def test_the_tutorials_commands_print_what_it_shows_and_find_the_truth(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    printed, shown = refreshed(text("tutorial.md")), text("tutorial.md")
+    assert NUMBER.sub("#", printed) == NUMBER.sub("#", shown)
+    for (found, _), (expected, digit) in zip(figures(printed), figures(shown), strict=True):
+        # Another kind of processor may draw other rows.
+        assert found == approx(expected, rel=0.3, abs=10 * digit)
+
+    frauds = past_payments().query("fraud")["transaction_id"]
+    found = pd.read_csv("review/positives.csv", dtype=str)["transaction_id"]
+    assert found.isin(frauds).all()
+    assert len(found) >= 0.9 * len(frauds)
+    assert pd.read_csv("scored.csv")["score"].sum() == approx(30, abs=8)

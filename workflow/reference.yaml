@@ -1,5 +1,5 @@
 # The run in docs/results.md: the paper preset, with what a machine with two cores cannot afford
-# cut down. `make reference` runs it, and docs/workflow.md shows how to do so in stages.
+# cut down. `make reference` runs it.
 run_name: reference
 network: shipped
 blocks: [5, 5, 10]

@@ -7,7 +7,8 @@ from pytest import approx
 from scipy import sparse
 
 import puprior
-from puprior.inputs import read_data
+from puprior.example import past_payments, payments
+from puprior.inputs import Inputs, read_data
 from tests.samples import gaussians
 
 pytestmark = pytest.mark.filterwarnings("ignore::puprior.EstimateWarning")
@@ -175,3 +176,16 @@ def test_rows_that_share_a_short_list_of_codes_are_no_duplicates():
     data = read_data(pd.DataFrame({"diagnoses": lists * 2}), np.arange(600) < 20)
     assert data.treatments[0][1] == "codes"
     np.testing.assert_array_equal(data.first_copies, np.arange(600))
+
+
+def test_a_model_that_has_learned_from_a_review_finds_a_later_batchs_share():
+    past, later = past_payments(), payments(10_000, "2024-04-01", days=7, first_id=5000, seed=5)
+    y, X = past.pop("fraud").to_numpy(), past.drop(columns="transaction_id")
+    s = y & (np.random.default_rng(2).random(len(y)) < 0.5)
+    est = puprior.estimate_prior(X, s)
+    for _ in range(3):
+        plan = est.plan_review(400, recall=0.9)
+        est = plan.estimate(y[plan.rows])
+    model = puprior.PosteriorClassifier().fit(Inputs(est.data, est.ledger, est.ranked), s)
+    assert model.posterior_[~s].mean() == pytest.approx(y[~s].mean(), abs=0.003)
+    assert model.estimate_share(later).alpha == pytest.approx(later["fraud"].mean(), abs=0.01)

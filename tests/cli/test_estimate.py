@@ -1,6 +1,5 @@
 import json
 import re
-import runpy
 from pathlib import Path
 
 import pandas as pd
@@ -98,12 +97,6 @@ def test_doubts_about_the_file_reach_both_outputs(run, data):
     result = run(f"{LINE} --json")
     assert "'huge' (line 5)" in json.loads(result.stdout)["warnings"][0]
     assert result.stderr.count("'huge' (line 5)") == 1
-
-
-def test_example_is_what_its_script_writes(tmp_path):
-    runpy.run_path(str(EXAMPLES / "make_transactions.py"))["main"](tmp_path)
-    for name in ("transactions.csv", "new_transactions.csv"):
-        assert (tmp_path / name).read_text() == (EXAMPLES / name).read_text()
 
 
 @pytest.mark.parametrize("flags", ["--id id", "--group id", "--id id --group id"])

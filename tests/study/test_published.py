@@ -70,8 +70,15 @@ def test_a_missing_folder_and_a_table_without_keys_are_refused(tmp_path):
         planned(tmp_path / "main.csv", {}, 1)
 
 
-def test_rounding_passes_verification_and_a_change_or_a_failure_does_not(table):
-    fresh = pd.DataFrame(rows("first", range(3), key="0012345678"))
-    fresh = fresh.assign(alpha=[0.2001, 0.25, None], status=["ok", "ok", "failed"])
-    verdicts = beside_published(fresh, read_table(table))["Verdict"]
-    assert verdicts.tolist() == ["agrees", "DIFFERS", "DIFFERS"]
+@pytest.mark.parametrize(
+    ("alphas", "verdicts"),
+    [
+        ([0.2001, 0.25, 0.2], ["agrees", "differs alone", "agrees"]),
+        ([0.2001, 0.25, 0.18], ["agrees", "DIFFERS", "DIFFERS"]),
+        ([0.2, 0.2, None], ["agrees", "agrees", "DIFFERS"]),
+    ],
+)
+def test_rounding_passes_verification_and_a_change_or_a_failure_does_not(table, alphas, verdicts):
+    fresh = pd.DataFrame(rows("first", range(3), key="0012345678")).assign(alpha=alphas)
+    fresh.loc[fresh["alpha"].isna(), "status"] = "failed"
+    assert beside_published(fresh, read_table(table))["Verdict"].tolist() == verdicts

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 def test_the_published_estimates_are_found_again_and_a_changed_method_is_not(tmp_path):
     copy_checkout(tmp_path)
     printed = snakemake(tmp_path, "verify", preset="paper", config=["offline=true"])
-    assert "All 144 estimates agree" in printed
+    assert "agrees with the published run, on 144 estimates" in printed
 
     file = tmp_path / "src/puprior/baselines/elkan_noto.py"
     file.write_text(

@@ -1,7 +1,17 @@
 """The file that a model is saved in.
 
 It is a zip archive of ``puprior.json`` and one ``.npy`` file for each of the model's arrays.
-Reading it runs no code from it.
+Reading it runs no code from it, and it may unpack to at most 8 GB.
+
+- ``puprior.json`` comes first, with ``format``, ``written_by``, ``kind``, ``prior``,
+  ``n_features``, ``settings`` and the ``encoder``.
+- Kind ``posterior`` has a linear model (``low``, ``high``, ``fill``, ``weights``, ``bias``), trees
+  (``features``, ``cuts``, ``leaves``) and a map to probabilities (``knots``, ``probabilities``).
+- Kind ``forest`` has its nodes (``roots``, ``feature``, ``threshold``, ``left``, ``missing_left``,
+  ``vote``) and the importances.
+- Kind ``network`` has ``centre``, ``scale``, ``weights0``, ``bias0``, ... and ``risk_curve``.
+- ``rates`` are those of labeling, for categories with many values. ``reference_*`` is what later
+  batches are compared with; format 1 lacks it.
 """
 
 import json

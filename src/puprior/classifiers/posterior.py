@@ -13,7 +13,7 @@ from puprior.data.frames import without
 from puprior.inputs import Inputs
 from puprior.pipeline import calibration_of
 from puprior.prior.settings import Settings
-from puprior.scoring.calibration import Calibration
+from puprior.scoring.calibration import Calibration, shifted, spread_side
 from puprior.scoring.own_model import model_scores
 from puprior.scoring.student import fit_student
 from puprior.scoring.student_model import Student
@@ -101,6 +101,12 @@ class PosteriorClassifier(PUClassifier):
         is_kept = own and ranking.weights is None
         used = ranking if is_kept else result.row_ranking
         calibration = calibration_of(result, used)
+        if result.n_checked:
+            # That map is for the open rows, but new rows are like the whole pile.
+            pile = spread_side(used.scores, ~data.labeled, calibration.knots, data.weights)
+            calibration = Calibration(
+                calibration.knots, shifted(calibration.probabilities, pile, prior)
+            )
         self.posterior_ = calibration(used.scores)
         if own:
             self.estimators_ = ranking.copies

@@ -1,6 +1,14 @@
 """Which rows belong together: groups that the caller names, and those found in the rows.
 
 Groups are numbered from 0 in the order of their first rows. None means that each row stands alone.
+Found groups are joined to named ones, and do not depend on the seed.
+
+Exact copies form groups, unless the data are so discrete that rows are equal by chance. So do the
+values of a category with over 30 of them, if its rows are labeled all or none.
+
+A placeholder is among the five commonest values, beside at least ten smaller groups. It has ten
+times the rows that nine in ten of those stay within, and costs more precision than they all do.
+Either some of its rows are labeled, but under 90 %; or none is, and they differ as strangers do.
 """
 
 from collections.abc import Callable

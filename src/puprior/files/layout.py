@@ -1,5 +1,15 @@
 """Finding the table in a sheet: its header under any titles, and its rows above any totals.
 
+- The header may stand in the first 100 rows, below titles and up to 10,000 ``#`` comments.
+- There is none if a third of the first row is numbers, if all its cells recur in their columns, or
+  with ``--no-header``. The columns are then called 1, 2, ...
+- Names match whatever their case, stray spaces, underscores and a leading ``#``. A repeated name
+  is numbered: ``id``, ``id (2)``.
+- Blank rows, blank columns and repeats of the header are skipped. So are, with a warning, a row of
+  units, comments, and totals, notes or an end mark below the table.
+- A row with too many cells is an error. One with too few is filled with missing values.
+- Quotation marks that would swallow whole rows are an error. In a TSV file they are text.
+
 The limits and shares in these rules were set by hand.
 """
 

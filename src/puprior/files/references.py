@@ -1,6 +1,11 @@
 """A literature search as it is downloaded: RIS, and the tagged text of PubMed and Web of Science.
 
-All three give the same columns, so the exports of several databases make one table.
+All three give the same columns, so the exports of several databases make one table. Each writes
+``authors``, ``year``, ``journal``, ``keywords``, ``doi`` and ``pmid`` differently, so those are
+features only if named with ``--text`` or ``--category``.
+
+Two references are one paper if they share a DOI or PubMed ID and their titles are alike; or,
+without IDs to compare, if they have the same title and year. One fills the gaps of the other.
 """
 
 import re

@@ -1,4 +1,12 @@
-"""Rows that arrive twice: through two parts of a folder, or as two references to one paper."""
+"""Rows that arrive twice: through two parts of a folder, or as two references to one paper.
+
+A folder's parts are read in the order of their paths, less those that are empty or whose names
+start with ``.`` or ``_``. A row that an earlier part has too counts once, with a warning:
+
+- if its whole part is a copy, as ``b.csv.gz`` is of ``b.csv``;
+- with ``--id``, if no part repeats a row within itself. If only its label differs, the run stops;
+- otherwise, if over ten times as many rows are equal across parts as chance would explain.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path

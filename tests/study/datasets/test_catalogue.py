@@ -39,7 +39,8 @@ def test_the_page_is_current():
 def test_every_format_has_a_reader_and_every_key_is_documented():
     names = SCHEMA["properties"]["format"]["enum"]
     assert {f"parse_{name}" for name in names} == {n for n in dir(formats) if n[:6] == "parse_"}
-    assert all(f"`{word}`" in PAGE for word in [*names, *SCHEMA["properties"]])
+    explained = (ROOT / "src/puprior/study/datasets/entry.schema.yaml").read_text("utf-8")
+    assert all(f"`{word}`" in explained for word in [*names, *SCHEMA["properties"]])
     assert set(SCHEMA["$defs"]["recipe"]["properties"]) == {key.name for key in fields(Recipe)}
 
 

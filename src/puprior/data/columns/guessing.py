@@ -1,7 +1,23 @@
 """Deciding what a column holds: numbers, dates, categories, codes, free text or identifiers.
 
 A column comes in one part per file, since each file may write its values in its own way, and the
-decision is made for all parts together.
+decision is made for all parts together. The labels play no part in it.
+
+- A number is one feature. ``12%`` is 0.12, ``<1.5`` half of that, and ``13:45`` hours. A column
+  beyond 1e30 or below 1e-30 is rescaled. If every cell is like ``1.234``, that is a decimal point.
+- A date gives day and weekday; the month if the dates span over a year; and the hour if all files
+  have times. Under a name like ``date``, ``20240131`` and a spreadsheet's serials are dates too.
+- A category gives a 0/1 feature for each value. With over 30 values, it gives one for each of the
+  100 most common that have 5 rows, how common the value is, and how often it is labeled in the
+  other folds. Repeated whole numbers under a name like ``store_id`` or ``zip`` are categories.
+- Text, and lists of codes in over 30 combinations, give the tf-idf of up to 20,000 words or whole
+  codes that occur in two rows or more.
+- An ID is left out, since IDs often follow the order of labeling. Its values nearly all differ,
+  and are short strings, whole numbers under a name like ``id``, or whole numbers that would have
+  repeated if they were measurements.
+
+``--by`` reads its column in the same way. Dates go by month, and numbers with over 31 values in
+fifths, unless they are named like codes or passed to ``--category``.
 """
 
 import re

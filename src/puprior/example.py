@@ -1,14 +1,16 @@
-"""Write the example files: made-up card payments, in which half of the fraud is known.
+"""The tutorial's data: made-up card payments, in which half of the fraud is known.
 
-Run ``python examples/make_transactions.py [FOLDER]``. It prints the truth, which the files omit.
+``python -m puprior.example`` writes them. Given sheets, it fills those in as an investigator would.
 """
 
-import sys
 from pathlib import Path
+from typing import Any
 
+import click
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
+
+from puprior.base.files import write_text
 
 FRAUD_SHARE = 0.1
 KNOWN_SHARE = 0.5
@@ -71,23 +73,40 @@ def past_payments() -> pd.DataFrame:
     return payments(4000, "2024-01-01", days=91, first_id=1, seed=0)
 
 
-def main(folder: Path) -> None:
+def files() -> dict[str, bytes]:
+    """The content of each file. None holds the truth."""
     past = past_payments()
     later = payments(300, "2024-04-01", days=7, first_id=4001, seed=1)
     frauds = np.flatnonzero(past["fraud"])
     known = np.random.default_rng(2).choice(frauds, round(KNOWN_SHARE * len(frauds)), replace=False)
     past["known"] = past.index.isin(known).astype(int)
-    for name, table in {"transactions.csv": past, "new_transactions.csv": later}.items():
-        table.drop(columns="fraud").to_csv(
-            folder / name, index=False, date_format="%Y-%m-%d %H:%M", lineterminator="\n"
-        )
-    rest = past[past["known"] == 0]
-    print(f"Fraud among the unlabeled rows: {rest['fraud'].sum()} ({rest['fraud'].mean():.1%})")
-    print(
-        f"AUC of rule_score on those rows: {roc_auc_score(rest['fraud'], rest['rule_score']):.3f}"
-    )
-    print(f"Fraud among the new transactions: {later['fraud'].sum()}")
+    form: dict[str, Any] = {"index": False, "date_format": "%Y-%m-%d %H:%M", "lineterminator": "\n"}
+    tables = {"transactions.csv": past, "new_transactions.csv": later}
+    return {name: t.drop(columns="fraud").to_csv(**form).encode() for name, t in tables.items()}
+
+
+def fill_in(path: Path) -> None:
+    sheet, keys = pd.read_csv(path, dtype=str, encoding="utf-8-sig"), ["transaction_id", "memo"]
+    truth = sheet.reindex(columns=keys).astype(str).merge(past_payments(), "left", keys)["fraud"]
+    if "outcome" not in sheet or truth.isna().any():
+        raise click.UsageError(f"{path} is not a sheet of the example's transactions.csv.")
+    sheet["outcome"] = sheet["outcome"].fillna(truth.astype(int).astype(str))
+    write_text(path, sheet.to_csv(index=False, lineterminator="\n"))
+    click.echo(f"Checked {len(sheet):,} payments, of which {truth.sum():,} are frauds.")
+
+
+@click.command()
+@click.argument("sheets", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(sheets: tuple[Path, ...]) -> None:
+    """Write the example's files here; or fill in the empty outcomes of SHEETS with the truth."""
+    for sheet in sheets:
+        fill_in(sheet)
+    for name, content in ({} if sheets else files()).items():
+        if Path(name).exists() and Path(name).read_bytes() != content:
+            raise click.UsageError(f"Another {name} is here already. Run this in an empty folder.")
+        Path(name).write_bytes(content)
+        click.echo(f"Wrote {name}.")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
+    main()
