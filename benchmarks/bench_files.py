@@ -20,7 +20,7 @@ from benchmarks.mixed_file import write_mixed
 
 MOST_READS = {"estimate": 25, "predict": 8, "wide": 7}
 """The targets, as multiples of the time that Arrow takes to read the file."""
-MOST_GIGABYTES = {"estimate": 3, "predict": 1.2, "wide": 1.5}
+MOST_GIGABYTES = {"estimate": 3, "predict": 0.7, "wide": 1.5}
 LEAST_GAIN = 1.6
 """From a second core, in elapsed time."""
 FITTED_ROWS, ROWS, MANY_ROWS = 60_000, 1_000_000, 10_000_000

@@ -80,3 +80,14 @@ def test_a_model_of_format_1_says_what_its_interval_lacks():
     with pytest.warns(EstimateWarning, match="earlier release"):
         found = model.estimate_share(pd.read_csv(ROOT / "examples/new_transactions.csv"))
     assert found.alpha == approx(0.1, abs=0.04)
+
+
+@pytest.mark.parametrize("n", [500, 450_000])
+def test_adjusting_multiplies_all_odds_by_one_factor_and_meets_the_share(n):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=n) + 2 * (rng.random(n) < 0.05)
+    odds = 0.25 * np.exp(2 * x - 2)
+    found = batch_share(odds / (1 + odds), 0.2, None, 0.9)
+    moved = odds * 4 * found.alpha / (1 - found.alpha)
+    assert found.probabilities.mean() == approx(found.alpha, abs=1e-9)
+    np.testing.assert_allclose(found.probabilities, moved / (1 + moved), atol=2e-3)

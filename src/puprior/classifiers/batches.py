@@ -13,12 +13,12 @@ import numpy as np
 from puprior.base.arrays import Floats
 from puprior.base.priors import central_range, plausible_shares
 from puprior.classifiers.reference import Reference
-from puprior.scoring.calibration import shifted
+from puprior.scoring.calibration import shifted, spread
 
 # Chosen on seed 0 of the benchmark `decisions`.
 MISFIT = 0.06
 """Relative error allowed in the weight, since a model's probabilities are never quite right."""
-_DRAWS, _MAX_SCORES, _STEPS = 2000, 20_000, 10**8
+_DRAWS, _MAX_SCORES, _AT_ONCE, _STEPS = 2000, 20_000, 200_000, 10**8
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,8 @@ def batch_share(
 ) -> BatchShare:
     """``probabilities`` are calibrated for rows of which a share ``prior`` is positive."""
     n, rng = len(probabilities), np.random.default_rng(0)
-    p = np.sort(probabilities)[:: 1 + n // _MAX_SCORES].clip(1e-6, 1 - 1e-6)
+    some = np.sort(probabilities)[:: 1 + n // _MAX_SCORES].copy()
+    p = some.clip(1e-6, 1 - 1e-6)
     positive, negative = p / prior, (1 - p) / (1 - prior)
 
     def is_past_the_best(step: int) -> bool:
@@ -55,7 +56,10 @@ def batch_share(
         return bool(((positive - negative) / mixed).sum() < 0)
 
     alpha = bisect_left(range(_STEPS), True, key=is_past_the_best) / _STEPS
-    adjusted = shifted(probabilities, np.ones(n), alpha)
+    # A large batch is shifted at some of its scores, and interpolated between them.
+    knots = np.union1d(some, [0, probabilities.max(), 1])
+    rows = sum(spread(part, knots) for part in np.array_split(probabilities, 1 + n // _AT_ONCE))
+    adjusted = np.interp(probabilities, knots, shifted(knots, np.asarray(rows), alpha))
 
     # The share varies with the rows that happen to be in this batch, and in the fitted samples.
     slopes = (positive - negative) / (alpha * positive + (1 - alpha) * negative)
