@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from puprior.base.network import Network, load_network
-from puprior.base.torch_layers import Activation, build_model, export_layers
+from puprior.base.torch_layers import export_layers
 from puprior.curve.features import RECIPE
+from puprior.study.training.blocks import Blocks
 from puprior.study.training.distcurve import train_network, validation_mask
 from puprior.study.training.fit import Schedule, fit
 from puprior.study.training.simulate import Curves
@@ -45,7 +46,7 @@ def test_a_saved_network_reads_alpha_off_new_curves(tmp_path):
 
 def test_exported_arrays_compute_what_torch_does():
     torch.manual_seed(0)
-    model, x = build_model(5, [8, 4], 0.5), torch.randn(64, 5) * 10 + 3
+    model, x = Blocks(5, [8, 4], 0), torch.randn(64, 5) * 10 + 3
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter)
     model(x)  # moves the batch norms' running statistics
@@ -55,23 +56,25 @@ def test_exported_arrays_compute_what_torch_does():
     )
 
 
-@pytest.mark.parametrize("rate", [0.125, 0.5])
-def test_dropout_drops_its_rate_at_every_position_and_keeps_the_mean(rate):
+@pytest.mark.parametrize(("rate", "kept"), [(0.25, [6, 3]), (0.5, [4, 2])])
+def test_dropout_is_the_whole_network_with_some_units_set_to_zero(rate, kept):
     torch.manual_seed(0)
-    activation = Activation(8, rate)
-    torch.nn.init.ones_(activation.bias)
-    output = activation(torch.zeros(20_000, 8)).detach()
-    np.testing.assert_allclose((output == 0).float().mean(axis=0), rate, atol=0.015)
-    assert output.mean() == pytest.approx(1, abs=0.01)
-
-
-def test_the_activation_has_the_gradients_of_its_three_steps():
-    torch.manual_seed(0)
-    x, weights = torch.randn(64, 8, requires_grad=True), torch.randn(64, 8)
-    output = Activation(8, 0.5)(x)
-    plain = torch.nn.BatchNorm1d(8)(x).relu() * 2 * (output > 0)
-    torch.testing.assert_close(output, plain)
-    torch.testing.assert_close(*(torch.autograd.grad(y, x, weights) for y in (output, plain)))
+    model, x = Blocks(5, [8, 4], rate), torch.randn(64, 5)
+    for parameter in model.parameters():
+        torch.nn.init.uniform_(parameter, 0.1, 1)
+    found, seen = model(x), []
+    gradients = torch.autograd.grad(found.square().sum(), [*model.parameters()])
+    # A dropped unit's shift has no gradient.
+    masks = iter([gradients[2] != 0, gradients[5] != 0])
+    for module in model:
+        x = module(x)
+        if isinstance(module, torch.nn.ReLU):
+            seen.append(next(masks))
+            x = x * seen[-1] / (1 - rate)
+    assert [mask.sum() for mask in seen] == kept
+    torch.testing.assert_close(found, x)
+    expected = torch.autograd.grad(x.square().sum(), [*model.parameters()])
+    torch.testing.assert_close(gradients, expected, atol=1e-2, rtol=1e-3)
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -2,7 +2,7 @@
 
 Departures from the paper:
 
-- The batch size is 1,024 and not 32, for speed.
+- The batch size is 1,024 and not 32, and the rows of a batch drop the same units, both for speed.
 - Batch norm comes before ReLU, and the input is interpolated percentiles that sum to 1, as in the
   authors' programs.
 - The output is clipped to [0, 1] only when estimating, because clipping would stop the gradient.
@@ -20,8 +20,9 @@ from puprior.base.arrays import Ints, Mask
 from puprior.base.devices import torch_device
 from puprior.base.network import Network
 from puprior.base.seeds import derive_seed
-from puprior.base.torch_layers import build_model, export_layers
+from puprior.base.torch_layers import export_layers
 from puprior.curve.features import N_FEATURES, RECIPE, SPACE_RECIPE
+from puprior.study.training.blocks import Blocks
 from puprior.study.training.fit import Schedule, fit
 from puprior.study.training.simulate import Curves
 
@@ -43,7 +44,7 @@ def train_network(
         (curves.features[rows], curves.alpha[rows, None]) for rows in (~held_out, held_out)
     )
     torch.manual_seed(derive_seed(seed, "weights"))
-    model = build_model(curves.features.shape[1], hidden, dropout)
+    model = Blocks(curves.features.shape[1], hidden, dropout)
     loss = torch.nn.functional.l1_loss
     history = fit(
         model, loss, training, validation, schedule, seed=seed, device=device, checkpoint=checkpoint

@@ -23,7 +23,7 @@ Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 History = list[dict[str, float]]
 
 _log = logging.getLogger(__name__)
-_EVALUATION_BATCH = 2048  # set by hand; it only limits memory
+_EVALUATION_BATCH, _MEASURED_ROWS = 2048, 16_384  # set by hand, to limit memory
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,9 @@ def _train_epoch(
         value.backward()
         optimizer.step()
         total += value.detach()
+    # The running statistics of batch norm lag behind the weights, and suit no network with all its
+    # units. So they are measured afresh.
+    torch.optim.swa_utils.update_bn([inputs[torch.randperm(len(inputs))[:_MEASURED_ROWS]]], model)
     return float(total) / n_batches
 
 
