@@ -70,8 +70,9 @@ def against_the_solver() -> Iterator[Row]:
     ours, solver, answers = 0.0, 0.0, {}
     for name in SMALL_SETS:
         sample = split(name, 400, 800)
-        alpha = km.estimate_km2(sample).alpha
-        ours += cpu_seconds(partial(km.estimate_km2, sample), repeats=2)
+        unscaled = partial(km.estimate_km2, sample, standardize=False)  # as the solver gets it
+        alpha = unscaled().alpha
+        ours += cpu_seconds(unscaled, repeats=2)
         start = time.process_time()
         answers[name] = alpha, exact_km2(sample)
         solver += time.process_time() - start

@@ -192,8 +192,7 @@ class PUExtraTrees(PUClassifier):
         n_u, n_p = np.bincount(labeled, weights).tolist()
         rules = rules._replace(w_p=prior * n_u, w_u=n_p * (1 - prior if rules.supervised else 1.0))
         release_memory()
-        columns = arrange(X, labeled, threads, weights)
-        trees = _grow(columns, rules, n_trees, seed, threads)
+        trees = _grow(arrange(X, labeled, threads, weights), rules, n_trees, seed, threads)
 
         reduction, normalized = np.zeros((2, X.shape[1]))
         for nodes in trees:

@@ -1,5 +1,8 @@
 """The exact distance curve of one-dimensional scores, in O(n log n) time and O(n) memory."""
 
+from functools import reduce
+from operator import iadd
+
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints
@@ -23,12 +26,12 @@ def line_curve(
     line = np.concatenate(([-np.inf], unlabeled, [np.inf]))
     line.sort()
     slots = np.searchsorted(line, positives).astype(np.uint32)
-    points = np.arange(-1, len(line) + 1).astype(np.uint32)
 
     def run(index: int) -> Floats:
         draws = draw_positives(seed, index, len(positives), len(unlabeled))
         distances = np.empty(len(draws))
-        links = points[1:-1].copy(), points[:-2].copy(), points[2:].copy()
+        points = np.arange(len(line), dtype=np.uint32)
+        links = points, points - np.uint32(1), points + np.uint32(1)
         _remove_nearest(positives, slots.copy(), line, draws, *links, distances)
         return distances
 
@@ -37,8 +40,7 @@ def line_curve(
     total: Floats = np.zeros(len(unlabeled))
     for first in range(0, repeats, threads):
         # The runs are added in order, so the number of threads does not change the sum.
-        for distances in thread_map(run, range(repeats)[first : first + threads], threads):
-            total += distances
+        reduce(iadd, thread_map(run, range(repeats)[first : first + threads], threads), total)
     return total / repeats
 
 

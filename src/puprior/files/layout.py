@@ -37,6 +37,8 @@ from puprior.data.columns.cells import (
 
 TOP_ROWS = 100
 """How far down the header is looked for, comments aside; and how far up for totals."""
+TOP_CELLS = 500_000
+"""Of a very wide table, fewer rows are looked at."""
 MOST_COMMENTS = 10_000
 
 _NUMBER = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ -]*(?:e[-+]?\d+)?[%)]?", re.IGNORECASE)
@@ -55,11 +57,11 @@ def without_comments(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def top_rows(rows: Iterable[Row]) -> list[Any]:
-    top, others = [], 0
+    top, others, cells = [], 0, 0
     for row in rows:
         top.append(row)
-        others += not is_comment(row)
-        if others == TOP_ROWS or len(top) == MOST_COMMENTS:
+        others, cells = others + (not is_comment(row)), cells + len(row)
+        if others == TOP_ROWS or len(top) == MOST_COMMENTS or cells > TOP_CELLS:
             break
     return top
 
