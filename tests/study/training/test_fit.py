@@ -57,23 +57,22 @@ def test_exported_arrays_compute_what_torch_does():
 
 
 @pytest.mark.parametrize(("rate", "kept"), [(0.25, [6, 3]), (0.5, [4, 2])])
-def test_dropout_is_the_whole_network_with_some_units_set_to_zero(rate, kept):
+def test_dropout_is_the_whole_network_with_some_units_set_to_zero(rate, kept, monkeypatch):
     torch.manual_seed(0)
-    model, x = Blocks(5, [8, 4], rate), torch.randn(64, 5)
+    model, x = Blocks(5, [8, 4, 6], rate), torch.randn(64, 5)
     for parameter in model.parameters():
         torch.nn.init.uniform_(parameter, 0.1, 1)
-    found, seen = model(x), []
+    last = torch.rand(64, 6) > rate
+    monkeypatch.setattr(torch.nn.functional, "dropout", lambda x, p: x * last / (1 - p))
+    found = model(x)
     gradients = torch.autograd.grad(found.square().sum(), [*model.parameters()])
-    # A dropped unit's shift has no gradient.
-    masks = iter([gradients[2] != 0, gradients[5] != 0])
-    for module in model:
-        x = module(x)
-        if isinstance(module, torch.nn.ReLU):
-            seen.append(next(masks))
-            x = x * seen[-1] / (1 - rate)
-    assert [mask.sum() for mask in seen] == kept
-    torch.testing.assert_close(found, x)
-    expected = torch.autograd.grad(x.square().sum(), [*model.parameters()])
+    masks = [gradients[2] != 0, gradients[5] != 0]  # a dropped unit's shift has no gradient
+    assert [mask.sum() for mask in masks] == kept
+    for at, mask in zip((0, 3, 6), [*masks, last], strict=True):
+        x = model[at + 1](model[at](x)).relu() * mask / (1 - rate)
+    plain = model[-1](x)
+    torch.testing.assert_close(found, plain)
+    expected = torch.autograd.grad(plain.square().sum(), [*model.parameters()])
     torch.testing.assert_close(gradients, expected, atol=1e-2, rtol=1e-3)
 
 

@@ -12,7 +12,8 @@ class Blocks(nn.Sequential):
     """Blocks of linear, batch norm, ReLU and dropout, then one linear unit that starts at 1/2.
 
     All rows of a batch drop the same units (Graham et al., arXiv:1502.02478), which therefore are
-    never computed. At a rate of 1/2 that leaves a quarter of the arithmetic.
+    never computed. At a rate of 1/2 that leaves a third of the arithmetic. Only in the last block
+    does each row draw its own: no batch norm follows there to take out the noise that rows share.
     """
 
     def __init__(self, n_inputs: int, hidden: Sequence[int], dropout: float) -> None:
@@ -34,11 +35,11 @@ class Blocks(nn.Sequential):
         inputs = torch.arange(x.shape[1], device=x.device)
         for linear, norm in zip(blocks[::3], blocks[1::3], strict=True):
             width = norm.num_features
-            count = max(1, round(width * (1 - self.dropout)))
+            count = width if norm is blocks[-2] else max(1, round(width * (1 - self.dropout)))
             units = torch.randperm(width)[:count].sort().values.to(x.device)
             x = x @ linear.weight.index_select(0, units).index_select(1, inputs).T
             # Scaling the kept units up keeps the next layer's mean input.
             scale, shift = (each[units] * (width / count) for each in (norm.weight, norm.bias))
             x = functional.batch_norm(x, None, None, scale, shift, training=True).relu_()
             inputs = units
-        return functional.linear(x, output.weight[:, inputs], output.bias)
+        return output(functional.dropout(x, self.dropout))

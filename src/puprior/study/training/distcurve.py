@@ -2,7 +2,7 @@
 
 Departures from the paper:
 
-- The batch size is 1,024 and not 32, and the rows of a batch drop the same units, both for speed.
+- The batch size is 1,024 and not 32, and its rows share most dropout masks, both for speed.
 - Batch norm comes before ReLU, and the input is interpolated percentiles that sum to 1, as in the
   authors' programs.
 - The output is clipped to [0, 1] only when estimating, because clipping would stop the gradient.
