@@ -127,3 +127,11 @@ def test_the_report_and_the_ranking_rest_on_the_audit(run, sheet):
     assert "It rests on an audit" in Path("r/report.html").read_text()
     last = pd.read_csv("r/ranked.csv", dtype={"id": str})[-40:].set_index("id").probability
     assert last.to_dict() == sheet.set_index("id").outcome.to_dict()
+
+
+def test_a_sheet_drawn_from_ranked_rows_shows_no_rank_or_probability(run, data):
+    run(f"estimate {ROWS} --out findings")
+    run("audit findings/ranked.csv --label known --id id --score x --size 40 --out sheet.csv")
+    shown = set(pd.read_csv("sheet.csv"))
+    assert {"id", "town"} <= shown
+    assert not shown & {"rank", "probability", "labeled", "reasons", "known", "x"}
