@@ -113,7 +113,7 @@ simulation:
   n_unlabeled: [1000, 10000]
   shards: 32
 
-# The second network, for curves in several dimensions. These settings made the shipped weights.
+# The second network, for curves in several dimensions. The shipped weights have these settings.
 space:
   shards: 8
   curves_per_shard: 4000

@@ -1,4 +1,4 @@
-# Makes the shipped weights: the paper's curves and all three networks, on a schedule for a small CPU.
+# The paper's curves and all three networks, on the shipped weights' schedule, which suits a small CPU.
 training:
   schedule: {epochs: 8, batch_size: 512, anneal: true}
   threads: 1
