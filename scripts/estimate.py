@@ -14,7 +14,7 @@ from puprior.prior.registry import REGISTRY, Reads, own_method
 from puprior.prior.settings import Settings
 from puprior.scoring.ranking import Ranking
 from puprior.study.datasets.store import load_dataset
-from puprior.study.jobs.estimates import estimate_rows, warm_up
+from puprior.study.jobs.estimates import estimate_rows, nearby_alphas, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 from puprior.study.outputs.provenance import commit
@@ -62,7 +62,10 @@ def main(job: Job) -> None:
             | {"n_labeled": int(data.labeled.sum()), "n_unlabeled": int((~data.labeled).sum())}
         )
         rows = estimate_rows(data, ranking, methods, job.params.time_limit)
-        for name, row in zip(outputs, rows, strict=True):
+        for name, settings, row in zip(outputs, methods, rows, strict=True):
+            is_verified = job.wildcards.design == "verify" and row["status"] == "ok"
+            if is_verified and ranking and entry.reads is Reads.SCORE:
+                row["nearby"] = nearby_alphas(data, ranking, settings)
             results[name].append(about | {"method": name} | row)
     for name, file in outputs.items():
         write_text(file, json.dumps(results[name]))

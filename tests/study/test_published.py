@@ -75,10 +75,12 @@ def test_a_missing_folder_and_a_table_without_keys_are_refused(tmp_path):
     [
         ([0.2001, 0.25, 0.2], ["agrees", "differs alone", "agrees"]),
         ([0.2001, 0.25, 0.18], ["agrees", "DIFFERS", "DIFFERS"]),
+        ([0.6, 0.6, 0.2], ["tipped", "tipped", "agrees"]),
         ([0.2, 0.2, None], ["agrees", "agrees", "DIFFERS"]),
     ],
 )
 def test_rounding_passes_verification_and_a_change_or_a_failure_does_not(table, alphas, verdicts):
     fresh = pd.DataFrame(rows("first", range(3), key="0012345678")).assign(alpha=alphas)
+    fresh["nearby"] = [[0.6, 0.205] if alpha == 0.6 else [alpha] for alpha in alphas]
     fresh.loc[fresh["alpha"].isna(), "status"] = "failed"
     assert beside_published(fresh, read_table(table))["Verdict"].tolist() == verdicts

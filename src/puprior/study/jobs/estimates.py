@@ -21,6 +21,7 @@ from puprior.scoring.ranking import Ranking
 from puprior.study.jobs.splits import warm_up_rows
 
 _CURVE_POINTS = 200
+_NEARBY, _ROUNDING = 24, 1e-3  # set by hand; the second is in standard deviations
 
 
 def estimate_rows(
@@ -39,6 +40,15 @@ def estimate_rows(
     rows = isolated(together, time_limit).get("rows") if len(methods) > 1 else None
     alone = (partial(_measure, data, ranking, SharedWork(), settings) for settings in methods)
     return rows or [isolated(work, time_limit) for work in alone]
+
+
+def nearby_alphas(data: Data, ranking: Ranking, settings: Settings) -> list[float]:
+    """The answers on scores that are off by as much as another processor's may be."""
+    scores, rng = ranking.by_model, np.random.default_rng(0)
+    noises = rng.normal(0, _ROUNDING * scores.std(), (_NEARBY, *scores.shape))
+    return [
+        assess(data, Ledger(), Ranking.of(scores + noise), settings).share.alpha for noise in noises
+    ]
 
 
 def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
