@@ -206,7 +206,11 @@ def test_a_killed_run_on_one_core_resumes_to_the_numbers_of_two(run, tmp_path):
 
     snakemake(tmp_path, "--unlock", **settings)
     snakemake(tmp_path, "estimates", **settings)
-    resumed, whole = (pd.read_json(f / file).drop(columns="seconds") for f in (tmp_path, run))
+    # This copy of the source is in no repository, so it has no commit.
+    resumed, whole = (
+        pd.read_json(folder / file).drop(columns=["seconds", "commit"])
+        for folder in (tmp_path, run)
+    )
     pd.testing.assert_frame_equal(resumed, whole, check_exact=True)
 
 

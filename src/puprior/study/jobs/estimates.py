@@ -46,9 +46,8 @@ def nearby_alphas(data: Data, ranking: Ranking, settings: Settings) -> list[floa
     """The answers on scores that are off by as much as another processor's may be."""
     scores, rng = ranking.by_model, np.random.default_rng(0)
     noises = rng.normal(0, _ROUNDING * scores.std(), (_NEARBY, *scores.shape))
-    return [
-        assess(data, Ledger(), Ranking.of(scores + noise), settings).share.alpha for noise in noises
-    ]
+    shaken = np.clip(scores + noises, scores.min(), scores.max())  # probabilities stay such
+    return [assess(data, Ledger(), Ranking.of(each), settings).share.alpha for each in shaken]
 
 
 def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
