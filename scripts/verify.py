@@ -1,17 +1,15 @@
 import sys
 
-import pandas as pd
-
 from puprior.study.jobs.script import Job, run
-from puprior.study.summaries.collect import gather, read_rows, read_table
-from puprior.study.summaries.verification import FRESH, beside_published
+from puprior.study.summaries.collect import collect_estimates, read_table
+from puprior.study.summaries.verification import beside_published
 
 TERMINAL = sys.stdout
 
 
 def main(job: Job) -> None:
-    fresh = pd.DataFrame(gather(job.params.work, lambda file: read_rows([file])))
-    table = beside_published(fresh.reindex(columns=FRESH), read_table(job.input.published))
+    fresh = collect_estimates(job.params.work, "nearby")
+    table = beside_published(fresh, read_table(job.input.published))
     print(table.to_string(index=False, float_format="{:.4f}".format), file=TERMINAL, flush=True)
     if differing := [*table["Method"][table["Verdict"] == "DIFFERS"].unique()]:
         print(f"These methods no longer give the published estimates: {', '.join(differing)}.")

@@ -1,8 +1,5 @@
 """The exact distance curve of one-dimensional scores, in O(n log n) time and O(n) memory."""
 
-from functools import reduce
-from operator import iadd
-
 import numpy as np
 
 from puprior.base.arrays import Floats, Ints
@@ -40,7 +37,9 @@ def line_curve(
     total: Floats = np.zeros(len(unlabeled))
     for first in range(0, repeats, threads):
         # The runs are added in order, so the number of threads does not change the sum.
-        reduce(iadd, thread_map(run, range(repeats)[first : first + threads], threads), total)
+        for distances in thread_map(run, range(repeats)[first : first + threads], threads):
+            total += distances
+        del distances  # or it would stay in memory during the next runs
     return total / repeats
 
 

@@ -46,10 +46,10 @@ def test_a_saved_network_reads_alpha_off_new_curves(tmp_path):
 
 def test_exported_arrays_compute_what_torch_does():
     torch.manual_seed(0)
-    model, x = Blocks(5, [8, 4], 0), torch.randn(64, 5) * 10 + 3
+    model, x = Blocks(5, [8, 4], 0.5), torch.randn(64, 5) * 10 + 3
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter)
-    model(x)  # moves the batch norms' running statistics
+    torch.optim.swa_utils.update_bn([x], model)
     expected = model.eval()(x).detach().numpy()
     np.testing.assert_allclose(
         Network(export_layers(model), "", {})(x.numpy()), expected, atol=1e-3

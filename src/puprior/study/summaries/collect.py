@@ -64,9 +64,9 @@ def read_parquet(file: str) -> list[Row]:
     return pd.read_parquet(file).to_dict("records")
 
 
-def collect_estimates(work: Work) -> pd.DataFrame:
-    """A row for each split and method."""
-    table = pd.DataFrame(gather(work, lambda file: read_rows([file])), columns=COLUMNS)
+def collect_estimates(work: Work, *more: str) -> pd.DataFrame:
+    """A row for each split and method, with the usual columns and any ``more``."""
+    table = pd.DataFrame(gather(work, lambda file: read_rows([file])), columns=[*COLUMNS, *more])
     truths = table.groupby(["dataset", "repeat", "target"], dropna=False)["true_alpha"]
     if (differing := truths.transform("max") - truths.transform("min") > 1e-9).any():
         raise InputError(

@@ -5,7 +5,6 @@ import pandas as pd
 
 TOLERANCE = 0.01
 """Between processors, estimates differ by up to half of this, unless rounding tips a choice."""
-FRESH = ["method", "dataset", "key", "repeat", "commit", "status", "alpha", "nearby"]
 
 
 def beside_published(fresh: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
