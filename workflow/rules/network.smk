@@ -1,4 +1,7 @@
-"""DistCurve's network: density pairs, simulated curves in shards, training."""
+"""DistCurve's network: density pairs, simulated curves in shards, training.
+
+Training is the longest job of the run, so it and its inputs go first.
+"""
 
 SHARDS = expand(f"{RESULTS}/curves/{{shard}}.npz", shard=range(config["simulation"]["shards"]))
 SPACE_SHARDS = expand(
@@ -14,6 +17,7 @@ rule density_pairs:
         f"{LOGS}/density_pairs.log",
     benchmark:
         f"{BENCHMARKS}/density_pairs.tsv"
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1
@@ -39,6 +43,7 @@ rule simulate_shard:
         f"{BENCHMARKS}/simulate_shard/{{shard}}.tsv"
     wildcard_constraints:
         shard=r"\d+",
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1
@@ -62,6 +67,7 @@ rule simulate_space_shard:
         f"{BENCHMARKS}/simulate_space_shard/{{shard}}.tsv"
     wildcard_constraints:
         shard=r"\d+",
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1
