@@ -4,7 +4,7 @@ import torch
 from scipy import sparse
 from scipy.special import expit
 
-from puprior import PUNetwork
+from puprior import PUNetwork, load
 from puprior.base.errors import InputError
 from puprior.classifiers.network_training import Perceptron, batches, pu_objective
 from tests.samples import gaussians
@@ -104,3 +104,36 @@ def test_bad_settings_are_named(settings, message):
     X, s, _ = gaussians()
     with pytest.raises(InputError, match=message):
         PUNetwork(**settings).fit(X, s)
+
+
+def test_training_goes_on_alike_without_the_dead_units():
+    X = np.random.default_rng(0).normal(size=(60, 3)).astype(np.float32)
+    found = []
+    for drops in (False, True):
+        network = Perceptron((3, 6, 5, 1), np.random.default_rng(1))
+        optimiser = torch.optim.Adam(network.parameters(), 0.01, fused=True)
+        for norm, after, dead in zip(
+            network.norms, network.weights[1:], [[0, 4], [2]], strict=True
+        ):
+            norm.weight.data[dead] = after.data[dead] = 0
+        for step in range(10):
+            pu_objective(network(X), 20, 0.3, True)[0].backward()
+            optimiser.step()
+            optimiser.zero_grad()
+            if drops and step == 4:
+                network.drop_dead_units(optimiser)
+        found.append(network.eval()(X).detach())
+    assert [len(norm.weight) for norm in network.norms] == [4, 4]
+    np.testing.assert_allclose(*found, atol=1e-5)
+
+
+def test_a_network_whose_units_all_die_keeps_its_widths_and_can_be_saved(tmp_path):
+    X, s = np.zeros((40, 2)), np.arange(40) < 10
+    settings = {"hidden": (6, 5), "epochs": 400, "learning_rate": 0.1, "weight_decay": 1.0}
+    network = PUNetwork(0.3, **settings).fit(X, s)
+    assert [weights.shape for weights, _ in network.layers_] == [(2, 6), (6, 5), (5, 1)]
+    assert np.count_nonzero(network.layers_[1][0]) <= 1
+    network.save(tmp_path / "model")
+    np.testing.assert_array_equal(
+        load(tmp_path / "model").predict_proba(X), network.predict_proba(X)
+    )

@@ -16,6 +16,7 @@ from puprior.base.parallel import progress
 from puprior.base.torch_layers import fold_norm, plain_layer
 
 _MIN_LABELED = 16  # a batch, set by hand: with fewer, noise alone keeps triggering nnPU's ascent
+_DEAD = 1e-6  # a unit with no greater weight adds less to the next layer than rounding does
 
 
 @dataclass(frozen=True)
@@ -40,17 +41,20 @@ def train(
     optimiser = torch.optim.Adam(
         network.parameters(), plan.learning_rate, weight_decay=plan.weight_decay, fused=True
     )
+
+    def step(rows: Ints, n_labeled: int) -> Any:
+        # Labeled and unlabeled rows share one pass, and so one batch normalisation.
+        objective, risk = pu_objective(network(X[rows]), n_labeled, prior, plan.non_negative)
+        objective.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+        return risk.detach()
+
     curve = []
     for _ in progress(range(plan.epochs), "Training the network"):
-        risks = []
-        for rows, n_labeled in batches(labeled, plan.batch_size, rng):
-            # Labeled and unlabeled rows share one pass, and so one batch normalisation.
-            objective, risk = pu_objective(network(X[rows]), n_labeled, prior, plan.non_negative)
-            optimiser.zero_grad()
-            objective.backward()
-            optimiser.step()
-            risks.append(risk.detach())
+        risks = [step(*batch) for batch in batches(labeled, plan.batch_size, rng)]
         curve.append(float(torch.stack(risks).mean()))
+        network.drop_dead_units(optimiser)
     # The running statistics of batch normalisation lag behind the weights: measure them afresh.
     epoch = (X[rows] for rows, _ in batches(labeled, plan.batch_size, rng))
     torch.optim.swa_utils.update_bn(epoch, network)
@@ -86,6 +90,7 @@ class Perceptron(nn.Module):
 
     def __init__(self, widths: tuple[int, ...], rng: np.random.Generator) -> None:
         super().__init__()
+        self.widths = widths
         self.weights = nn.ParameterList(
             torch.from_numpy(rng.standard_normal((n_in, n_out), np.float32) / math.sqrt(n_in))
             for n_in, n_out in pairwise(widths)
@@ -97,15 +102,41 @@ class Perceptron(nn.Module):
         first, *others = self.weights
         values = _product(X, first)
         for norm, weights in zip(self.norms, others, strict=True):
-            values = norm(values).relu() @ weights
+            values = norm(values).relu_() @ weights
         return values[:, 0] + self.bias
 
+    @torch.no_grad()
+    def drop_dead_units(self, optimiser: torch.optim.Adam) -> None:
+        """Stop computing the units whose weights have all decayed to nothing.
+
+        With batch normalisation and Adam, weight decay does that to most units of a wide network
+        in a few thousand steps (Mehta et al., CVPR 2019). Their gradients vanish, so they almost
+        never come back.
+        """
+        for norm, (before, after) in zip(self.norms, pairwise(self.weights), strict=True):
+            sizes = torch.column_stack([norm.weight, norm.bias, after]).abs().amax(dim=1)
+            # The largest unit always stays, since a layer cannot be empty.
+            alive = (sizes >= sizes.max().clamp(max=_DEAD)).nonzero()[:, 0]
+            if len(alive) == len(sizes):
+                continue
+            for tensor in (before, after, norm.weight, norm.bias, *norm.buffers()):
+                for each in (tensor, *optimiser.state.get(tensor, {}).values()):
+                    if each.ndim:  # the others count steps
+                        each.set_(each.index_select(int(tensor is before), alive))
+
     def folded(self) -> list[tuple[Floats, Floats]]:
-        """The same function as plain arrays: weights and a bias for each layer."""
+        """The same function as plain weights and biases, with zeros for the dropped units."""
         *inner, last = self.weights
         layers = [*map(fold_norm, map(plain_layer, inner), self.norms)]
         layers.append(plain_layer(last, self.bias))
-        return [(matrix * scale, shift) for matrix, scale, shift in layers]
+        return [
+            (_padded(matrix * scale, shape), _padded(shift, shape[1:]))
+            for (matrix, scale, shift), shape in zip(layers, pairwise(self.widths), strict=True)
+        ]
+
+
+def _padded(array: Floats, shape: tuple[int, ...]) -> Floats:
+    return np.pad(array, [(0, missing) for missing in np.subtract(shape, array.shape)])
 
 
 def _product(X: Matrix, weights: Any) -> Any:
