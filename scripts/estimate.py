@@ -2,6 +2,7 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from puprior.prior.registry import REGISTRY, Reads, own_method
 from puprior.prior.settings import Settings
 from puprior.scoring.ranking import Ranking
 from puprior.study.datasets.store import load_dataset
-from puprior.study.jobs.estimates import estimate_rows, nearby_alphas, warm_up
+from puprior.study.jobs.estimates import estimate_rows, isolated, nearby, warm_up
 from puprior.study.jobs.script import Job, run
 from puprior.study.jobs.splits import load_cases
 from puprior.study.outputs.provenance import commit
@@ -65,7 +66,7 @@ def main(job: Job) -> None:
         for name, settings, row in zip(outputs, methods, rows, strict=True):
             is_verified = job.wildcards.design == "verify" and row["status"] == "ok"
             if is_verified and ranking and entry.reads is Reads.SCORE:
-                row["nearby"] = nearby_alphas(data, ranking, settings)
+                row |= isolated(partial(nearby, data, ranking, settings), job.params.time_limit)
             results[name].append(about | {"method": name} | row)
     for name, file in outputs.items():
         write_text(file, json.dumps(results[name]))

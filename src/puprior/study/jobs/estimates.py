@@ -42,12 +42,13 @@ def estimate_rows(
     return rows or [isolated(work, time_limit) for work in alone]
 
 
-def nearby_alphas(data: Data, ranking: Ranking, settings: Settings) -> list[float]:
+def nearby(data: Data, ranking: Ranking, settings: Settings) -> dict[str, Any]:
     """The answers on scores that are off by as much as another processor's may be."""
     scores, rng = ranking.by_model, np.random.default_rng(0)
     noises = rng.normal(0, _ROUNDING * scores.std(), (_NEARBY, *scores.shape))
     shaken = np.clip(scores + noises, scores.min(), scores.max())  # probabilities stay such
-    return [assess(data, Ledger(), Ranking.of(each), settings).share.alpha for each in shaken]
+    shares = (assess(data, Ledger(), Ranking.of(each), settings).share for each in shaken)
+    return {"nearby": [share.alpha for share in shares]}
 
 
 def isolated(work: Callable[[], dict[str, Any]], time_limit: float) -> dict[str, Any]:
