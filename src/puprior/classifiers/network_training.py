@@ -13,6 +13,7 @@ from torch import nn
 
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
+from puprior.base.precision import mixed_precision
 from puprior.base.torch_layers import fold_norm, plain_layer
 
 _MIN_LABELED = 16  # a batch, set by hand: with fewer, noise alone keeps triggering nnPU's ascent
@@ -44,7 +45,9 @@ def train(
 
     def step(rows: Ints, n_labeled: int) -> Any:
         # Labeled and unlabeled rows share one pass, and so one batch normalisation.
-        objective, risk = pu_objective(network(X[rows]), n_labeled, prior, plan.non_negative)
+        with mixed_precision(network):
+            outputs = network(X[rows])
+        objective, risk = pu_objective(outputs, n_labeled, prior, plan.non_negative)
         objective.backward()
         optimiser.step()
         optimiser.zero_grad()
@@ -103,7 +106,7 @@ class Perceptron(nn.Module):
         values = _product(X, first)
         for norm, weights in zip(self.norms, others, strict=True):
             values = norm(values).relu_() @ weights
-        return values[:, 0] + self.bias
+        return values[:, 0].float() + self.bias
 
     @torch.no_grad()
     def drop_dead_units(self, optimiser: torch.optim.Adam) -> None:

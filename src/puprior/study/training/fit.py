@@ -17,6 +17,7 @@ from torch import nn
 from puprior.base.arrays import Floats
 from puprior.base.devices import torch_device
 from puprior.base.files import atomic
+from puprior.base.precision import mixed_precision
 from puprior.base.seeds import derive_seed
 
 Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
@@ -99,7 +100,7 @@ def _train_epoch(
         done = (epoch + step / n_batches) / schedule.epochs
         optimizer.param_groups[0]["lr"] = schedule.rate(done)
         optimizer.zero_grad()
-        value = loss(model(inputs[rows]), targets[rows])
+        value = loss(_outputs(model, inputs[rows]), targets[rows])
         value.backward()
         optimizer.step()
         total += value.detach()
@@ -113,7 +114,13 @@ def _evaluate(model: nn.Module, loss: Loss, data: list[Any]) -> float:
     inputs, targets = data
     model.eval()
     with torch.no_grad():
-        return float(loss(torch.cat([model(x) for x in inputs.split(_EVALUATION_BATCH)]), targets))
+        outputs = [_outputs(model, batch) for batch in inputs.split(_EVALUATION_BATCH)]
+    return float(loss(torch.cat(outputs), targets))
+
+
+def _outputs(model: nn.Module, inputs: torch.Tensor) -> torch.Tensor:
+    with mixed_precision(model):
+        return model(inputs).float()
 
 
 def _epochs_since_best(history: History) -> int:
