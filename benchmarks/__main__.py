@@ -10,7 +10,7 @@ from pathlib import Path
 from puprior.base.errors import unknown
 from puprior.study.datasets import Unavailable
 
-SPEED = ["waiting", "files", "forest", "rounds", "auto", "curve", "km", "transforms"]
+SPEED = ["waiting", "files", "forest", "rounds", "auto", "curve", "km", "transforms", "networks"]
 
 
 def main(names: list[str]) -> int:
