@@ -1,7 +1,4 @@
-"""Training of the workflow's two wide networks, against the same layers in plain torch.
-
-The targets hold on a processor without bfloat16 too.
-"""
+"""Training of the workflow's two wide networks, against the same layers in plain torch."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
