@@ -27,10 +27,12 @@ def run() -> Iterator[Row]:
     theirs = _plain(X, hidden, 0.5, lambda outputs: (outputs - 0.5).abs().mean())
     yield speedup("DistCurve's network, 100 steps", ours, theirs, "plain torch", 1.8)
 
-    X, hidden = rng.standard_normal((BATCH * STEPS, 784), np.float32), (300, 300, 300, 300)
-    plan = Plan(True, hidden, 1, BATCH, 0.001, 0.005, torch.device("cpu"))
+    X = rng.standard_normal((BATCH * STEPS, 784), np.float32)
+    plan = Plan(True, (300, 300, 300, 300), 1, BATCH, 0.001, 0.005, torch.device("cpu"))
     ours = cpu_seconds(lambda: train(X, np.arange(len(X)) < 1000, 0.5, plan, seed=0), 2)
-    theirs = _plain(X, hidden, 0, lambda outputs: pu_objective(outputs[:, 0], 16, 0.5, True)[0])
+    theirs = _plain(
+        X, plan.hidden, 0, lambda outputs: pu_objective(outputs[:, 0], 16, 0.5, True)[0]
+    )
     yield speedup("A PU network of MNIST's shape, 100 steps", ours, theirs, "plain torch", 1)
 
 

@@ -1,6 +1,7 @@
 """DistCurve's network: density pairs, simulated curves in shards, training.
 
-Training is the longest job of the run, so it and its inputs go first.
+Training is the longest job of the run, so it and its inputs go first. On one machine it still has
+to wait until all its threads are free.
 """
 
 SHARDS = expand(f"{RESULTS}/curves/{{shard}}.npz", shard=range(config["simulation"]["shards"]))
