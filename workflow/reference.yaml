@@ -1,9 +1,7 @@
-# The run in docs/results.md: the paper preset, with what a machine with two cores cannot afford
-# cut down. `make reference` runs it.
+# The run in docs/results.md, which `make reference` repeats. It is the whole protocol of
+# config.yaml, in jobs that suit a machine with two cores.
 run_name: reference
-network: shipped
-blocks: [5, 5, 10]
+network: shipped  # The shipped weights are those that config.yaml's training makes.
+blocks: [50]
 sweep: {blocks: [5]}
-forest:
-  epochs_on: {covertype: 10}
-  threads: 1
+forest: {threads: 1}
