@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from puprior import PUNetwork, load
 from puprior.base.errors import InputError
-from puprior.classifiers.network_training import Perceptron, batches, pu_objective
+from puprior.classifiers.network_training import Perceptron, Plan, batches, pu_objective, train
 from tests.samples import gaussians
 
 
@@ -71,6 +71,18 @@ def test_the_folded_arrays_and_sparse_input_give_torchs_dense_output(hidden):
         output = values @ weights + bias
         values = np.maximum(output, 0)
     np.testing.assert_allclose(output[:, 0], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("hidden", [(), (6, 4)])
+def test_sparse_input_trains_as_dense_input_does(hidden):
+    X = np.maximum(np.random.default_rng(0).normal(size=(90, 5)) - 0.5, 0).astype(np.float32)
+    plan = Plan(True, hidden, 4, 32, 0.01, 0.005, torch.device("cpu"))
+    (expected, risks), (found, sparse_risks) = (
+        train(rows, np.arange(90) < 30, 0.3, plan, seed=0) for rows in (X, sparse.csr_matrix(X))
+    )
+    np.testing.assert_allclose(sparse_risks, risks, atol=1e-5)
+    for (weights, _), (sparse_weights, _) in zip(expected, found, strict=True):
+        np.testing.assert_allclose(sparse_weights, weights, atol=1e-4)
 
 
 def test_units_of_the_columns_do_not_matter():

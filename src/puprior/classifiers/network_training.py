@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from puprior.base.torch_layers import fold_norm, plain_layer
 
 _MIN_LABELED = 16  # a batch, set by hand: with fewer, noise alone keeps triggering nnPU's ascent
 _DEAD = 1e-6  # a unit with no greater weight adds less to the next layer than rounding does
+_MEASURED_ROWS = 16_384  # enough to give a unit's mean within a hundredth of its spread
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def train(
         objective, risk = pu_objective(outputs, n_labeled, prior, plan.non_negative)
         objective.backward()
         optimiser.step()
-        optimiser.zero_grad()
+        optimiser.zero_grad(set_to_none=False)
         return risk.detach()
 
     curve = []
@@ -59,8 +60,8 @@ def train(
         curve.append(float(torch.stack(risks).mean()))
         network.drop_dead_units(optimiser)
     # The running statistics of batch normalisation lag behind the weights: measure them afresh.
-    epoch = (X[rows] for rows, _ in batches(labeled, plan.batch_size, rng))
-    torch.optim.swa_utils.update_bn(epoch, network)
+    some = islice(batches(labeled, plan.batch_size, rng), -(-_MEASURED_ROWS // plan.batch_size))
+    torch.optim.swa_utils.update_bn((X[rows] for rows, _ in some), network)
     return network.folded(), np.array(curve)
 
 
@@ -123,6 +124,7 @@ class Perceptron(nn.Module):
             if len(alive) == len(sizes):
                 continue
             for tensor in (before, after, norm.weight, norm.bias, *norm.buffers()):
+                tensor.grad = None
                 for each in (tensor, *optimiser.state.get(tensor, {}).values()):
                     if each.ndim:  # the others count steps
                         each.set_(each.index_select(int(tensor is before), alive))
@@ -146,9 +148,22 @@ def _product(X: Matrix, weights: Any) -> Any:
     """``X @ weights`` for a NumPy array or a CSR matrix."""
     if not sparse.issparse(X):
         return torch.from_numpy(X).to(weights.device) @ weights
-    indices, offsets, data = (
-        torch.from_numpy(array).to(weights.device) for array in (X.indices, X.indptr[:-1], X.data)
+    columns, offsets, rows, data = (
+        torch.from_numpy(array).to(weights.device)
+        for array in (X.indices, X.indptr[:-1], X.tocoo().row, X.data)
     )
-    return nn.functional.embedding_bag(
-        indices, weights, offsets, mode="sum", per_sample_weights=data
+
+    # Autograd would make a new gradient as large as the weights for every batch. With many columns,
+    # getting that memory takes longer than all the rest of a step.
+    def add_to_gradient(of_values: Any) -> None:
+        if weights.grad is None:
+            weights.grad = torch.zeros_like(weights)
+        places = torch.stack([columns, rows])
+        transposed = torch.sparse_coo_tensor(places, data, X.shape[::-1], check_invariants=False)
+        weights.grad.addmm_(transposed, of_values)
+
+    values = nn.functional.embedding_bag(
+        columns, weights.detach(), offsets, mode="sum", per_sample_weights=data
     )
+    values.requires_grad_().register_hook(add_to_gradient)
+    return values
