@@ -26,7 +26,7 @@ strict: false  # true makes an unavailable data set fatal
 repeats: 50
 # Repeats per job; the last size goes on for ever. Whole blocks are computed and the tables use the
 # first `repeats`, so raising `repeats` reuses all finished work. Changing this list does not.
-blocks: [1, 2, 2, 5, 10]
+blocks: [1, 9, 20]
 # A folder with published tables, such as results/reference. Every result in them that has this
 # run's settings is reused, so only new methods, data sets and repeats run. See docs/workflow.md.
 resume_from: null
@@ -95,7 +95,7 @@ sweep:
   datasets: [adult, casp, covertype, landsat, mushroom, newsgroups, pendigit, spambase, waveform, wine]
   alphas: [0.01, 0.05, 0.25, 0.5, 0.75, 0.95]
   repeats: 5
-  blocks: [1, 2, 2]  # as above
+  blocks: [1, 4]  # as above
   methods: [auto, distcurve, elkan_noto, alphamax, km2, bbe, dedpul]
 
 # The published estimates that `snakemake verify` computes again. These sets need no download.
@@ -156,7 +156,7 @@ forest:
     maps: [mnist]  # sets whose columns are the pixels of a square image
     ranking: [unsw_nb15]  # sets on which forests are refitted to the `top` features
     top: [1, 2, 3, 5, 8, 12, 20, 39]
-  threads: 4
+  threads: 1  # for each job; more finish a lone job sooner, but cost more in all
 
 # --- Labels that are no random sample -----------------------------------------------------------
 bias:

@@ -1,14 +1,17 @@
 """The manual: its links lead somewhere, and its figures are the run's."""
 
+import json
 import re
 import tomllib
 from importlib.metadata import version
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
 import puprior
+from puprior.base.network import SHIPPED
 from puprior.study.outputs.publish import COPIES, publish, with_tables
 from tests.pages import GUIDE, PAGES, ROOT, TABLES, text
 
@@ -61,6 +64,25 @@ def cell(markdown, row, column):
         ]
     (value,) = found
     return value
+
+
+def test_the_reference_run_cuts_nothing_from_the_protocol():
+    protocol, run = (
+        yaml.safe_load((ROOT / name).read_text())
+        for name in ("config.yaml", "workflow/reference.yaml")
+    )
+    assert {*run} == {"run_name", "network", "blocks", "sweep"}
+    assert {*run["sweep"]} == {"blocks"}
+    training = protocol["training"]
+    for size, file, schedule in [
+        ("large", "distcurve.npz", training["schedule"]),
+        ("small", "distcurve_small.npz", training["schedule"]),
+        ("space", "distcurve_space.npz", protocol["space"]["schedule"]),
+    ]:
+        record = json.loads(np.load(SHIPPED / file)["header"].item())["record"]
+        assert record | training[size] | {"schedule": schedule} == record
+        best = min(record["history"], key=lambda epoch: epoch["validation_loss"])["epoch"]
+        assert record["epochs_run"] == min(best + schedule["patience"], schedule["epochs"])
 
 
 def test_each_error_in_the_readmes_table_is_its_methods_cell_of_table_1():

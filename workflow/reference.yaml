@@ -1,7 +1,6 @@
 # The run in docs/results.md, which `make reference` repeats. It is the whole protocol of
-# config.yaml, in jobs that suit a machine with two cores.
+# config.yaml, in fewer and larger jobs.
 run_name: reference
-network: shipped  # The shipped weights are those that config.yaml's training makes.
+network: shipped  # These weights were trained as config.yaml says.
 blocks: [50]
 sweep: {blocks: [5]}
-forest: {threads: 1}

@@ -24,7 +24,6 @@ forest:
   network: {hidden: [100], epochs: 60, batch_size: 256, device: cpu}
   robustness: {datasets: [digits], features: [1, 3, 8, 24, 64]}
   importance: {maps: [digits], ranking: [digits], top: [1, 2, 4, 8, 16, 32, 64]}
-  threads: 1
 bias:
   datasets: [pageblock]
   repeats: 1

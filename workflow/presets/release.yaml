@@ -1,4 +1,3 @@
-# The paper's curves and all three networks, on the shipped weights' schedule, which suits a small CPU.
-training:
-  schedule: {epochs: 8, batch_size: 512, anneal: true}
-  threads: 1
+# How the shipped large and small networks are trained: as in config.yaml, on two threads of a CPU.
+# Another device or number of threads rounds differently, and so ends with other weights.
+training: {device: cpu, threads: 2}

@@ -28,7 +28,6 @@ forest:
   network: {hidden: [8], epochs: 2, batch_size: 256}
   robustness: {datasets: [pima], trees: [1, 5], features: [1, 8], thresholds: [1, 3]}
   importance: {maps: [pima], ranking: [pima], top: [2, 8]}
-  threads: 1
 bias:
   datasets: [concrete]
   repeats: 1
