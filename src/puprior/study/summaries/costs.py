@@ -34,10 +34,9 @@ def cost_table(
             row |= {JOB: jobs["s"].sum() / n_computed, MEMORY: jobs["max_rss"].max()}
         rows.append(row)
     table = pd.DataFrame(rows, columns=["Stage", COMPUTE, JOB, MEMORY])
-    total = {
-        "Stage": f"Total, over {len(transforms)} splits",
-        **table[[COMPUTE, JOB]].sum(min_count=1),
-    }
+    # Where every split is a published one, only some stages had jobs, and their sum is no total.
+    summed = [COMPUTE, JOB] if benchmarks["transform"] else [COMPUTE]
+    total = {"Stage": f"Total, over {len(transforms)} splits", **table[summed].sum()}
     parts = [
         {"Stage": f"Within transform: {name.removeprefix('seconds_')}", COMPUTE: seconds}
         for name, seconds in by_transform.items()
