@@ -1,17 +1,16 @@
 """The manual: its links lead somewhere, and its figures are the run's."""
 
-import json
 import re
 import tomllib
 from importlib.metadata import version
 
-import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
 import puprior
-from puprior.base.network import SHIPPED
+from puprior.base.network import SHIPPED, load_network
+from puprior.curve.features import RECIPE, SPACE_RECIPE
 from puprior.study.outputs.publish import COPIES, publish, with_tables
 from tests.pages import GUIDE, PAGES, ROOT, TABLES, text
 
@@ -79,7 +78,7 @@ def test_the_reference_run_cuts_nothing_from_the_protocol():
         ("small", "distcurve_small.npz", training["schedule"]),
         ("space", "distcurve_space.npz", protocol["space"]["schedule"]),
     ]:
-        record = json.loads(np.load(SHIPPED / file)["header"].item())["record"]
+        record = load_network(SHIPPED / file, RECIPE, SPACE_RECIPE).record
         assert record | training[size] | {"schedule": schedule} == record
         best = min(record["history"], key=lambda epoch: epoch["validation_loss"])["epoch"]
         assert record["epochs_run"] == min(best + schedule["patience"], schedule["epochs"])

@@ -7,6 +7,10 @@ from torch import nn
 from puprior.base.arrays import Floats
 from puprior.base.network import Layer
 
+MEASURED_ROWS = 16_384
+"""Rows on which a trained network measures the statistics of its batch norms. They give a unit's
+mean within a hundredth of its spread, and more would cost time and memory."""
+
 
 def export_layers(model: nn.Sequential) -> tuple[Layer, ...]:
     """The evaluation-mode function of linear layers, each with an optional batch norm, and ReLU."""

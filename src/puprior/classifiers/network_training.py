@@ -14,11 +14,10 @@ from torch import nn
 from puprior.base.arrays import Floats, Ints, Mask, Matrix
 from puprior.base.parallel import progress
 from puprior.base.precision import mixed_precision
-from puprior.base.torch_layers import fold_norm, plain_layer
+from puprior.base.torch_layers import MEASURED_ROWS, fold_norm, plain_layer
 
 _MIN_LABELED = 16  # a batch, set by hand: with fewer, noise alone keeps triggering nnPU's ascent
 _DEAD = 1e-6  # a unit with no greater weight adds less to the next layer than rounding does
-_MEASURED_ROWS = 16_384  # enough to give a unit's mean within a hundredth of its spread
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,8 @@ def train(
         curve.append(float(torch.stack(risks).mean()))
         network.drop_dead_units(optimiser)
     # The running statistics of batch normalisation lag behind the weights: measure them afresh.
-    some = islice(batches(labeled, plan.batch_size, rng), -(-_MEASURED_ROWS // plan.batch_size))
+    count = math.ceil(MEASURED_ROWS / plan.batch_size)
+    some = islice(batches(labeled, plan.batch_size, rng), count)
     torch.optim.swa_utils.update_bn((X[rows] for rows, _ in some), network)
     return network.folded(), np.array(curve)
 

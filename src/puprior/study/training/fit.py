@@ -19,12 +19,13 @@ from puprior.base.devices import torch_device
 from puprior.base.files import atomic
 from puprior.base.precision import mixed_precision
 from puprior.base.seeds import derive_seed
+from puprior.base.torch_layers import MEASURED_ROWS
 
 Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 History = list[dict[str, float]]
 
 _log = logging.getLogger(__name__)
-_EVALUATION_BATCH, _MEASURED_ROWS = 2048, 16_384  # set by hand, to limit memory
+_EVALUATION_BATCH = 2048  # set by hand, to limit memory
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _train_epoch(
         total += value.detach()
     # The running statistics of batch norm lag behind the weights, and suit no network with all its
     # units. So they are measured afresh.
-    torch.optim.swa_utils.update_bn([inputs[torch.randperm(len(inputs))[:_MEASURED_ROWS]]], model)
+    torch.optim.swa_utils.update_bn([inputs[torch.randperm(len(inputs))[:MEASURED_ROWS]]], model)
     return float(total) / n_batches
 
 
